@@ -1,0 +1,80 @@
+// What MLIR's C API lacks for LLVM's types and for export to LLVM IR.
+// `src/ffi.rs` declares and documents these functions.
+
+#include "dependence_arrays.h"
+#include "mlir/CAPI/IR.h"
+#include "mlir/CAPI/Support.h"
+#include "mlir/Dialect/LLVMIR/LLVMTypes.h"
+#include "mlir/Target/LLVMIR/Export.h"
+#include "mlir/Target/LLVMIR/TypeToLLVM.h"
+#include "sink.h"
+#include "llvm/Bitcode/BitcodeWriter.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Support/Error.h"
+
+using namespace mlir;
+
+struct OffloadLayout {
+  explicit OffloadLayout(llvm::DataLayout data) : data(std::move(data)), types(context) {}
+
+  llvm::Type *sized(Type type) {
+    if (!LLVM::isCompatibleType(type))
+      return nullptr;
+    llvm::Type *result = types.translateType(type);
+    llvm::SmallPtrSet<llvm::Type *, 8> visited;
+    return result->isSized(&visited) && !result->isScalableTy() ? result : nullptr;
+  }
+
+  llvm::DataLayout data;
+  llvm::LLVMContext context;
+  LLVM::TypeToLLVMIRTranslator types;
+};
+
+extern "C" {
+
+const char *offloadLLVMVersion() { return LLVM_VERSION_STRING; }
+
+int64_t offloadArrayLength(MlirType type) {
+  auto array = dyn_cast<LLVM::LLVMArrayType>(unwrap(type));
+  return array ? array.getNumElements() : -1;
+}
+
+OffloadLayout *offloadLayoutCreate(MlirStringRef description) {
+  auto data = llvm::expectedToOptional(llvm::DataLayout::parse(unwrap(description)));
+  return data ? new OffloadLayout(std::move(*data)) : nullptr;
+}
+
+void offloadLayoutDestroy(OffloadLayout *layout) { delete layout; }
+
+bool offloadLayoutOf(OffloadLayout *layout, MlirType type, uint64_t *size, uint64_t *alignment) {
+  llvm::Type *sized = layout->sized(unwrap(type));
+  if (!sized)
+    return false;
+  *size = layout->data.getTypeAllocSize(sized);
+  *alignment = layout->data.getABITypeAlign(sized).value();
+  return true;
+}
+
+int64_t offloadFieldOffset(OffloadLayout *layout, MlirType type, size_t field) {
+  auto *record = llvm::dyn_cast_or_null<llvm::StructType>(layout->sized(unwrap(type)));
+  if (!record || field >= record->getNumElements())
+    return -1;
+  return layout->data.getStructLayout(record)->getElementOffset(field);
+}
+
+bool offloadExport(MlirOperation op, bool bitcode, MlirStringCallback callback, void *user) {
+  llvm::LLVMContext context;
+  auto module = translateModuleToLLVMIR(unwrap(op), context);
+  if (!module)
+    return false;
+  offload::localizeDependenceArrays(*module);
+  module->removeDebugIntrinsicDeclarations();
+  Sink out(callback, user);
+  if (bitcode)
+    llvm::WriteBitcodeToFile(*module, out);
+  else
+    module->print(out, nullptr);
+  return true;
+}
+
+} // extern "C"

@@ -1,0 +1,101 @@
+//! The functions of `native/`, and conversions between C's strings and Rust's.
+
+use mlir_sys::{
+    MlirBlock, MlirContext, MlirDialectRegistry, MlirLocation, MlirModule, MlirOpPrintingFlags, MlirOperation,
+    MlirRegion, MlirStringCallback, MlirStringRef, MlirType,
+};
+use std::ffi::{c_char, c_int, c_void};
+
+unsafe extern "C" {
+    /// Adds the translations, and the interfaces that the upstream passes need.
+    pub fn offloadRegisterExtensions(registry: MlirDialectRegistry);
+    /// Stops diagnostics from carrying a printout of their whole operation.
+    pub fn offloadOmitOperationNotes(context: MlirContext);
+    /// Storage for file resources that no dialect claims, so that they are written back.
+    pub fn offloadResourcesCreate() -> *mut c_void;
+    pub fn offloadResourcesDestroy(resources: *mut c_void);
+    /// Parses `part`, a slice of `file`, without verifying it. A NUL must follow `file`.
+    pub fn offloadParse(
+        context: MlirContext,
+        name: MlirStringRef,
+        file: MlirStringRef,
+        part: MlirStringRef,
+        resources: *mut c_void,
+    ) -> MlirModule;
+    pub fn offloadPrint(
+        op: MlirOperation,
+        flags: MlirOpPrintingFlags,
+        resources: *mut c_void,
+        callback: MlirStringCallback,
+        user: *mut c_void,
+    );
+    pub fn offloadWriteBytecode(
+        op: MlirOperation,
+        resources: *mut c_void,
+        callback: MlirStringCallback,
+        user: *mut c_void,
+    ) -> bool;
+    pub fn offloadEmitDiagnostic(location: MlirLocation, severity: c_int, message: MlirStringRef);
+    /// Compares the diagnostics that `emit` raises with the `expected-*` comments of `file`.
+    pub fn offloadCheckExpectations(
+        context: MlirContext,
+        name: MlirStringRef,
+        file: MlirStringRef,
+        emit: unsafe extern "C" fn(*mut c_void),
+        emit_user: *mut c_void,
+        callback: MlirStringCallback,
+        user: *mut c_void,
+    ) -> bool;
+    pub fn offloadIsMemoryEffectFree(op: MlirOperation) -> bool;
+    pub fn offloadPreviousInBlock(op: MlirOperation) -> MlirOperation;
+    /// Compares everything but operands and locations.
+    pub fn offloadOperationsAlike(left: MlirOperation, right: MlirOperation) -> bool;
+    /// Splits the block after `op`, moves the blocks of its region in, and returns the second half.
+    pub fn offloadSpliceRegion(op: MlirOperation) -> MlirBlock;
+    pub fn offloadCloneRegion(source: MlirRegion, target: MlirRegion);
+    /// Equal for regions that `offloadRegionsEquivalent` accepts.
+    pub fn offloadRegionHash(region: MlirRegion) -> usize;
+    pub fn offloadRegionsEquivalent(left: MlirRegion, right: MlirRegion) -> bool;
+
+    pub safe fn offloadLLVMVersion() -> *const c_char;
+    /// Negative for a type that is no `!llvm.array`.
+    pub fn offloadArrayLength(ty: MlirType) -> i64;
+    /// Null for a malformed description.
+    pub fn offloadLayoutCreate(description: MlirStringRef) -> *mut c_void;
+    pub fn offloadLayoutDestroy(layout: *mut c_void);
+    /// False for a type that has no fixed size in LLVM.
+    pub fn offloadLayoutOf(layout: *mut c_void, ty: MlirType, size: &mut u64, alignment: &mut u64) -> bool;
+    /// Negative when there is no such field.
+    pub fn offloadFieldOffset(layout: *mut c_void, ty: MlirType, field: usize) -> i64;
+    pub fn offloadExport(op: MlirOperation, bitcode: bool, callback: MlirStringCallback, user: *mut c_void) -> bool;
+}
+
+/// Lends bytes to C. The result must not outlive them.
+pub fn lend(bytes: &(impl AsRef<[u8]> + ?Sized)) -> MlirStringRef {
+    let bytes = bytes.as_ref();
+    MlirStringRef { data: bytes.as_ptr().cast(), length: bytes.len() }
+}
+
+/// # Safety
+/// The string must live for `'a`. Those that a context interns live as long as it does.
+pub unsafe fn borrow<'a>(string: MlirStringRef) -> &'a [u8] {
+    if string.length == 0 {
+        return &[];
+    }
+    unsafe { std::slice::from_raw_parts(string.data.cast(), string.length) }
+}
+
+/// Runs a C function that writes through a callback, and appends what it writes to `buffer`.
+pub fn append_to<T>(buffer: &mut Vec<u8>, write: impl FnOnce(MlirStringCallback, *mut c_void) -> T) -> T {
+    unsafe extern "C" fn append(piece: MlirStringRef, buffer: *mut c_void) {
+        unsafe { (*buffer.cast::<Vec<u8>>()).extend_from_slice(borrow(piece)) }
+    }
+    write(Some(append), std::ptr::from_mut(buffer).cast())
+}
+
+/// Like [`append_to`], for short text.
+pub fn capture<T>(write: impl FnOnce(MlirStringCallback, *mut c_void) -> T) -> (T, String) {
+    let mut buffer = Vec::new();
+    let result = append_to(&mut buffer, write);
+    (result, String::from_utf8_lossy(&buffer).into_owned())
+}

@@ -1,0 +1,110 @@
+//! Builders for the instructions of the `llvm` dialect.
+
+use super::{Alloca, Call, Function, Gep, Signature};
+use crate::ir::{Block, Builder, Type, Value};
+
+impl<'m> Builder<'_, 'm> {
+    pub fn constant(self, width: u32, value: i64) -> Value<'m> {
+        let ty = self.rewriter.integer_type(width);
+        self.op("llvm.mlir.constant").attribute("value", self.rewriter.integer(ty, value)).yielding(ty)
+    }
+
+    pub fn null(self) -> Value<'m> {
+        self.op("llvm.mlir.zero").yielding(self.rewriter.pointer_type())
+    }
+
+    pub fn undefined(self, ty: Type<'m>) -> Value<'m> {
+        self.op("llvm.mlir.undef").yielding(ty)
+    }
+
+    pub fn address_of(self, symbol: &str) -> Value<'m> {
+        let draft = self.op("llvm.mlir.addressof").attribute("global_name", self.rewriter.symbol(symbol));
+        draft.yielding(self.rewriter.pointer_type())
+    }
+
+    /// Room for one object on the stack. The mark, given to [`release`](Self::release), frees it.
+    pub fn reserve(self, ty: Type<'m>) -> (Value<'m>, Value<'m>) {
+        let mark = self.op("llvm.intr.stacksave").yielding(self.rewriter.pointer_type());
+        (self.alloca(ty), mark)
+    }
+
+    /// Room for one object, until the function returns.
+    pub fn alloca(self, ty: Type<'m>) -> Value<'m> {
+        let count = self.constant(64, 1);
+        let draft = self.op(Alloca::NAME).operands(&[count]).attribute("elem_type", self.rewriter.type_attribute(ty));
+        draft.yielding(self.rewriter.pointer_type())
+    }
+
+    pub fn release(self, mark: Value<'m>) {
+        self.op("llvm.intr.stackrestore").operands(&[mark]).build();
+    }
+
+    pub fn load(self, ty: Type<'m>, address: Value<'m>) -> Value<'m> {
+        self.op("llvm.load").operands(&[address]).yielding(ty)
+    }
+
+    pub fn store(self, value: Value<'m>, address: Value<'m>) {
+        self.op("llvm.store").operands(&[value, address]).build();
+    }
+
+    /// The address so many `bytes` after `base`.
+    pub fn offset(self, base: Value<'m>, bytes: Value<'m>) -> Value<'m> {
+        let rewriter = self.rewriter;
+        self.op(Gep::NAME)
+            .operands(&[base, bytes])
+            .attribute("rawConstantIndices", rewriter.i32_array(&[i32::MIN]))
+            .attribute("elem_type", rewriter.type_attribute(rewriter.integer_type(8)))
+            .yielding(base.ty())
+    }
+
+    /// The first address at or after `pointer` that is a multiple of `alignment`, a power of two.
+    pub fn align_up(self, pointer: Value<'m>, alignment: u64) -> Value<'m> {
+        let wide = self.rewriter.integer_type(64);
+        let address = self.op("llvm.ptrtoint").operands(&[pointer]).yielding(wide);
+        let (zero, mask) = (self.constant(64, 0), self.constant(64, alignment as i64 - 1));
+        let negated = self.op("llvm.sub").operands(&[zero, address]).yielding(wide);
+        self.offset(pointer, self.op("llvm.and").operands(&[negated, mask]).yielding(wide))
+    }
+
+    pub fn is_null(self, pointer: Value<'m>) -> Value<'m> {
+        let equal = self.rewriter.integer(self.rewriter.integer_type(64), 0);
+        let null = self.null();
+        let draft = self.op("llvm.icmp").operands(&[pointer, null]).attribute("predicate", equal);
+        draft.yielding(self.rewriter.integer_type(1))
+    }
+
+    /// Calls `function` as one of type `signature`: through its address, if it is declared otherwise.
+    pub fn call(self, function: Function<'m>, signature: &Signature<'m>, arguments: &[Value<'m>]) -> Option<Value<'m>> {
+        let rewriter = self.rewriter;
+        let draft = if function.ty() == signature.ty(rewriter) {
+            self.op(Call::NAME).attribute("callee", rewriter.symbol(function.name())).segments(&[arguments, &[]])
+        } else {
+            let operands = [&[self.address_of(function.name())], arguments].concat();
+            self.op(Call::NAME).segments(&[&operands, &[]])
+        };
+        let draft = draft.attribute("op_bundle_sizes", rewriter.i32_array(&[]));
+        match signature.result {
+            Some(ty) => Some(draft.yielding(ty)),
+            None => {
+                draft.build();
+                None
+            }
+        }
+    }
+
+    pub fn branch(self, to: Block<'m>) {
+        self.op("llvm.br").successor(to).build();
+    }
+
+    pub fn branch_if(self, condition: Value<'m>, then: Block<'m>, otherwise: Block<'m>) {
+        self.op("llvm.cond_br").segments(&[&[condition], &[], &[]]).successor(then).successor(otherwise).build();
+    }
+
+    pub fn ret(self, value: Option<Value<'m>>) {
+        self.op("llvm.return").operands(value.as_slice()).build();
+    }
+
+    pub fn unreachable(self) {
+        self.op("llvm.unreachable").build();
+    }
+}

@@ -1,0 +1,11 @@
+//! Views and builders for the `llvm` dialect.
+
+mod build;
+mod instruction;
+mod layout;
+mod symbol;
+mod types;
+
+pub use instruction::{Alloca, Call, Gep, Instruction, constant_integer};
+pub use layout::{Extent, Layout};
+pub use symbol::{Function, Global, Parameter, Signature};

@@ -1,0 +1,141 @@
+//! Functions and global variables.
+
+use crate::ir::{Attribute, Builder, Op, Region, Rewriter, Type, Value, view};
+use mlir_sys::*;
+
+/// The type of a function that takes a fixed number of arguments.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Signature<'m> {
+    pub parameters: Vec<Type<'m>>,
+    pub result: Option<Type<'m>>,
+}
+
+impl<'m> Signature<'m> {
+    pub fn ty(&self, rewriter: &Rewriter<'m>) -> Type<'m> {
+        let parameters: Vec<_> = self.parameters.iter().map(|ty| ty.raw()).collect();
+        Type::from_raw(unsafe {
+            let result = self.result.map_or_else(|| mlirLLVMVoidTypeGet(rewriter.context), Type::raw);
+            mlirLLVMFunctionTypeGet(result, parameters.len() as isize, parameters.as_ptr(), false)
+        })
+    }
+}
+
+view!(Function = "llvm.func");
+
+impl<'m> Function<'m> {
+    /// The function that `op` is in.
+    pub fn around(op: Op<'m>) -> Option<Self> {
+        op.ancestors().find_map(Self::cast)
+    }
+
+    pub fn name(self) -> &'m str {
+        self.0.string("sym_name").unwrap_or_default()
+    }
+
+    pub fn ty(self) -> Type<'m> {
+        self.0.attribute("function_type").and_then(Attribute::as_type).expect("the verifier requires the type")
+    }
+
+    /// Whether this is the Fortran main program, whose return ends the process.
+    pub fn is_main_program(self) -> bool {
+        self.name() == "_QQmain"
+    }
+
+    /// Empty for a declaration.
+    pub fn body(self) -> Region<'m> {
+        self.0.region(0)
+    }
+}
+
+/// An argument of a function, as seen from its body.
+#[derive(Clone, Copy)]
+pub struct Parameter<'m> {
+    attributes: Option<Attribute<'m>>,
+}
+
+impl<'m> Parameter<'m> {
+    pub fn of(value: Value<'m>) -> Option<Self> {
+        let (block, index) = value.as_argument()?;
+        let function = Function::cast(block.parent()?)?;
+        (function.body().entry() == Some(block))
+            .then(|| Self { attributes: function.0.attribute("arg_attrs").and_then(|all| all.elements().nth(index)) })
+    }
+
+    /// The name of the Fortran dummy argument.
+    pub fn variable(self) -> Option<&'m str> {
+        self.attributes?.entry("fir.bindc_name")?.as_str()
+    }
+
+    pub fn is_noalias(self) -> bool {
+        self.attributes.is_some_and(|all| all.entry("llvm.noalias").is_some())
+    }
+}
+
+view!(Global = "llvm.mlir.global");
+
+impl<'m> Global<'m> {
+    pub fn name(self) -> &'m str {
+        self.0.string("sym_name").unwrap_or_default()
+    }
+
+    pub fn is_constant(self) -> bool {
+        self.0.is_marked("constant")
+    }
+
+    /// Whether no other module can name it.
+    pub fn is_internal(self) -> bool {
+        let linkage = self.0.attribute("linkage").map(|linkage| linkage.to_string());
+        matches!(linkage.as_deref(), Some("#llvm.linkage<internal>" | "#llvm.linkage<private>"))
+    }
+
+    pub fn is_declare_target(self) -> bool {
+        self.0.is_marked("omp.declare_target")
+    }
+
+    pub fn alignment(self) -> Option<u64> {
+        self.0.attribute("alignment")?.as_integer()?.try_into().ok()
+    }
+}
+
+impl<'m> Builder<'_, 'm> {
+    /// Declares a function that is defined elsewhere.
+    pub fn declare_function(self, name: &str, signature: &Signature<'m>) -> Function<'m> {
+        let rewriter = self.rewriter;
+        let ty = rewriter.type_attribute(signature.ty(rewriter));
+        let draft = self.op(Function::NAME).attribute("sym_name", rewriter.string(name));
+        Function(draft.attribute("function_type", ty).region().build())
+    }
+
+    /// Starts an internal `always_inline` function. The caller gives it a body.
+    pub fn inline_function(self, name: &str, signature: &Signature<'m>) -> Function<'m> {
+        let function = self.declare_function(name, signature);
+        let internal = self.rewriter.parse_attribute("#llvm.linkage<internal>");
+        self.rewriter.set_attribute(function.0, "linkage", internal);
+        self.rewriter.mark(function.0, "always_inline");
+        function
+    }
+
+    /// Defines a private constant that holds `text` and a NUL.
+    pub fn string_constant(self, name: &str, text: &str) -> Global<'m> {
+        let rewriter = self.rewriter;
+        let ty = rewriter.array_type(rewriter.integer_type(8), text.len() + 1);
+        self.private_constant(name, ty, rewriter.string(&format!("{text}\0")))
+    }
+
+    /// Defines a private constant that holds an integer.
+    pub fn integer_constant(self, name: &str, ty: Type<'m>, value: i64) -> Global<'m> {
+        self.private_constant(name, ty, self.rewriter.integer(ty, value))
+    }
+
+    fn private_constant(self, name: &str, ty: Type<'m>, value: Attribute<'m>) -> Global<'m> {
+        let rewriter = self.rewriter;
+        let draft = self
+            .op(Global::NAME)
+            .attribute("sym_name", rewriter.string(name))
+            .attribute("global_type", rewriter.type_attribute(ty))
+            .attribute("linkage", rewriter.parse_attribute("#llvm.linkage<private>"))
+            .attribute("constant", rewriter.unit())
+            .attribute("value", value);
+        Global(draft.region().build())
+    }
+}

@@ -1,0 +1,193 @@
+//! `omp.map.info` and `omp.map.bounds`.
+
+use super::MapFlags;
+use crate::ir::{Attribute, Builder, Location, Op, Rewriter, Type, Value, view};
+
+view!(
+    /// One item of a map clause. It emits no code: the construct that uses it reads its operands.
+    MapInfo = "omp.map.info"
+);
+
+/// Whether an operation only describes part of a map clause.
+pub fn describes_map(op: Op) -> bool {
+    op.is(MapInfo::NAME) || op.is(Bounds::NAME)
+}
+
+const VAR_PTR: usize = 0;
+const VAR_PTR_PTR: usize = 1;
+const MEMBERS: usize = 2;
+const BOUNDS: usize = 3;
+
+/// A part of a structure or descriptor, and the field numbers that lead to it.
+#[derive(Clone)]
+pub struct Member<'m> {
+    pub info: MapInfo<'m>,
+    pub path: Vec<i64>,
+}
+
+impl<'m> MapInfo<'m> {
+    pub fn value(self) -> Value<'m> {
+        self.0.result()
+    }
+
+    pub fn location(self) -> Location<'m> {
+        self.0.location()
+    }
+
+    /// The address of the variable.
+    pub fn var_ptr(self) -> Value<'m> {
+        self.0.operand(0)
+    }
+
+    /// Where the address of the data is stored, when the item is the target of a pointer.
+    pub fn var_ptr_ptr(self) -> Option<Value<'m>> {
+        self.0.segment(VAR_PTR_PTR).pop()
+    }
+
+    /// `var_ptr_ptr` if there is one, or else `var_ptr`: the address that the translation starts from.
+    pub fn address(self) -> Value<'m> {
+        self.var_ptr_ptr().unwrap_or(self.var_ptr())
+    }
+
+    /// The type of the data, or of its elements.
+    pub fn var_type(self) -> Type<'m> {
+        self.0.attribute("var_type").and_then(Attribute::as_type).expect("the verifier requires the type")
+    }
+
+    pub fn flags(self) -> MapFlags {
+        self.0.attribute("map_type").map(MapFlags::read).unwrap_or_default()
+    }
+
+    /// Whether the kernel gets the value and not its address.
+    pub fn is_by_copy(self) -> bool {
+        self.0.attribute("map_capture_type").is_some_and(|kind| kind.to_string().contains("ByCopy"))
+    }
+
+    /// The item as the clause spells it.
+    pub fn name(self) -> Option<&'m str> {
+        self.0.string("name").filter(|name| !name.is_empty())
+    }
+
+    pub fn mapper(self) -> Option<Attribute<'m>> {
+        self.0.attribute("mapper_id")
+    }
+
+    /// Whether only the members are mapped.
+    pub fn is_partial(self) -> bool {
+        self.0.attribute("partial_map").is_some_and(Attribute::is_true)
+    }
+
+    /// Whether each member is a map with a path, and each bound an `omp.map.bounds` with both ends.
+    /// The verifier does not check this, and [`members`](Self::members) and
+    /// [`bounds`](Self::bounds) pass over the rest.
+    pub fn is_well_formed(self) -> bool {
+        self.members().len() == self.0.segment_range(MEMBERS).len()
+            && self.bounds().len() == self.0.segment_range(BOUNDS).len()
+    }
+
+    pub fn members(self) -> Vec<Member<'m>> {
+        let paths = self.0.attribute("members_index").into_iter().flat_map(Attribute::elements);
+        let member = |(value, path): (_, Attribute)| {
+            let path = path.elements().map(Attribute::as_integer).collect::<Option<_>>()?;
+            Some(Member { info: Self::defining(value)?, path })
+        };
+        self.0.segment(MEMBERS).into_iter().zip(paths).filter_map(member).collect()
+    }
+
+    /// One for each dimension of a section.
+    pub fn bounds(self) -> Vec<Bounds<'m>> {
+        self.0.segment(BOUNDS).into_iter().filter_map(Bounds::defining).collect()
+    }
+
+    pub fn set_flags(self, rewriter: &Rewriter<'m>, flags: MapFlags) {
+        rewriter.set_attribute(self.0, "map_type", flags.attribute(rewriter));
+    }
+
+    pub fn set_var_type(self, rewriter: &Rewriter<'m>, ty: Type<'m>) {
+        rewriter.set_attribute(self.0, "var_type", rewriter.type_attribute(ty));
+    }
+
+    /// Makes the map one of a single object of type `ty`.
+    pub fn set_scalar_type(self, rewriter: &Rewriter<'m>, ty: Type<'m>) {
+        self.set_var_type(rewriter, ty);
+        self.set_bounds(rewriter, &[]);
+    }
+
+    pub fn set_addresses(self, rewriter: &Rewriter<'m>, var_ptr: Value<'m>, var_ptr_ptr: Option<Value<'m>>) {
+        rewriter.set_segment(self.0, VAR_PTR, &[var_ptr]);
+        rewriter.set_segment(self.0, VAR_PTR_PTR, var_ptr_ptr.as_slice());
+    }
+
+    pub fn set_bounds(self, rewriter: &Rewriter<'m>, bounds: &[Bounds<'m>]) {
+        let values: Vec<_> = bounds.iter().map(|bounds| bounds.0.result()).collect();
+        rewriter.set_segment(self.0, BOUNDS, &values);
+    }
+
+    pub fn set_members(self, rewriter: &Rewriter<'m>, members: &[Member<'m>]) {
+        let values: Vec<_> = members.iter().map(|member| member.info.value()).collect();
+        rewriter.set_segment(self.0, MEMBERS, &values);
+        if members.is_empty() {
+            return rewriter.remove_attribute(self.0, "members_index");
+        }
+        let index = |&field: &i64| rewriter.integer(rewriter.integer_type(64), field);
+        let paths = members.iter().map(|member| rewriter.array(member.path.iter().map(index)));
+        rewriter.set_attribute(self.0, "members_index", rewriter.array(paths));
+    }
+
+    pub fn set_partial(self, rewriter: &Rewriter<'m>) {
+        rewriter.set_attribute(self.0, "partial_map", rewriter.integer(rewriter.integer_type(1), 1));
+    }
+
+    pub fn set_name(self, rewriter: &Rewriter<'m>, name: &str) {
+        rewriter.set_attribute(self.0, "name", rewriter.string(name));
+    }
+}
+
+view!(
+    /// One dimension of a section, counted from zero.
+    Bounds = "omp.map.bounds"
+);
+
+impl<'m> Bounds<'m> {
+    pub fn lower(self) -> Option<Value<'m>> {
+        self.0.segment(0).pop()
+    }
+
+    /// The last element, not the one past it.
+    pub fn upper(self) -> Option<Value<'m>> {
+        self.0.segment(1).pop()
+    }
+
+    /// The length of the whole dimension.
+    pub fn extent(self) -> Option<Value<'m>> {
+        self.0.segment(2).pop()
+    }
+}
+
+impl<'m> Builder<'_, 'm> {
+    /// A map of the object at `address`, with no members or bounds.
+    pub fn map_info(self, address: Value<'m>, ty: Type<'m>, flags: MapFlags, by_copy: bool) -> MapInfo<'m> {
+        let rewriter = self.rewriter;
+        let capture = format!("#omp<variable_capture_kind({})>", if by_copy { "ByCopy" } else { "ByRef" });
+        let draft = self
+            .op(MapInfo::NAME)
+            .segments(&[&[address], &[], &[], &[]])
+            .attribute("var_type", rewriter.type_attribute(ty))
+            .attribute("map_type", flags.attribute(rewriter))
+            .attribute("map_capture_type", rewriter.parse_attribute(&capture));
+        MapInfo::defining(draft.yielding(address.ty())).expect("just built")
+    }
+
+    pub fn clone_map(self, info: MapInfo<'m>) -> MapInfo<'m> {
+        MapInfo(self.clone_op(info.0))
+    }
+
+    /// The elements in `range`, which is not empty.
+    pub fn bounds(self, range: std::ops::Range<i64>) -> Bounds<'m> {
+        let [lower, upper, extent, stride, start] =
+            [range.start, range.end - 1, range.end, 1, 0].map(|value| [self.constant(64, value)]);
+        let ty = self.rewriter.parse_attribute("!omp.map_bounds_ty").as_type().expect("a type");
+        let value = self.op(Bounds::NAME).segments(&[&lower, &upper, &extent, &stride, &start]).yielding(ty);
+        Bounds::defining(value).expect("just built")
+    }
+}

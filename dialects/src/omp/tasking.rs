@@ -1,0 +1,53 @@
+//! How the operations of the dialect start tasks and wait for them.
+
+use crate::ir::Op;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tasking {
+    /// Waits for the children of the current task.
+    Taskwait,
+    /// Waits for every task of the team.
+    Barrier,
+    /// A worksharing construct that ends in a barrier.
+    EndsInBarrier,
+    /// `parallel` or `teams`: new implicit tasks, which end in a barrier of their own.
+    Team,
+    /// At its end it waits for all tasks that began inside it.
+    Group,
+    /// The region is the body of a new task.
+    Task,
+}
+
+impl Tasking {
+    /// None for an operation that neither starts a host task nor waits.
+    pub fn of(op: Op) -> Option<Self> {
+        Some(match op.name_bytes().strip_prefix(b"omp.")? {
+            b"taskwait" => Self::Taskwait,
+            b"barrier" => Self::Barrier,
+            b"single" | b"sections" | b"wsloop" | b"workshare" if !op.is_marked("nowait") => Self::EndsInBarrier,
+            b"parallel" | b"teams" => Self::Team,
+            b"taskgroup" => Self::Group,
+            b"taskloop" if !op.is_marked("nogroup") => Self::Group,
+            b"task" | b"taskloop" => Self::Task,
+            _ => return None,
+        })
+    }
+}
+
+impl Op<'_> {
+    /// Whether the operation runs its region many times.
+    pub fn is_loop(self) -> bool {
+        matches!(self.name_bytes(), b"omp.loop_nest" | b"scf.for" | b"scf.while" | b"scf.parallel")
+    }
+
+    /// Whether this is an `omp.task` with an `if` or `final` clause, which may keep it from being
+    /// deferred.
+    pub fn is_conditional_task(self) -> bool {
+        self.is("omp.task") && !(self.segment_range(3).is_empty() && self.segment_range(4).is_empty())
+    }
+}
+
+/// Whether control leaves the region of an `omp` operation here.
+pub fn ends_region(op: Op) -> bool {
+    matches!(op.name_bytes(), b"omp.terminator" | b"omp.yield")
+}
