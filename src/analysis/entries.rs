@@ -1,0 +1,235 @@
+//! The typed model of a construct's map entries.
+//!
+//! Entries form groups: a parent and its members. An allocatable, pointer or assumed-shape array is
+//! a descriptor whose member has `var_ptr_ptr`; the user's map type is on that member. On a target
+//! each group is one parameter of the kernel.
+
+use super::{
+    Program,
+    place::{Place, Root, is_temporary, variable_in_symbol},
+};
+use crate::diagnostic::Diagnostic;
+use dialects::{
+    ir::{Type, Value},
+    llvm::{Instruction, constant_integer},
+    omp::{Construct, MapFlags, MapInfo, Privatizer, Target},
+};
+use rustc_hash::FxHashMap;
+
+#[derive(Clone)]
+pub struct Entry<'m> {
+    pub info: MapInfo<'m>,
+    /// The position among the construct's map operands. Only a member can be missing from them.
+    pub index: Option<usize>,
+    /// What a kernel calls it.
+    pub argument: Option<Value<'m>>,
+    /// The field numbers from the parent. Empty for the parent.
+    pub path: Vec<i64>,
+    pub flags: MapFlags,
+}
+
+impl<'m> Entry<'m> {
+    /// Whether the entry maps what a pointer points to.
+    pub fn is_pointee(&self) -> bool {
+        self.info.var_ptr_ptr().is_some()
+    }
+
+    /// Whether the kernel has code that uses it.
+    pub fn is_used(&self) -> bool {
+        let mut uses = self.argument.into_iter().flat_map(Value::uses);
+        uses.any(|one| !matches!(Instruction::of(one.op), Instruction::Debug))
+    }
+
+    /// Whether the entry does no more than allocate, copy or check its own data.
+    pub fn is_ordinary(&self) -> bool {
+        MapFlags::ORDINARY.contains(self.flags) && self.info.mapper().is_none()
+    }
+
+    /// Where the mapped variable is, bounds aside.
+    pub fn place(&self, program: &Program<'m>) -> Place<'m> {
+        match self.info.var_ptr_ptr() {
+            Some(pointer) => program.place_behind(pointer),
+            None => program.place(self.info.var_ptr()),
+        }
+    }
+
+    /// The number of bytes mapped, if it is known before the program runs.
+    pub fn size(&self, program: &Program<'m>) -> Option<u64> {
+        let (ty, bounds) = (self.info.var_type(), self.info.bounds());
+        if bounds.is_empty() {
+            return program.layout.size(ty);
+        }
+        bounds.iter().try_fold(program.layout.size(ty.innermost())?, |size, bounds| {
+            let span = constant_integer(bounds.upper()?)?.checked_sub(constant_integer(bounds.lower()?)?)?;
+            size.checked_mul(span.saturating_add(1).max(0) as u64)
+        })
+    }
+}
+
+#[derive(Clone)]
+pub struct Group<'m> {
+    pub parent: Entry<'m>,
+    pub members: Vec<Entry<'m>>,
+    /// The privatizers that take this group as their original.
+    pub privatizers: Vec<Privatizer<'m>>,
+}
+
+impl<'m> Group<'m> {
+    pub fn entries(&self) -> impl Iterator<Item = &Entry<'m>> + Clone {
+        std::iter::once(&self.parent).chain(&self.members)
+    }
+
+    pub fn is_used(&self) -> bool {
+        self.entries().any(Entry::is_used)
+    }
+
+    pub fn is_ordinary(&self) -> bool {
+        self.entries().all(Entry::is_ordinary)
+    }
+
+    /// When the parent is a descriptor, the member for the data that it describes.
+    pub fn described(&self) -> Option<&Entry<'m>> {
+        let address = self.parent.info.var_ptr();
+        let describes =
+            |member: &&Entry<'m>| member.is_pointee() && member.path == [0] && member.info.var_ptr() == address;
+        let is_record = self.parent.info.is_partial() || self.parent.info.var_type().is_named_structure();
+        self.members.iter().find(describes).filter(|_| !is_record)
+    }
+
+    /// Whether the parent is a descriptor that the compiler has put in the current frame. Unlike
+    /// that of an allocatable or pointer variable, no other task can change it.
+    pub fn has_temporary_descriptor(&self) -> bool {
+        self.described().is_some() && is_temporary(self.parent.info.var_ptr())
+    }
+
+    /// Whether the group passes the value of a constant global, which no frame holds.
+    pub fn is_constant_literal(&self, program: &Program<'m>) -> bool {
+        let is_constant = |symbol| program.global(symbol).is_some_and(|global| global.is_constant());
+        self.parent.info.is_by_copy()
+            && matches!(self.parent.place(program).root, Root::Global(symbol) if is_constant(symbol))
+    }
+
+    /// The entries that carry what the user asked for, without the descriptors and structures
+    /// around them.
+    pub fn data(&self) -> impl Iterator<Item = &Entry<'m>> {
+        self.entries().filter(|entry| !self.is_descriptor(entry) && !entry.info.is_partial())
+    }
+
+    pub fn is_descriptor(&self, entry: &Entry<'m>) -> bool {
+        let is_parent = entry.path.is_empty();
+        !entry.is_pointee() && (entry.info.var_type().is_descriptor() || is_parent && self.described().is_some())
+    }
+
+    /// How the clause spells an entry. The data of a descriptor has no name of its own.
+    pub fn spelling(&self, position: usize) -> Option<&'m str> {
+        let entries: Vec<_> = self.entries().take(position + 1).collect();
+        let address = entries[position].info.var_ptr();
+        entries.iter().rev().filter(|entry| entry.info.var_ptr() == address).find_map(|entry| entry.info.name())
+    }
+
+    /// What to call the group in a message.
+    pub fn name(&self, program: &Program<'m>) -> &'m str {
+        let privatized = || variable_in_symbol(self.privatizers.first()?.name());
+        let variable = || self.data().find_map(|entry| program.variable(entry.place(program).root));
+        self.parent.info.name().or_else(privatized).or_else(variable).unwrap_or("(temporary)")
+    }
+
+    /// flang captures a short firstprivate string by copy, but as one character. This is the type
+    /// that such an entry should have.
+    pub fn whole_string_type(&self, program: &Program<'m>) -> Option<Type<'m>> {
+        let (info, layout) = (self.parent.info, &program.layout);
+        let ty = self.privatizers.first().filter(|_| info.is_by_copy())?.ty();
+        let size = layout.size(ty)?;
+        (layout.size(info.var_type())? < size && size <= layout.pointer_size()).then_some(ty)
+    }
+}
+
+pub struct MapList<'m> {
+    pub construct: Construct<'m>,
+    pub groups: Vec<Group<'m>>,
+    /// Whether each member is listed once, has one parent, and has no members of its own, as
+    /// LLVM's translation expects.
+    pub is_regular: bool,
+}
+
+impl<'m> MapList<'m> {
+    /// The error is for what the verifier lets through but no pass can make sense of.
+    pub fn read(program: &Program<'m>, construct: Construct<'m>) -> Result<Self, Box<Diagnostic>> {
+        let at = construct.op().location();
+        let infos = map_infos(construct, &construct.map_operands())?;
+        let arguments = construct.as_target().map(Target::map_arguments).unwrap_or_default();
+        let entry = |info: MapInfo<'m>, index: Option<usize>, path| Entry {
+            info,
+            index,
+            argument: index.and_then(|index| arguments.get(index).copied()),
+            path,
+            flags: info.flags(),
+        };
+        let positions: FxHashMap<_, _> = infos.iter().enumerate().rev().map(|(index, &info)| (info, index)).collect();
+        let mut parent_counts = FxHashMap::<_, usize>::default();
+        for member in infos.iter().flat_map(|info| info.members()) {
+            *parent_counts.entry(member.info).or_default() += 1;
+        }
+        let mut groups = Vec::new();
+        for (index, &info) in infos.iter().enumerate().filter(|(_, info)| !parent_counts.contains_key(info)) {
+            let members =
+                info.members().into_iter().map(|one| entry(one.info, positions.get(&one.info).copied(), one.path));
+            groups.push(Group {
+                parent: entry(info, Some(index), Vec::new()),
+                members: members.collect(),
+                privatizers: Vec::new(),
+            });
+        }
+        let is_regular = groups.len() + parent_counts.len() == infos.len()
+            && parent_counts
+                .iter()
+                .all(|(info, &count)| count == 1 && positions.contains_key(info) && info.members().is_empty());
+
+        for private in construct.as_target().map(Target::privates).unwrap_or_default() {
+            let Some(privatizer) = program.privatizer(private.symbol) else {
+                let error = Diagnostic::error(at, format!("the privatizer @{} is missing", private.symbol));
+                return Err(error.help("define it with omp.private in the same module").into());
+            };
+            let Some(index) = private.map_index else { continue };
+            let Some(group) = groups.iter_mut().find(|group| group.parent.index == usize::try_from(index).ok()) else {
+                let count = infos.len();
+                let fault = if (0..count as i64).contains(&index) {
+                    "names a member".to_owned()
+                } else {
+                    format!("is out of range: map_entries has {count}")
+                };
+                let error = Diagnostic::error(at, format!("map_idx={index} of @{} {fault}", private.symbol));
+                return Err(error
+                    .help("map_idx is the position in map_entries, from 0, of the variable's own entry")
+                    .into());
+            };
+            group.privatizers.push(privatizer);
+        }
+        Ok(Self { construct, groups, is_regular })
+    }
+}
+
+/// The maps that `operands` of a construct stand for.
+pub fn map_infos<'m>(construct: Construct<'m>, operands: &[Value<'m>]) -> Result<Vec<MapInfo<'m>>, Box<Diagnostic>> {
+    let check = |&operand| {
+        let Some(info) = MapInfo::defining(operand) else {
+            return Err(Diagnostic::error(
+                construct.op().location(),
+                "a map operand is not the result of omp.map.info",
+            )
+            .into());
+        };
+        let complete = |info: MapInfo| {
+            info.is_well_formed() && info.bounds().iter().all(|bounds| bounds.lower().and(bounds.upper()).is_some())
+        };
+        if !complete(info) || !info.members().iter().all(|member| complete(member.info)) {
+            let help =
+                "each member needs an omp.map.info and an index, and each omp.map.bounds a lower and an upper bound";
+            return Err(Diagnostic::error(info.location(), "the members or bounds of this map are malformed")
+                .help(help)
+                .into());
+        }
+        Ok(info)
+    };
+    operands.iter().map(check).collect()
+}

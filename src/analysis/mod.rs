@@ -1,0 +1,62 @@
+//! Read-only facts about a module. An operation that we do not know may touch anything.
+
+pub mod alias;
+pub mod effects;
+pub mod entries;
+pub mod equality;
+pub mod flow;
+pub mod place;
+pub mod reach;
+pub mod slice;
+
+use dialects::{
+    ir::{Op, Symbols, Walk},
+    llvm::{Global, Layout},
+    omp::{self, Construct, ConstructKind, Privatizer},
+};
+
+/// What nearly every analysis needs to know of the module.
+pub struct Program<'m> {
+    pub module: Op<'m>,
+    pub layout: Layout<'m>,
+    pub symbols: Symbols<'m>,
+    copies: place::Copies<'m>,
+}
+
+impl<'m> Program<'m> {
+    pub fn new(module: Op<'m>) -> Self {
+        Self { module, layout: Layout::of(module), symbols: Symbols::of(module), copies: place::Copies::default() }
+    }
+
+    /// The constructs that the host runs, in the order of the text. A device module has none.
+    pub fn host_constructs(&self) -> Vec<Construct<'m>> {
+        let mut found = Vec::new();
+        if !omp::is_device_module(self.module) {
+            self.module.walk(&mut |op| {
+                let construct = Construct::cast(op);
+                found.extend(construct);
+                let is_kernel = construct.is_some_and(|construct| construct.kind() == ConstructKind::Target);
+                if is_kernel || op.is_module() || Privatizer::cast(op).is_some() { Walk::Skip } else { Walk::Enter }
+            });
+        }
+        found
+    }
+
+    /// The width in bits of `size_t`.
+    pub fn size_width(&self) -> u32 {
+        self.layout.pointer_size() as u32 * 8
+    }
+
+    pub fn global(&self, name: &str) -> Option<Global<'m>> {
+        Global::cast(self.symbols.get(name)?)
+    }
+
+    pub fn privatizer(&self, name: &str) -> Option<Privatizer<'m>> {
+        Privatizer::cast(self.symbols.get(name)?)
+    }
+}
+
+/// Whether a function belongs to flang's runtime. None starts or awaits a task, or maps data.
+pub fn is_fortran_runtime(callee: &str) -> bool {
+    callee.starts_with("_Fortran")
+}

@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    offload_opt::commands::offload_flang(std::env::args_os().skip(1).collect())
+}

@@ -1,0 +1,211 @@
+//! Parses a module, runs and verifies each pass, then prints or translates the result.
+
+pub(crate) mod files;
+pub(crate) mod input;
+pub(crate) mod pipeline;
+mod screen;
+
+pub use pipeline::Pipeline;
+
+use crate::{
+    diagnostic::Diagnostic,
+    report::{Record, Report},
+};
+use dialects::{Context, Module, PassManager, Printing, Source};
+use std::{
+    fmt,
+    ops::Range,
+    path::Path,
+    sync::{Arc, Mutex},
+};
+
+/// What a [`Driver`] writes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// MLIR as text.
+    #[default]
+    Mlir,
+    /// MLIR bytecode.
+    Bytecode,
+    /// LLVM IR as text.
+    Llvm,
+    /// LLVM bitcode.
+    LlvmBitcode,
+}
+
+/// Runs a pipeline of passes on modules.
+#[derive(Clone)]
+pub struct Driver {
+    pub(crate) pipeline: Pipeline,
+    pub(crate) format: Format,
+    pub(crate) printing: Printing,
+    pub(crate) allow_unregistered_dialects: bool,
+    pub(crate) threads: bool,
+    pub(crate) verify_each: bool,
+    pub(crate) print_before: bool,
+    pub(crate) print_after: bool,
+    pub(crate) timing: bool,
+    /// The process is a command that is about to exit: it may leak, and may be killed if it hangs.
+    pub(crate) is_contained: bool,
+}
+
+/// The result of a run that succeeded.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Output {
+    /// The module, in the driver's [`Format`].
+    pub bytes: Vec<u8>,
+    /// Warnings and remarks.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// The result of a run that failed. It displays as one line for each diagnostic.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Failure {
+    /// At least one is an error.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&self.diagnostics.iter().map(Diagnostic::to_string).collect::<Vec<_>>().join("\n"))
+    }
+}
+
+impl std::error::Error for Failure {}
+
+impl From<Box<Diagnostic>> for Failure {
+    fn from(diagnostic: Box<Diagnostic>) -> Self {
+        Self { diagnostics: vec![*diagnostic] }
+    }
+}
+
+impl Driver {
+    /// A driver that writes MLIR as text, without locations.
+    pub fn new(pipeline: Pipeline) -> Self {
+        Self {
+            pipeline,
+            format: Format::Mlir,
+            printing: Printing::default(),
+            allow_unregistered_dialects: false,
+            threads: true,
+            verify_each: true,
+            print_before: false,
+            print_after: false,
+            timing: false,
+            is_contained: false,
+        }
+    }
+
+    /// Chooses what to write.
+    #[must_use]
+    pub fn format(self, format: Format) -> Self {
+        Self { format, ..self }
+    }
+
+    /// Accepts the `!fir` types that flang leaves in attributes.
+    #[must_use]
+    pub fn allow_unregistered_dialects(self, allow: bool) -> Self {
+        Self { allow_unregistered_dialects: allow, ..self }
+    }
+
+    /// Keeps locations in MLIR text. The names of kernels come from them.
+    #[must_use]
+    pub fn print_locations(self, locations: bool) -> Self {
+        Self { printing: Printing { locations, ..self.printing }, ..self }
+    }
+
+    /// Runs the passes on MLIR text or bytecode. Diagnostics call the input `name`.
+    pub fn run(&self, name: impl AsRef<Path>, input: impl Into<Vec<u8>>) -> Result<Output, Failure> {
+        let source = input::accept(name.as_ref(), input.into())?;
+        self.process(&source, 0..source.bytes().len(), None)
+    }
+
+    /// Runs the passes on one part of a source, and adds its constructs to `report`.
+    pub(crate) fn process(
+        &self,
+        source: &Source,
+        part: Range<usize>,
+        report: Option<&mut Report>,
+    ) -> Result<Output, Failure> {
+        let is_last = self.is_contained && part.end == source.bytes().len();
+        let context = Context::new(self.allow_unregistered_dialects, self.threads);
+        let record = Arc::new(Mutex::new(Record::new(report.is_some())));
+        let outcome = input::parse(&context, source, part, self.is_contained).and_then(|module| {
+            let module = self.transform(&context, module, &record)?;
+            if let Some(report) = report {
+                report.add(module.op(), &mut record.lock().expect("no pass has panicked"))?;
+            }
+            let bytes = self.write(&module)?;
+            if is_last {
+                std::mem::forget(module);
+            }
+            Ok(bytes)
+        });
+
+        let mut diagnostics = std::mem::take(&mut record.lock().expect("no pass has panicked").diagnostics);
+        diagnostics.extend(Diagnostic::from_messages(context.take_messages()));
+        if is_last {
+            std::mem::forget(context);
+        }
+        let failure = match outcome {
+            Ok(bytes) if !diagnostics.iter().any(Diagnostic::is_error) => return Ok(Output { bytes, diagnostics }),
+            outcome => outcome.err(),
+        };
+        diagnostics.extend(failure.into_iter().flat_map(|failure| failure.diagnostics));
+        if !diagnostics.iter().any(Diagnostic::is_error) {
+            diagnostics.push(Diagnostic::in_file(source.name(), "MLIR gave up on this module, and gave no reason"));
+        }
+        Err(Failure { diagnostics })
+    }
+
+    fn transform<'c>(
+        &self,
+        context: &'c Context,
+        module: Module<'c>,
+        record: &Arc<Mutex<Record>>,
+    ) -> Result<Module<'c>, Failure> {
+        if self.allow_unregistered_dialects && (self.pipeline.has_own_pass() || self.translates()) {
+            screen::refuse_fir(module.op())?;
+        }
+        if self.pipeline.is_empty() && !self.timing {
+            return Ok(module);
+        }
+        let manager = PassManager::new(context, self.verify_each);
+        if self.print_before || self.print_after {
+            manager.print_ir(self.print_before, self.print_after, self.printing);
+        }
+        if self.timing {
+            manager.time_passes();
+        }
+        self.pipeline.populate(manager.scope(), record)?;
+        manager.run(module).ok_or(Failure::UNEXPLAINED)
+    }
+
+    fn translates(&self) -> bool {
+        matches!(self.format, Format::Llvm | Format::LlvmBitcode)
+    }
+
+    fn write(&self, module: &Module) -> Result<Vec<u8>, Failure> {
+        let mut bytes = Vec::new();
+        let written = match self.format {
+            Format::Mlir => {
+                module.print(self.printing, &mut bytes);
+                true
+            }
+            Format::Bytecode => module.write_bytecode(&mut bytes),
+            Format::Llvm | Format::LlvmBitcode => {
+                screen::check_translatable(module.op())?;
+                module.export(self.format == Format::LlvmBitcode, &mut bytes)
+            }
+        };
+        if written { Ok(bytes) } else { Err(Failure::UNEXPLAINED) }
+    }
+}
+
+impl Failure {
+    /// The reasons are with the context or the passes' record.
+    const UNEXPLAINED: Self = Self { diagnostics: Vec::new() };
+}

@@ -1,0 +1,127 @@
+//! The jobs that flang's driver would run, as `flang -###` lists them.
+
+use std::{
+    ffi::{OsStr, OsString},
+    io,
+    os::unix::ffi::{OsStrExt, OsStringExt},
+    path::Path,
+    process::Command,
+};
+
+/// A program, then its arguments.
+#[derive(Clone)]
+pub struct Job(pub Vec<OsString>);
+
+pub struct Listing {
+    pub jobs: Vec<Job>,
+    /// The driver's own warnings, and with `-v` its banner.
+    pub messages: Vec<u8>,
+}
+
+/// None if the driver refuses the command line. Temporary files get names under `scratch`.
+pub fn list(flang: &Path, arguments: &[OsString], scratch: &Path) -> io::Result<Option<Listing>> {
+    let answer = Command::new(flang).arg("-###").args(arguments).env("TMPDIR", scratch).output()?;
+    let (mut jobs, mut messages, mut pending) = (Vec::new(), Vec::new(), Vec::new());
+    let is_verbose = arguments.iter().any(|argument| argument == "-v");
+    for line in answer.stderr.split_inclusive(|&byte| byte == b'\n') {
+        if line.starts_with(b" \"") || !pending.is_empty() {
+            // An argument may hold a line break.
+            pending.extend(line);
+            if let Some(words) = shlex::bytes::split(&pending) {
+                jobs.push(Job(words.into_iter().map(OsString::from_vec).collect()));
+                pending.clear();
+            }
+        } else if is_verbose || contains(line, b"warning: ") || contains(line, b"note: ") {
+            messages.extend(line);
+        } else if contains(line, b"error: ") {
+            return Ok(None);
+        }
+    }
+    Ok((answer.status.success() && pending.is_empty()).then_some(Listing { jobs, messages }))
+}
+
+pub fn contains(text: &[u8], part: &[u8]) -> bool {
+    text.windows(part.len()).any(|window| window == part)
+}
+
+impl Job {
+    pub fn has(&self, argument: &str) -> bool {
+        self.0[1..].iter().any(|known| known == argument)
+    }
+
+    fn position_after(&self, flag: &str) -> Option<usize> {
+        Some(self.0.iter().rposition(|known| known == flag)? + 1).filter(|&position| position < self.0.len())
+    }
+
+    pub fn value_of(&self, flag: &str) -> Option<&OsStr> {
+        Some(&self.0[self.position_after(flag)?])
+    }
+
+    /// Replaces the argument after `flag`, or adds both.
+    pub fn set(&mut self, flag: &str, value: impl Into<OsString>) {
+        match self.position_after(flag) {
+            Some(position) => self.0[position] = value.into(),
+            None => self.insert([flag.into(), value.into()]),
+        }
+    }
+
+    /// Adds options after the first argument, which for a front-end job is `-fc1`.
+    pub fn insert(&mut self, arguments: impl IntoIterator<Item = OsString>) {
+        self.0.splice(2..2, arguments);
+    }
+
+    /// Hands options to MLIR inside a front-end job.
+    pub fn add_mlir_options(&mut self, options: impl IntoIterator<Item = OsString>) {
+        self.insert(options.into_iter().flat_map(|option| ["-mmlir".into(), option]));
+    }
+
+    pub fn output(&self) -> Option<&Path> {
+        self.value_of("-o").or_else(|| self.value_of("--output-file")).map(Path::new)
+    }
+
+    /// The source of a front-end job.
+    pub fn input(&self) -> &Path {
+        Path::new(self.0.last().expect("a job has a program"))
+    }
+
+    /// Whether an argument names the file, alone or after an option's `=`.
+    pub fn mentions(&self, file: &Path) -> bool {
+        let after_equals = [b"=", file.as_os_str().as_bytes()].concat();
+        self.0.iter().any(|argument| argument == file || contains(argument.as_bytes(), &after_equals))
+    }
+
+    pub fn is_front_end(&self) -> bool {
+        self.0.get(1).is_some_and(|first| first == "-fc1")
+    }
+
+    /// Whether the job lowers Fortran with OpenMP, for the host or for a device.
+    pub fn lowers_openmp(&self) -> bool {
+        self.is_front_end()
+            && self.has("-fopenmp")
+            && self.value_of("-x").is_none_or(|language| language != "ir")
+            && !self.has("-E")
+            && !self.has("-fsyntax-only")
+    }
+
+    /// Whether the job takes the host's module as far as LLVM IR.
+    pub fn translates_host_module(&self) -> bool {
+        let translates = ["-emit-obj", "-emit-llvm", "-emit-llvm-bc", "-S"].iter().any(|action| self.has(action));
+        translates && self.lowers_openmp() && !self.has("-fopenmp-is-target-device")
+    }
+
+    pub fn links_devices(&self) -> bool {
+        contains(Path::new(&self.0[0]).file_name().unwrap_or_default().as_bytes(), b"clang-linker-wrapper")
+    }
+
+    /// The job as one line that a shell could run.
+    pub fn line(&self) -> Vec<u8> {
+        let quoted = self.0.iter().flat_map(|word| {
+            let escaped = word
+                .as_bytes()
+                .iter()
+                .flat_map(|&byte| b"\"\\$`".contains(&byte).then_some(b'\\').into_iter().chain([byte]));
+            b" \"".iter().copied().chain(escaped).chain([b'"'])
+        });
+        quoted.chain([b'\n']).collect()
+    }
+}

@@ -1,0 +1,55 @@
+//! Finds a flang of version 22 that is not ourselves.
+
+use crate::diagnostic::Diagnostic;
+use std::{
+    env,
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+/// Set while we ask a program for its version. If that program is us under another name, it fails.
+pub const PROBING: &str = "OFFLOAD_FLANG_PROBING";
+
+pub fn flang(named: Option<&Path>) -> Result<PathBuf, Box<Diagnostic>> {
+    let help = "install flang 22, and name it with --offload-flang=PATH or OFFLOAD_FLANG if it is not on PATH";
+    let refuse = |text: String| Box::new(Diagnostic::general(text).help(help));
+    if let Some(path) = named {
+        return check(path).map(|()| path.into()).map_err(refuse);
+    }
+    let folders: Vec<_> = env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect();
+    let on_path = ["flang-22", "flang", "flang-new"]
+        .into_iter()
+        .flat_map(|name| folders.iter().map(move |folder| folder.join(name)));
+    let beside_llvm = Path::new(option_env!("MLIR_SYS_220_PREFIX").unwrap_or("/usr/lib/llvm-22")).join("bin/flang");
+    let mut first_fault = None;
+    for candidate in on_path.chain([beside_llvm]).filter(|candidate| candidate.is_file()) {
+        match check(&candidate) {
+            Ok(()) => return Ok(candidate),
+            Err(fault) => first_fault = first_fault.or(Some(fault)),
+        }
+    }
+    Err(refuse(first_fault.unwrap_or_else(|| "cannot find flang".to_owned())))
+}
+
+fn check(path: &Path) -> Result<(), String> {
+    // To ask takes as long as a small compile, so an installation that shows its version is believed.
+    let real = path.canonicalize().unwrap_or_default();
+    if real.ends_with("bin/flang-22")
+        && real.with_file_name("../lib/clang/22").is_dir()
+        && env::current_exe().is_ok_and(|own| own != real)
+    {
+        return Ok(());
+    }
+    let shown = path.display();
+    let answer = Command::new(path)
+        .arg("--version")
+        .env(PROBING, "1")
+        .output()
+        .map_err(|error| format!("cannot run '{shown}': {error}"))?;
+    let answer = String::from_utf8_lossy(&answer.stdout);
+    let line = answer.lines().next().unwrap_or_default();
+    match line.split_once(" version ") {
+        Some((name, version)) if name.contains("flang") && version.starts_with("22.") => Ok(()),
+        _ => Err(format!("'{shown}' is not flang 22: its --version says \"{line}\"")),
+    }
+}

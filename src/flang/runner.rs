@@ -1,0 +1,163 @@
+//! Runs jobs: their temporary folder, their messages, and the signals that stop them.
+
+use super::jobs::{Job, contains};
+use rustc_hash::FxHashSet;
+use rustix::process::{Pid, Signal, kill_process};
+use signal_hook::{
+    consts::{SIGHUP, SIGINT, SIGTERM},
+    iterator::Signals,
+};
+use std::{
+    fs::File,
+    io::{self, Read, Seek, Write},
+    path::Path,
+    process::{Command, ExitStatus},
+    sync::{Arc, Mutex, MutexGuard},
+};
+use tempfile::TempDir;
+
+pub struct Runner {
+    scratch: TempDir,
+    watch: Arc<Mutex<Watch>>,
+    /// A copy of standard input, for when several jobs read it.
+    input: Option<File>,
+    /// The host's and each device's job give the same warnings.
+    shown: FxHashSet<Vec<u8>>,
+}
+
+#[derive(Default)]
+struct Watch {
+    child: Option<Pid>,
+    signal: Option<i32>,
+}
+
+pub struct Finished {
+    pub status: ExitStatus,
+    pub messages: Vec<u8>,
+}
+
+impl Runner {
+    /// From here on, a signal stops the running job and leaves the caller to clean up.
+    pub fn new() -> io::Result<Self> {
+        let watch = Arc::new(Mutex::new(Watch::default()));
+        let (mut signals, shared) = (Signals::new([SIGINT, SIGTERM, SIGHUP])?, Arc::clone(&watch));
+        std::thread::spawn(move || {
+            for signal in signals.forever() {
+                let mut watch = lock(&shared);
+                watch.signal = Some(signal);
+                watch.forward();
+            }
+        });
+        Ok(Self {
+            scratch: tempfile::Builder::new().prefix("offload-flang-").tempdir()?,
+            watch,
+            input: None,
+            shown: FxHashSet::default(),
+        })
+    }
+
+    /// Reads all of standard input, so that each job can have it.
+    pub fn keep_input(&mut self) -> io::Result<()> {
+        let mut copy = tempfile::tempfile_in(self.scratch())?;
+        let reader = std::thread::spawn(move || io::copy(&mut io::stdin(), &mut copy).map(|_| copy));
+        // A terminal may never end its input, and Ctrl-C must still work.
+        while !reader.is_finished() {
+            if self.interruption().is_some() {
+                return Ok(());
+            }
+            std::thread::sleep(std::time::Duration::from_millis(2));
+        }
+        self.input = Some(reader.join().expect("the reader does not panic")?);
+        Ok(())
+    }
+
+    /// Removes the temporary folder. After an interruption, the process then dies of that signal.
+    pub fn finish(self) {
+        let signal = self.interruption();
+        drop(self);
+        if let Some(signal) = signal {
+            let _ = signal_hook::low_level::emulate_default_handler(signal);
+        }
+    }
+
+    pub fn scratch(&self) -> &Path {
+        self.scratch.path()
+    }
+
+    /// The signal that has asked us to stop.
+    pub fn interruption(&self) -> Option<i32> {
+        lock(&self.watch).signal
+    }
+
+    pub fn command(&self, job: &Job) -> io::Result<Command> {
+        let mut command = Command::new(&job.0[0]);
+        command.args(&job.0[1..]).env("TMPDIR", self.scratch());
+        if let Some(mut input) = self.input.as_ref().map(File::try_clone).transpose()? {
+            input.rewind()?;
+            command.stdin(input);
+        }
+        Ok(command)
+    }
+
+    /// Starts `command`, calls `meanwhile`, and waits for the end.
+    pub fn run<T>(&self, mut command: Command, meanwhile: impl FnOnce() -> T) -> io::Result<(Finished, T)> {
+        let mut log = tempfile::tempfile_in(self.scratch())?;
+        let program = command.get_program().to_owned();
+        let spawned = command.stderr(log.try_clone()?).spawn();
+        let mut child = spawned
+            .map_err(|error| io::Error::new(error.kind(), format!("cannot run '{}': {error}", program.display())))?;
+        {
+            let mut watch = lock(&self.watch);
+            watch.child = Some(Pid::from_child(&child));
+            watch.forward();
+        }
+        let result = meanwhile();
+        let status = child.wait()?;
+        lock(&self.watch).child = None;
+        let mut messages = Vec::new();
+        log.rewind()?;
+        log.read_to_end(&mut messages)?;
+        Ok((Finished { status, messages }, result))
+    }
+
+    pub fn run_job(&self, job: &Job) -> io::Result<Finished> {
+        Ok(self.run(self.command(job)?, || ())?.0)
+    }
+
+    /// Prints a job's messages, but not those that an earlier job has given.
+    pub fn show(&mut self, messages: &[u8]) {
+        let fresh: Vec<_> = blocks(messages).filter(|block| !self.shown.contains(*block)).collect();
+        let _ = io::stderr().write_all(&fresh.concat());
+        self.shown.extend(fresh.into_iter().filter(|block| is_warning(block)).map(<[u8]>::to_vec));
+    }
+}
+
+impl Watch {
+    fn forward(&self) {
+        if let Some((child, signal)) = self.child.zip(self.signal.and_then(Signal::from_named_raw)) {
+            let _ = kill_process(child, signal);
+        }
+    }
+}
+
+fn lock(watch: &Mutex<Watch>) -> MutexGuard<'_, Watch> {
+    watch.lock().expect("no holder panics")
+}
+
+/// Whether the first line of a message makes it a warning.
+pub fn is_warning(text: &[u8]) -> bool {
+    let line = text.split(|&byte| byte == b'\n').next().unwrap_or_default();
+    [&b"warning: "[..], b"portability: ", b"remark: "].iter().any(|word| contains(line, word))
+}
+
+/// Splits a job's output into messages, each with its excerpt and notes.
+pub fn blocks(mut text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    std::iter::from_fn(move || {
+        let starts = |line: &[u8]| {
+            !line.starts_with(b" ") && (is_warning(line) || contains(line, b"error: ") || line.starts_with(b"PLEASE"))
+        };
+        let mut lines = text.split_inclusive(|&byte| byte == b'\n');
+        let length = lines.next()?.len() + lines.take_while(|line| !starts(line)).map(<[u8]>::len).sum::<usize>();
+        text.split_off(..length)
+    })
+}

@@ -1,0 +1,94 @@
+//! What is known to hold after a launch, so that the search takes no path that cannot happen.
+//!
+//! In `if (async) launch ... if (async) taskwait`, no run launches and then skips the wait.
+
+use crate::analysis::{
+    Program,
+    equality::{Comparison, Loads},
+    flow::Flows,
+    slice::pure_slice,
+};
+use dialects::{
+    ir::{Op, Value},
+    llvm::Instruction,
+};
+
+/// How many blocks above a launch are searched for the branches that lead to it.
+const FARTHEST: usize = 64;
+
+pub struct Guards<'m> {
+    /// The conditions under which the launch runs, each with its value.
+    conditions: Vec<(Value<'m>, bool)>,
+    /// The addresses that are stored to beside a conditional launch, as in `pending = .true.`.
+    flags: Vec<Value<'m>>,
+}
+
+pub enum Verdict {
+    Open,
+    Decided(bool),
+    /// The condition may tell whether the launch happened, in a way that we cannot follow.
+    Related,
+}
+
+impl<'m> Guards<'m> {
+    pub fn of(flows: &mut Flows<'m>, launch: Op<'m>) -> Self {
+        let mut conditions = Vec::new();
+        for home in std::iter::once(launch).chain(launch.ancestors()).filter_map(Op::block) {
+            if home.parent().is_none_or(Op::is_module) {
+                break;
+            }
+            let flow = flows.around(home);
+            for block in std::iter::successors(Some(home), |&block| flow.dominator(block)).take(FARTHEST) {
+                let [from] = flow.predecessors(block).collect::<Vec<_>>()[..] else { continue };
+                // The test of a loop has another value each time round.
+                let is_loop_test = flow.predecessors(from).any(|latch| flow.dominates(from, latch));
+                let branch = from.terminator().filter(|_| !is_loop_test);
+                conditions.extend(
+                    branch.and_then(|branch| {
+                        Some((branch.branch_condition()?, branch.successors().next() == Some(block)))
+                    }),
+                );
+            }
+        }
+        let near = |step: fn(Op<'m>) -> Option<Op<'m>>| {
+            std::iter::successors(Some(launch), move |&op| step(op)).take(4 * FARTHEST)
+        };
+        let stored = near(Op::next).chain(near(Op::previous)).filter_map(|op| match Instruction::of(op) {
+            Instruction::Store { value, address } if value.ty().integer_width().is_some() => Some(address),
+            _ => None,
+        });
+        let flags = stored.filter(|_| !conditions.is_empty()).collect();
+        Self { conditions, flags }
+    }
+
+    pub fn judge(&self, program: &Program<'m>, branch: Op<'m>) -> Verdict {
+        let Some(condition) = branch.branch_condition().filter(|_| !self.conditions.is_empty()) else {
+            return Verdict::Open;
+        };
+        let mut comparison = Comparison::new(program, Loads::Unchanged);
+        if let Some(&(_, side)) = self.conditions.iter().find(|&&(known, _)| comparison.same(known, condition)) {
+            return Verdict::Decided(side);
+        }
+        let read = loaded(condition);
+        let is_flag = |address| self.flags.contains(address);
+        let is_negation = || self.conditions.iter().any(|&(known, _)| loaded(known) == read && is_logical(known));
+        if !read.is_empty() && (read.iter().all(is_flag) || is_negation()) { Verdict::Related } else { Verdict::Open }
+    }
+}
+
+/// The addresses of the variables that a condition is computed from.
+fn loaded(condition: Value<'_>) -> Vec<Value<'_>> {
+    let address = |input| match Instruction::defining(input) {
+        Instruction::Load { address } => Some(address),
+        _ => None,
+    };
+    pure_slice(condition).1.into_iter().filter_map(address).collect()
+}
+
+/// Whether a condition only tests one variable against zero, as that of a `logical` does.
+fn is_logical(condition: Value) -> bool {
+    let (ops, inputs) = pure_slice(condition);
+    let is_truth =
+        |op: &Op| op.results().filter_map(dialects::llvm::constant_integer).all(|value| (-1..=1).contains(&value));
+    inputs.len() == 1 && ops.iter().all(is_truth)
+}

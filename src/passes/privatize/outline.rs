@@ -1,0 +1,177 @@
+//! The internal `always_inline` functions that launches and cleanup tasks call. Each is made once.
+
+use super::privatizer::{Components, Recipe, yields, yields_its_argument};
+use crate::{
+    analysis::{Program, slice::pure_slice},
+    passes::runtime::Runtime,
+};
+use dialects::{
+    ir::{Block, Builder, Location, Region, RegionShape, Rewriter, Value},
+    llvm::{Function, Signature},
+};
+use rustc_hash::FxHashMap;
+
+#[derive(Clone)]
+struct Callee<'m> {
+    function: Function<'m>,
+    signature: Signature<'m>,
+}
+
+pub struct Outliner<'r, 'm> {
+    rewriter: &'r Rewriter<'m>,
+    by_region: FxHashMap<Region<'m>, Callee<'m>>,
+    /// flang makes a privatizer for each variable, and those of one type are often identical.
+    by_shape: FxHashMap<RegionShape<'m>, Callee<'m>>,
+    /// By the descriptor that `init` builds.
+    destroyers: FxHashMap<Value<'m>, Callee<'m>>,
+    check: Option<Callee<'m>>,
+}
+
+impl<'r, 'm> Outliner<'r, 'm> {
+    pub fn new(rewriter: &'r Rewriter<'m>) -> Self {
+        Self {
+            rewriter,
+            by_region: FxHashMap::default(),
+            by_shape: FxHashMap::default(),
+            destroyers: FxHashMap::default(),
+            check: None,
+        }
+    }
+
+    /// Runs `init` and `copy`, and returns the new variable.
+    pub fn construct(
+        &mut self,
+        program: &mut Program<'m>,
+        builder: Builder<'_, 'm>,
+        recipe: Recipe<'m>,
+        original: Value<'m>,
+        mut new: Value<'m>,
+    ) -> Value<'m> {
+        for (region, role) in [(recipe.privatizer.init(), "init"), (recipe.privatizer.copy(), "copy")] {
+            let Some(region) = region else { continue };
+            let result = self.outlined(program, recipe, region, role).call(builder, &[original, new]);
+            new = result.filter(|_| !new.ty().is_pointer() || !yields_its_argument(region)).unwrap_or(new);
+        }
+        new
+    }
+
+    /// Frees what [`construct`](Self::construct) has allocated.
+    pub fn destruct(
+        &mut self,
+        program: &mut Program<'m>,
+        builder: Builder<'_, 'm>,
+        recipe: Recipe<'m>,
+        variable: Value<'m>,
+    ) {
+        match recipe.components {
+            Some(Components::OfDescriptor) => Runtime::Destroy.call(program, builder, &[variable]),
+            Some(Components::OfRecord(descriptor)) => {
+                self.destroyer(program, recipe, descriptor).call(builder, &[variable])
+            }
+            None => None,
+        };
+        if let Some(region) = recipe.privatizer.dealloc() {
+            self.outlined(program, recipe, region, "dealloc").call(builder, &[variable]);
+        }
+    }
+
+    /// Stops the program with a message if `block` is null.
+    pub fn check_allocation(&mut self, program: &mut Program<'m>, builder: Builder<'_, 'm>, block: Value<'m>) {
+        if self.check.is_none() {
+            let (rewriter, at) = (self.rewriter, program.module.location());
+            let message = program.symbols.fresh_name("offload_opt.no_memory");
+            let text = "offload-opt: cannot allocate the data of a deferred target";
+            program.symbols.insert(rewriter.at_module_end(at).string_constant(&message, text).op());
+
+            let (callee, entry) = self.procedure(program, "offload_opt.check_allocation", at);
+            let [failed, done] = [(); 2].map(|()| rewriter.append_block(callee.function.body(), &[], at));
+            let [in_entry, in_failed] = [entry, failed].map(|block| rewriter.at_end(block, at));
+            in_entry.branch_if(in_entry.is_null(argument(entry)), failed, done);
+            Runtime::Perror.call(program, in_failed, &[in_failed.address_of(&message)]);
+            Runtime::Abort.call(program, in_failed, &[]);
+            in_failed.unreachable();
+            rewriter.at_end(done, at).ret(None);
+            self.check = Some(callee);
+        }
+        self.check.as_ref().expect("just made").call(builder, &[block]);
+    }
+
+    fn outlined(
+        &mut self,
+        program: &mut Program<'m>,
+        recipe: Recipe<'m>,
+        region: Region<'m>,
+        role: &str,
+    ) -> &Callee<'m> {
+        let rewriter = self.rewriter;
+        self.by_region.entry(region).or_insert_with(|| {
+            let outline = || {
+                let parameters: Vec<_> = region.entry().into_iter().flat_map(Block::arguments).map(Value::ty).collect();
+                let signature = Signature { result: parameters.get(1).copied(), parameters };
+                let name = format!("{}_{role}", recipe.privatizer.name());
+                let callee = define(program, rewriter, &name, signature, recipe.privatizer.op().location());
+                rewriter.clone_region(region, callee.function.body());
+                for end in yields(callee.function.body()).collect::<Vec<_>>() {
+                    rewriter.before(end).ret(end.operands().next());
+                    rewriter.erase(end);
+                }
+                callee
+            };
+            self.by_shape.entry(region.shape()).or_insert_with(outline).clone()
+        })
+    }
+
+    /// A function that builds `descriptor` anew for the record that it is given, and destroys that.
+    fn destroyer(&mut self, program: &mut Program<'m>, recipe: Recipe<'m>, descriptor: Value<'m>) -> &Callee<'m> {
+        if !self.destroyers.contains_key(&descriptor) {
+            let (rewriter, at) = (self.rewriter, recipe.privatizer.op().location());
+            let (callee, entry) = self.procedure(program, &format!("{}_destroy", recipe.privatizer.name()), at);
+            let builder = rewriter.at_end(entry, at);
+            let (ops, inputs) = pure_slice(descriptor);
+            let mut copies: FxHashMap<_, _> = inputs.into_iter().map(|record| (record, argument(entry))).collect();
+            for op in ops {
+                let copy = builder.clone_op(op);
+                op.operands()
+                    .enumerate()
+                    .for_each(|(index, operand)| rewriter.set_operand(copy, index, copies[&operand]));
+                copies.extend(op.results().zip(copy.results()));
+            }
+            let slot = builder.alloca(descriptor.ty());
+            builder.store(copies[&descriptor], slot);
+            Runtime::Destroy.call(program, builder, &[slot]);
+            builder.ret(None);
+            self.destroyers.insert(descriptor, callee);
+        }
+        &self.destroyers[&descriptor]
+    }
+
+    /// Starts a function that takes one pointer and returns nothing.
+    fn procedure(&self, program: &mut Program<'m>, name: &str, at: Location<'m>) -> (Callee<'m>, Block<'m>) {
+        let signature = Signature { parameters: vec![self.rewriter.pointer_type()], result: None };
+        let callee = define(program, self.rewriter, name, signature, at);
+        let entry = self.rewriter.append_block(callee.function.body(), &callee.signature.parameters, at);
+        (callee, entry)
+    }
+}
+
+impl<'m> Callee<'m> {
+    fn call(&self, builder: Builder<'_, 'm>, arguments: &[Value<'m>]) -> Option<Value<'m>> {
+        builder.call(self.function, &self.signature, arguments)
+    }
+}
+
+fn define<'m>(
+    program: &mut Program<'m>,
+    rewriter: &Rewriter<'m>,
+    name: &str,
+    signature: Signature<'m>,
+    at: Location<'m>,
+) -> Callee<'m> {
+    let function = rewriter.at_module_end(at).inline_function(&program.symbols.fresh_name(name), &signature);
+    program.symbols.insert(function.op());
+    Callee { function, signature }
+}
+
+fn argument(entry: Block) -> Value {
+    entry.arguments().next().expect("a procedure takes a pointer")
+}

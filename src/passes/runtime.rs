@@ -1,0 +1,81 @@
+//! The functions of the C library and of the runtimes that our passes call.
+
+use crate::{analysis::Program, diagnostic::Diagnostic};
+use dialects::{
+    ir::{Builder, Rewriter, Value},
+    llvm::{Function, Signature},
+};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Runtime {
+    Malloc,
+    Free,
+    Perror,
+    Abort,
+    /// Frees the allocatable components of a record, and runs no final procedure.
+    Destroy,
+    ThreadNumber,
+    BeginTaskgroup,
+    EndTaskgroup,
+}
+
+impl Runtime {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Malloc => "malloc",
+            Self::Free => "free",
+            Self::Perror => "perror",
+            Self::Abort => "abort",
+            Self::Destroy => "_FortranADestroyWithoutFinalization",
+            Self::ThreadNumber => "__kmpc_global_thread_num",
+            Self::BeginTaskgroup => "__kmpc_taskgroup",
+            Self::EndTaskgroup => "__kmpc_end_taskgroup",
+        }
+    }
+
+    fn signature<'m>(self, program: &Program<'m>, rewriter: &Rewriter<'m>) -> Signature<'m> {
+        let (pointer, int) = (rewriter.pointer_type(), rewriter.integer_type(32));
+        let (parameters, result) = match self {
+            Self::Malloc => (vec![rewriter.integer_type(program.size_width())], Some(pointer)),
+            Self::Free | Self::Perror | Self::Destroy => (vec![pointer], None),
+            Self::Abort => (vec![], None),
+            Self::ThreadNumber => (vec![pointer], Some(int)),
+            Self::BeginTaskgroup | Self::EndTaskgroup => (vec![pointer, int], None),
+        };
+        Signature { parameters, result }
+    }
+
+    /// The error, if the module gives this function's name another meaning.
+    pub fn clash<'m>(self, program: &Program<'m>, rewriter: &Rewriter<'m>) -> Option<Diagnostic> {
+        let (name, wanted) = (self.name(), self.signature(program, rewriter).ty(rewriter));
+        let symbol = program.symbols.get(name)?;
+        let fault = match Function::cast(symbol) {
+            None => format!("@{name} is not an llvm.func"),
+            Some(function) if matches!(self, Self::Malloc | Self::Free) && function.ty() != wanted => {
+                format!("@{name} is declared with another type, {}", function.ty())
+            }
+            Some(_) => return None,
+        };
+        Some(
+            Diagnostic::error(symbol.location(), fault)
+                .help(format!("the pass calls it as {wanted}; rename this symbol or give it that type")),
+        )
+    }
+
+    /// Calls the function, and declares it if this is its first use. It must not [`clash`](Self::clash).
+    pub fn call<'m>(
+        self,
+        program: &mut Program<'m>,
+        builder: Builder<'_, 'm>,
+        arguments: &[Value<'m>],
+    ) -> Option<Value<'m>> {
+        let rewriter = builder.rewriter();
+        let signature = self.signature(program, rewriter);
+        let function = program.symbols.get(self.name()).and_then(Function::cast).unwrap_or_else(|| {
+            let function = rewriter.at_module_end(program.module.location()).declare_function(self.name(), &signature);
+            program.symbols.insert(function.op());
+            function
+        });
+        builder.call(function, &signature, arguments)
+    }
+}
