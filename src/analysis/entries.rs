@@ -10,7 +10,7 @@ use super::{
 };
 use crate::diagnostic::Diagnostic;
 use dialects::{
-    ir::{Type, Value},
+    ir::Value,
     llvm::{Instruction, constant_integer},
     omp::{Construct, MapFlags, MapInfo, Privatizer, Target},
 };
@@ -132,15 +132,6 @@ impl<'m> Group<'m> {
         let privatized = || variable_in_symbol(self.privatizers.first()?.name());
         let variable = || self.data().find_map(|entry| program.variable(entry.place(program).root));
         self.parent.info.name().or_else(privatized).or_else(variable).unwrap_or("(temporary)")
-    }
-
-    /// flang captures a short firstprivate string by copy, but as one character. This is the type
-    /// that such an entry should have.
-    pub fn whole_string_type(&self, program: &Program<'m>) -> Option<Type<'m>> {
-        let (info, layout) = (self.parent.info, &program.layout);
-        let ty = self.privatizers.first().filter(|_| info.is_by_copy())?.ty();
-        let size = layout.size(ty)?;
-        (layout.size(info.var_type())? < size && size <= layout.pointer_size()).then_some(ty)
     }
 }
 

@@ -4,7 +4,7 @@
 //! those copies, so that two routes to one variable's data compare equal. It says nothing of time:
 //! a pointer along the way may have been changed between two loads.
 
-use super::Program;
+use super::{Program, reach::is_only_compared};
 use dialects::{
     ir::{Op, Value},
     llvm::{Alloca, Instruction, Parameter},
@@ -215,6 +215,7 @@ fn sole_content(temporary: Value) -> Option<Content> {
                 Instruction::Copy { to, from, .. } if to == temporary => Content::CopyOf(from),
                 Instruction::Copy { to, .. } if to != address => continue,
                 Instruction::Load { .. } | Instruction::Debug | Instruction::Compare => continue,
+                Instruction::PointerToInteger(_) if is_only_compared(user) => continue,
                 _ if only_reads(user) => continue,
                 _ => return None,
             };

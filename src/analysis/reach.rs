@@ -6,13 +6,23 @@ use super::{
 };
 use dialects::{
     ir::{Op, Value},
-    llvm::{Instruction, constant_integer},
+    llvm::{Instruction, constant_integer, tested_for_null},
 };
 use std::ops::Range;
 
 /// Whether an address is made an integer only to be compared, as in a test for null.
 pub fn is_only_compared(conversion: Op) -> bool {
     conversion.result().uses().iter().all(|one| matches!(Instruction::of(one.op), Instruction::Compare))
+}
+
+/// Whether `user` runs only after a test has found `pointer` null.
+fn is_null_at<'m>(pointer: Value<'m>, user: Op<'m>) -> bool {
+    let Some(block) = user.block() else { return false };
+    let ends = block.region().into_iter().flat_map(|region| region.blocks()).filter_map(|other| other.terminator());
+    let ways_in: Vec<_> = ends
+        .flat_map(|end| end.successors().enumerate().filter(|&(_, to)| to == block).map(move |(side, _)| (end, side)))
+        .collect();
+    matches!(ways_in[..], [(branch, 0)] if branch.branch_condition().and_then(tested_for_null) == Some(pointer))
 }
 
 impl<'m> Program<'m> {
@@ -45,7 +55,7 @@ impl<'m> Program<'m> {
                     Instruction::Copy { length: bytes, .. } => inside(offset, length(bytes)),
                     Instruction::PointerToInteger(_) => is_only_compared(user),
                     Instruction::Compare | Instruction::Debug => true,
-                    _ => false,
+                    _ => is_null_at(pointer, user),
                 };
                 if !is_safe {
                     return false;

@@ -8,6 +8,7 @@ mod maps;
 mod overlap;
 mod privatize;
 mod runtime;
+mod strings;
 
 use crate::{
     analysis::{Program, entries::MapList},

@@ -62,8 +62,25 @@ impl<'m> Builder<'_, 'm> {
         let wide = self.rewriter.integer_type(64);
         let address = self.op("llvm.ptrtoint").operands(&[pointer]).yielding(wide);
         let (zero, mask) = (self.constant(64, 0), self.constant(64, alignment as i64 - 1));
-        let negated = self.op("llvm.sub").operands(&[zero, address]).yielding(wide);
+        let negated = self.subtract(zero, address);
         self.offset(pointer, self.op("llvm.and").operands(&[negated, mask]).yielding(wide))
+    }
+
+    /// The number of bytes that the descriptor of type `ty` at `descriptor` describes.
+    pub fn described_size(self, descriptor: Value<'m>, ty: Type<'m>) -> Value<'m> {
+        let (rewriter, wide) = (self.rewriter, self.rewriter.integer_type(64));
+        let field = |path: &[i32]| {
+            let draft =
+                self.op(Gep::NAME).operands(&[descriptor]).attribute("rawConstantIndices", rewriter.i32_array(path));
+            self.load(wide, draft.attribute("elem_type", rewriter.type_attribute(ty)).yielding(descriptor.ty()))
+        };
+        (0..ty.descriptor_rank() as i32).fold(field(&[0, 1]), |size, dimension| {
+            self.op("llvm.mul").operands(&[size, field(&[0, 7, dimension, 1])]).yielding(wide)
+        })
+    }
+
+    pub fn subtract(self, left: Value<'m>, right: Value<'m>) -> Value<'m> {
+        self.op("llvm.sub").operands(&[left, right]).yielding(left.ty())
     }
 
     pub fn is_null(self, pointer: Value<'m>) -> Value<'m> {

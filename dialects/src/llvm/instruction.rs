@@ -136,6 +136,17 @@ impl<'m> Op<'m> {
     }
 }
 
+/// The pointer, if `condition` is true exactly when its address is zero.
+pub fn tested_for_null(condition: Value) -> Option<Value> {
+    let is_equality =
+        |op: &Op| op.is("llvm.icmp") && op.attribute("predicate").and_then(|kind| kind.as_integer()) == Some(0);
+    let test = condition.definition().filter(is_equality)?;
+    match (Instruction::defining(test.operand(0)), constant_integer(test.operand(1))) {
+        (Instruction::PointerToInteger(pointer), Some(0)) => Some(pointer),
+        _ => None,
+    }
+}
+
 /// The value of an integer that is a constant, or simple arithmetic on constants.
 pub fn constant_integer(value: Value) -> Option<i64> {
     fn evaluate(value: Value, depth: u32) -> Option<i64> {

@@ -55,6 +55,12 @@ impl<'m> Type<'m> {
         })
     }
 
+    /// The number of dimensions of a descriptor.
+    pub fn descriptor_rank(self) -> u64 {
+        let dimensions = self.fields().and_then(|fields| fields.get(7)?.as_array());
+        dimensions.filter(|(_, triple)| triple.as_array().is_some()).map_or(0, |(rank, _)| rank)
+    }
+
     /// Whether this is a descriptor that goes on to name a derived type.
     pub fn is_descriptor_of_record(self) -> bool {
         self.is_descriptor() && self.fields().is_some_and(|fields| fields[1..].iter().any(|field| field.is_pointer()))

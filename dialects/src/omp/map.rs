@@ -2,6 +2,7 @@
 
 use super::MapFlags;
 use crate::ir::{Attribute, Builder, Location, Op, Rewriter, Type, Value, view};
+use crate::llvm::constant_integer;
 
 view!(
     /// One item of a map clause. It emits no code: the construct that uses it reads its operands.
@@ -182,10 +183,11 @@ impl<'m> Builder<'_, 'm> {
         MapInfo(self.clone_op(info.0))
     }
 
-    /// The elements in `range`, which is not empty.
-    pub fn bounds(self, range: std::ops::Range<i64>) -> Bounds<'m> {
-        let [lower, upper, extent, stride, start] =
-            [range.start, range.end - 1, range.end, 1, 0].map(|value| [self.constant(64, value)]);
+    /// The elements from `lower` up to `end`, which is not among them.
+    pub fn bounds(self, lower: Value<'m>, end: Value<'m>) -> Bounds<'m> {
+        let (one, zero) = (self.constant(64, 1), self.constant(64, 0));
+        let last = constant_integer(end).map_or_else(|| self.subtract(end, one), |end| self.constant(64, end - 1));
+        let [lower, upper, extent, stride, start] = [[lower], [last], [end], [one], [zero]];
         let ty = self.rewriter.parse_attribute("!omp.map_bounds_ty").as_type().expect("a type");
         let value = self.op(Bounds::NAME).segments(&[&lower, &upper, &extent, &stride, &start]).yielding(ty);
         Bounds::defining(value).expect("just built")

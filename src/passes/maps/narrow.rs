@@ -172,7 +172,9 @@ fn apply<'m>(editor: &mut Editor<'_, 'm>, list: &MapList<'m>, group: &Group<'m>,
         Plan::Bytes(bytes) => {
             let group = editor.own(group);
             let whole = group.described().expect("the plan has found it");
-            whole.info.set_bounds(rewriter, &[rewriter.before(whole.info.op()).bounds(bytes)]);
+            let builder = rewriter.before(whole.info.op());
+            let [start, end] = [bytes.start, bytes.end].map(|offset| builder.constant(64, offset));
+            whole.info.set_bounds(rewriter, &[builder.bounds(start, end)]);
             whole.info.set_var_type(rewriter, rewriter.integer_type(8));
             whole.info.set_flags(rewriter, whole.flags.without(MapFlags::TOFROM));
         }

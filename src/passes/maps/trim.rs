@@ -17,20 +17,18 @@ use crate::{
         Program,
         entries::{Entry, Group, MapList},
     },
-    passes::{Log, editor::Editor},
+    passes::{Log, editor::Editor, strings::Repair},
 };
 use dialects::{
-    ir::{Rewriter, Type},
+    ir::{Rewriter, Value},
     omp::{MapFlags, Privatizer},
 };
 
-enum Plan<'m> {
+enum Plan {
     /// The new flags of each entry of the group.
     Flags(Vec<MapFlags>),
     /// Only a copy of the descriptor is mapped.
     DescriptorOnly,
-    /// A string captured by copy gets its full type.
-    Widen(Type<'m>),
 }
 
 pub fn run<'m>(program: &mut Program<'m>, rewriter: &Rewriter<'m>, log: &mut Log) {
@@ -38,7 +36,16 @@ pub fn run<'m>(program: &mut Program<'m>, rewriter: &Rewriter<'m>, log: &mut Log
         let mut editor = Editor::new(rewriter, list.construct);
         for group in list.groups.iter().filter(|group| !group.privatizers.is_empty()) {
             let name = Some(group.name(program));
-            match plan(program, &list, group) {
+            let plan = plan(program, &list, group);
+            let repair = Repair::of(program, group).filter(|_| !matches!(plan, Ok(Some((Plan::DescriptorOnly, _)))));
+            let repaired = repair.map(|repair| {
+                log.did(list.construct, name, "passes whole strings");
+                let group = editor.own(group);
+                repair.apply(rewriter, &group);
+                group
+            });
+            let group = repaired.as_ref().unwrap_or(group);
+            match plan {
                 Ok(None) => {}
                 Ok(Some((plan, what))) => {
                     log.did(list.construct, name, what);
@@ -55,9 +62,9 @@ fn plan<'m>(
     program: &Program<'m>,
     list: &MapList<'m>,
     group: &Group<'m>,
-) -> Result<Option<(Plan<'m>, &'static str)>, &'static str> {
+) -> Result<Option<(Plan, &'static str)>, &'static str> {
     if group.parent.info.is_by_copy() {
-        return Ok(group.whole_string_type(program).map(|ty| (Plan::Widen(ty), "passes the whole string")));
+        return Ok(None);
     }
     let address = group.parent.info.var_ptr();
     let is_shared = |other: &Group<'m>| other.parent.info.var_ptr() == address && other.privatizers.is_empty();
@@ -98,7 +105,7 @@ fn plan<'m>(
 /// Whether the privatizer reads the original's descriptor at most, and none of its data.
 fn reads_only_shape<'m>(program: &Program<'m>, privatizer: Privatizer<'m>) -> bool {
     let mold = privatizer.init().and_then(|init| init.entry()?.arguments().next());
-    let ignores_data = |mold: dialects::ir::Value<'m>| match mold.ty().is_pointer() {
+    let ignores_data = |mold: Value<'m>| match mold.ty().is_pointer() {
         true => program.data_stays_within(mold, &[]),
         // A string's address and length, passed by value.
         false => mold.uses().iter().all(|one| {
@@ -109,13 +116,13 @@ fn reads_only_shape<'m>(program: &Program<'m>, privatizer: Privatizer<'m>) -> bo
     privatizer.copy().is_none() && mold.is_none_or(ignores_data)
 }
 
-fn apply<'m>(editor: &mut Editor<'_, 'm>, list: &MapList<'m>, group: &Group<'m>, plan: Plan<'m>) {
+fn apply<'m>(editor: &mut Editor<'_, 'm>, list: &MapList<'m>, group: &Group<'m>, plan: Plan) {
     let rewriter = editor.rewriter;
     match plan {
         Plan::Flags(flags) => {
             editor.own(group).entries().zip(flags).for_each(|(entry, flags)| entry.info.set_flags(rewriter, flags));
         }
-        Plan::Widen(ty) => editor.own(group).parent.info.set_scalar_type(rewriter, ty),
+
         Plan::DescriptorOnly => {
             // The user's descriptor may be on the device, attached to its data, and must stay so.
             let (target, info) = (list.construct.op(), group.parent.info);

@@ -76,16 +76,17 @@ fn redirect<'m>(editor: &mut Editor<'_, 'm>, target: Target<'m>, slot: &Slot<'m>
                 info.set_addresses(rewriter, address, None);
                 target.set_device_address(rewriter, *position, info);
             }
-            User::Maps(group, routes, ty) => {
+            User::Maps(group, routes, repair) => {
                 let group = editor.renew(group);
                 group.parent.info.set_addresses(rewriter, address, None);
-                ty.iter().for_each(|&ty| group.parent.info.set_scalar_type(rewriter, ty));
+
                 for (member, routes) in group.members.iter().zip(routes) {
                     let (info, builder) = (member.info, rewriter.before(member.info.op()));
                     let [variable, pointer] =
                         routes.each_ref().map(|route| route.as_ref().map(|route| route.follow(builder, address)));
                     info.set_addresses(rewriter, variable.unwrap_or(info.var_ptr()), pointer.or(info.var_ptr_ptr()));
                 }
+                repair.iter().for_each(|repair| repair.apply(rewriter, &group));
             }
         }
     }

@@ -9,7 +9,7 @@ use crate::{
         reach::is_written_through,
     },
     diagnostic::Diagnostic,
-    passes::Log,
+    passes::{Log, strings::Repair},
 };
 use dialects::{
     ir::{Location, Rewriter, Type, Value},
@@ -41,8 +41,8 @@ pub enum User<'m> {
     /// The operand at this position of the `private` clause.
     Private(usize),
     /// A group of maps, with the routes to the two addresses of each member. An address that has no
-    /// route lies elsewhere, and stays. The type, if any, replaces that of the parent.
-    Maps(Box<Group<'m>>, Vec<[Option<Route<'m>>; 2]>, Option<Type<'m>>),
+    /// route lies elsewhere, and stays.
+    Maps(Box<Group<'m>>, Vec<[Option<Route<'m>>; 2]>, Option<Repair<'m>>),
     /// The map at this position of `has_device_addr`.
     DeviceAddress(usize, MapInfo<'m>),
 }
@@ -221,7 +221,7 @@ impl<'p, 'm> Planner<'p, 'm> {
             .members
             .iter()
             .map(|member| [route(member.info.var_ptr()), member.info.var_ptr_ptr().and_then(route)]);
-        Ok(User::Maps(Box::new(group.clone()), routes.collect(), group.whole_string_type(self.program)))
+        Ok(User::Maps(Box::new(group.clone()), routes.collect(), Repair::of(self.program, group)))
     }
 }
 
