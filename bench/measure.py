@@ -1,0 +1,141 @@
+"""Measure offload-opt and offload-flang beside their peers, and print the ratios.
+
+Each pair of commands runs in turn, several times, and the medians are compared.
+"""
+
+import argparse
+import os
+import re
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from chart import Row, draw
+from make_module import LLVM, STAGING, make
+
+HERE = Path(__file__).resolve().parent
+BUILT = Path(os.environ.get("CARGO_TARGET_DIR", HERE.parent / "target")).resolve() / "release"
+OPT, OURS, FLANG = BUILT / "offload-opt", BUILT / "offload-flang", LLVM / "bin/flang"
+OFFLOAD = ["-O2", "-fopenmp", "-fopenmp-targets=x86_64-pc-linux-gnu"]
+TO_FILE = ["--allow-unregistered-dialect", "-o", "out.mlir"]
+
+Command = Sequence[str | Path]
+
+
+@dataclass
+class Run:
+    seconds: float
+    megabytes: float
+    output: str
+
+
+def run(command: Command) -> Run:
+    # GNU time is small, so the peak that it reports is the command's and not ours.
+    start = time.perf_counter()
+    done = subprocess.run(["time", "-f%M", "-opeak", *command], capture_output=True, text=True, check=False)
+    seconds = time.perf_counter() - start
+    if done.returncode:
+        raise SystemExit(f"{command[0]} failed:\n{done.stderr}")
+    return Run(seconds, int(Path("peak").read_text()) / 1000, done.stdout + done.stderr)
+
+
+class Race:
+    def __init__(self, ours: Command, peer: Command, rounds: int) -> None:
+        self.sides = list(zip(*[(run(ours), run(peer)) for _ in range(rounds)]))
+
+    def row(self, work: str, bar: float, figure: Callable[[Run], float] = lambda one: one.seconds) -> Row:
+        ours, peer = (statistics.median(map(figure, side)) for side in self.sides)
+        return Row(work, ours, peer, "MB" if figure is memory else "s", bar)
+
+
+def memory(one: Run) -> float:
+    return one.megabytes
+
+
+def pass_time(one: Run) -> float:
+    line = next(line for line in one.output.splitlines() if "prepare" in line.lower())
+    return float(re.findall(r"([\d.]+) \(", line)[-1])
+
+
+def module(count: int, one_function: bool = False) -> Path:
+    path = Path(f"{count}-{one_function}.mlir")
+    if not path.exists():
+        path.write_text(make(count, one_function))
+    return path
+
+
+def privatization() -> Iterator[Row]:
+    def race(count: int, rounds: int) -> Race:
+        flags: Command = ["--omp-offload-privatization-prepare", "--mlir-timing", *TO_FILE, module(count)]
+        return Race([OPT, *flags], [LLVM / "bin/mlir-opt", *flags], rounds)
+
+    yield race(1, 31).row("privatization, 1 target", 0.5)
+    medium = race(1000, 3)
+    yield medium.row("privatization, 1,000 targets", 0.9)
+    yield medium.row("privatization, 1,000 targets, memory", 1, memory)
+    large = race(4000, 3)
+    yield large.row("privatization, 4,000 targets", 0.8)
+    yield large.row("privatization, 4,000 targets, the pass alone", 0.5, pass_time)
+
+
+def scaling() -> Iterator[Row]:
+    command: Command = [OPT, "--offload-pipeline", "--omp-overlap-transfers", "--omp-check-lifetimes", *TO_FILE]
+    for shape, one_function in (("a function each", False), ("one function", True)):
+        race = Race([*command, module(4000, one_function)], [*command, module(400, one_function)], 3)
+        yield race.row(f"all passes, 4,000 against 400 targets, {shape}", 12)
+        yield race.row(f"all passes, 4,000 against 400 targets, {shape}, memory", 12, memory)
+
+
+def launches() -> Iterator[Row]:
+    # Stock flang cannot link a kernel for the CPU device without a device runtime, so it gets ours.
+    run(["cc", "-O2", "-fPIC", "-w", "-c", HERE.parent / "src/flang/device_runtime.c"])
+    for name, bar, rounds in (("launch_large", 0.5, 5), ("launch_small", 0.9, 31)):
+        run([OURS, *OFFLOAD, HERE / f"{name}.f90", "-o", "ours"])
+        run([FLANG, *OFFLOAD, *STAGING, "-Xoffload-linker", "device_runtime.o", HERE / f"{name}.f90", "-o", "stock"])
+        yield Race(["./ours"], ["./stock"], rounds).row(f"{name}.f90, run time", bar)
+
+
+def compiles() -> Iterator[Row]:
+    plain: Command = ["-O2", "-c", HERE / "plain.f90"]
+    yield Race([OURS, *plain], [FLANG, *plain], 41).row("offload-flang -O2 -c, no OpenMP", 1.05)
+    offload: Command = [*OFFLOAD, "-c", HERE / "launch_small.f90"]
+    yield Race([OURS, *offload], [FLANG, *STAGING, *offload], 15).row("offload-flang -O2 -c, with offloading", 1.3)
+
+
+def overlap() -> Iterator[Row]:
+    def clock(one: Run) -> float:
+        return float(one.output)
+
+    run([OURS, *OFFLOAD, HERE / "overlap.f90", "-o", "whole"])
+    run([OURS, *OFFLOAD, "--offload-overlap", HERE / "overlap.f90", "-o", "split"])
+    trial = 200_000_000
+    sizing = Race(["./whole", str(trial)], ["./whole", "0"], 5).row("", 1, clock)
+    steps = str(round(trial * sizing.peer / (sizing.ours - sizing.peer)))
+    yield Race(["./split", steps], ["./whole", steps], 9).row("a copy beside equal host work, with overlap", 1 / 1.4, clock)
+
+
+def main() -> None:
+    groups = {group.__name__: group for group in (privatization, scaling, launches, compiles, overlap)}
+    parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
+    parser.add_argument("--only", choices=groups, help="run one group, and leave the chart as it is")
+    only = parser.parse_args().only
+    os.environ["OMP_TARGET_OFFLOAD"] = "MANDATORY"
+    print("| Work | Ours | Peer | Ratio | Limit |\n| --- | --- | --- | --- | --- |")
+    rows = []
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        for row in (row for name, group in groups.items() if only in (None, name) for row in group()):
+            figures = " | ".join(f"{figure:.4g} {row.unit}" for figure in (row.ours, row.peer))
+            verdict = "" if row.ratio <= row.bar else " (missed)"
+            print(f"| {row.work} | {figures} | {row.ratio:.2f} | {row.bar:.3g}{verdict} |", flush=True)
+            rows.append(row)
+    if not only:
+        (HERE.parent / "docs/benchmarks.svg").write_text(draw(rows))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,73 @@
+# shellcheck shell=bash
+# Sourced by the other scripts. It moves to the checkout, finds LLVM 22, and defines `need`.
+
+cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
+
+if [[ -z ${MLIR_SYS_220_PREFIX:-} ]]; then
+  MLIR_SYS_220_PREFIX=/usr/lib/llvm-22
+  for config in llvm-config-22 llvm-config; do
+    if [[ $("$config" --version 2>/dev/null) == 22.* ]]; then
+      MLIR_SYS_220_PREFIX=$("$config" --prefix)
+      break
+    fi
+  done
+fi
+export MLIR_SYS_220_PREFIX TABLEGEN_220_PREFIX=${TABLEGEN_220_PREFIX:-$MLIR_SYS_220_PREFIX}
+llvm=$MLIR_SYS_220_PREFIX
+# shellcheck disable=SC2034 # The scripts that source this file use it.
+built=${CARGO_TARGET_DIR:-$PWD/target}/release
+
+# For each purpose, Debian's packages, each with a command or a file pattern that shows it is there.
+declare -A needs=(
+  [build]="g++ c++
+    llvm-22-dev $llvm/lib/libLLVMCore.a
+    libmlir-22-dev $llvm/lib/libMLIRIR.a
+    libpolly-22-dev $llvm/lib/libPolly.a
+    libclang-22-dev $llvm/lib/libclang.so
+    libclang-common-22-dev $llvm/lib/clang/22/include/stddef.h
+    zlib1g-dev /usr/include/zlib.h
+    libzstd-dev /usr/include/zstd.h"
+  [compile]="flang-22 $llvm/bin/flang
+    clang-22 $llvm/bin/clang
+    clang-tools-22 $llvm/bin/clang-linker-wrapper
+    lld-22 $llvm/bin/ld.lld
+    libomp-22-dev $llvm/lib/libomp.so
+    liboffload-22-dev $llvm/lib/libomptarget.so"
+  [test]="mlir-22-tools $llvm/bin/mlir-opt
+    llvm-22-tools $llvm/bin/FileCheck
+    libclang-rt-22-dev $llvm/lib/clang/22/lib/*/libclang_rt.asan*.so
+    python3 python3
+    cmake cmake
+    make make
+    gdb gdb"
+  [bench]="mlir-22-tools $llvm/bin/mlir-opt
+    python3 python3
+    time /usr/bin/time"
+  [package]="xz-utils xz"
+  [lint]="shellcheck shellcheck
+    python3-venv /usr/lib/python3*/ensurepip"
+)
+
+# Installs what is missing for the purposes given, or says what to install.
+need() {
+  local purpose package sign missing=() as_root=()
+  if ! command -v cargo >/dev/null; then
+    echo "error: cargo is not on PATH; install Rust 1.88 or later" >&2
+    exit 1
+  fi
+  for purpose in "$@"; do
+    while read -r package sign; do
+      command -v "$sign" >/dev/null || compgen -G "$sign" >/dev/null || missing+=("$package")
+    done <<<"${needs[$purpose]}"
+  done
+  ((${#missing[@]})) || return 0
+  if ! command -v apt-get >/dev/null; then
+    echo "error: there is no apt here. Install your system's equivalents of: ${missing[*]}" >&2
+    echo "If LLVM 22 with MLIR and flang is not in $llvm, set MLIR_SYS_220_PREFIX to its folder." >&2
+    exit 1
+  fi
+  ((EUID == 0)) || as_root=(sudo)
+  echo "Installing ${missing[*]}" >&2
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
