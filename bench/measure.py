@@ -70,7 +70,8 @@ def module(count: int, one_function: bool = False) -> Path:
 
 def privatization() -> Iterator[Row]:
     def race(count: int, rounds: int) -> Race:
-        flags: Command = ["--omp-offload-privatization-prepare", "--mlir-timing", *TO_FILE, module(count)]
+        # With --verify-each, the time of each side's pass includes one verification.
+        flags: Command = ["--omp-offload-privatization-prepare", "--verify-each", "--mlir-timing", *TO_FILE, module(count)]
         return Race([OPT, *flags], [LLVM / "bin/mlir-opt", *flags], rounds)
 
     yield race(1, 31).row("privatization, 1 target", 0.5)

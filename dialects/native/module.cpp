@@ -1,6 +1,7 @@
 // What MLIR's C API lacks for reading, writing and comparing IR.
 // `src/ffi.rs` declares and documents these functions.
 
+#include "mlir-c/Pass.h"
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/Bytecode/BytecodeWriter.h"
 #include "mlir/CAPI/IR.h"
@@ -10,6 +11,7 @@
 #include "mlir/IR/IRMapping.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 #include "mlir/Parser/Parser.h"
+#include "mlir/Pass/Pass.h"
 #include "sink.h"
 #include "llvm/Support/SourceMgr.h"
 
@@ -112,6 +114,14 @@ bool offloadCheckExpectations(MlirContext context, MlirStringRef name, MlirStrin
   SourceMgrDiagnosticVerifierHandler handler(sources, unwrap(context), out);
   emit(emitUser);
   return succeeded(handler.verify());
+}
+
+void offloadMarkUnchanged(MlirExternalPass handle) {
+  struct Access : Pass {
+    using Pass::markAllAnalysesPreserved;
+  };
+  // The C API's pass type is private to it, and derives from Pass alone.
+  (static_cast<Pass *>(handle.ptr)->*&Access::markAllAnalysesPreserved)();
 }
 
 bool offloadIsMemoryEffectFree(MlirOperation op) { return isMemoryEffectFree(unwrap(op)); }

@@ -1,8 +1,8 @@
 //! The functions of `native/`, and conversions between C's strings and Rust's.
 
 use mlir_sys::{
-    MlirBlock, MlirContext, MlirDialectRegistry, MlirLocation, MlirModule, MlirOpPrintingFlags, MlirOperation,
-    MlirRegion, MlirStringCallback, MlirStringRef, MlirType,
+    MlirBlock, MlirContext, MlirDialectRegistry, MlirExternalPass, MlirLocation, MlirModule, MlirOpPrintingFlags,
+    MlirOperation, MlirRegion, MlirStringCallback, MlirStringRef, MlirType,
 };
 use std::ffi::{c_char, c_int, c_void};
 
@@ -46,6 +46,8 @@ unsafe extern "C" {
         callback: MlirStringCallback,
         user: *mut c_void,
     ) -> bool;
+    /// Tells the pass manager that the running pass has preserved every analysis.
+    pub fn offloadMarkUnchanged(pass: MlirExternalPass);
     pub fn offloadIsMemoryEffectFree(op: MlirOperation) -> bool;
     pub fn offloadPreviousInBlock(op: MlirOperation) -> MlirOperation;
     /// Compares everything but operands and locations.

@@ -94,8 +94,17 @@ impl PassScope<'_, '_> {
         static IDENTITY: u64 = 0;
         let run = Arc::new(run);
         let callback = move |module: OperationRef, pass: ExternalPass| {
-            if !Op::from_raw(module.to_raw()).modules().into_iter().all(|module| run(&Rewriter::new(module))) {
-                pass.signal_failure();
+            let mut has_edited = false;
+            for module in Op::from_raw(module.to_raw()).modules() {
+                let rewriter = Rewriter::new(module);
+                if !run(&rewriter) {
+                    return pass.signal_failure();
+                }
+                has_edited |= rewriter.has_edited.get();
+            }
+            if !has_edited {
+                // SAFETY: the pass is running.
+                unsafe { ffi::offloadMarkUnchanged(pass.to_raw()) }
             }
         };
         // SAFETY: the handles are static.

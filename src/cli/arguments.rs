@@ -40,9 +40,10 @@ pub struct Arguments {
     /// Succeed if the diagnostics are those that the input's expected-* comments name
     #[arg(long)]
     pub verify_diagnostics: bool,
-    /// Verify after each pass, and not only after the last
-    #[arg(long, default_value_t = true)]
-    verify_each: bool,
+    /// Verify after each pass, and not only after the last [default: if an upstream pass runs, or IR is dumped]
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    #[arg(value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    verify_each: Option<bool>,
     /// Print operations in the generic form
     #[arg(long)]
     mlir_print_op_generic: bool,
@@ -91,20 +92,13 @@ pub fn passes() -> impl Iterator<Item = (&'static str, &'static str)> {
 pub fn command() -> Command {
     let optional_value =
         |arg: Arg, missing: &'static str| arg.num_args(0..=1).require_equals(true).default_missing_value(missing);
-    // LLVM's switches also take a value, as in --verify-each=false.
+    // LLVM's switches also take a value, as in --mlir-timing=false.
     let switch = |arg: Arg| match arg.get_action() {
-        ArgAction::SetTrue => {
-            let arg = if arg.get_default_values().is_empty() {
-                arg.default_value("false").hide_default_value(true)
-            } else {
-                arg
-            };
-            optional_value(arg, "true")
-                .action(ArgAction::Set)
-                .value_parser(BoolishValueParser::new())
-                .value_name("BOOL")
-                .hide_possible_values(true)
-        }
+        ArgAction::SetTrue => optional_value(arg.default_value("false").hide_default_value(true), "true")
+            .action(ArgAction::Set)
+            .value_parser(BoolishValueParser::new())
+            .value_name("BOOL")
+            .hide_possible_values(true),
         _ => arg,
     };
     let pass = |(name, summary): (&'static str, &'static str)| {

@@ -42,7 +42,8 @@ pub struct Driver {
     pub(crate) printing: Printing,
     pub(crate) allow_unregistered_dialects: bool,
     pub(crate) threads: bool,
-    pub(crate) verify_each: bool,
+    /// None leaves it to the pipeline: our own passes need one verification, after the last.
+    pub(crate) verify_each: Option<bool>,
     pub(crate) print_before: bool,
     pub(crate) print_after: bool,
     pub(crate) timing: bool,
@@ -91,7 +92,7 @@ impl Driver {
             printing: Printing::default(),
             allow_unregistered_dialects: false,
             threads: true,
-            verify_each: true,
+            verify_each: None,
             print_before: false,
             print_after: false,
             timing: false,
@@ -173,8 +174,9 @@ impl Driver {
         if self.pipeline.is_empty() && !self.timing {
             return Ok(module);
         }
-        let manager = PassManager::new(context, self.verify_each);
-        if self.print_before || self.print_after {
+        let dumps = self.print_before || self.print_after;
+        let manager = PassManager::new(context, self.verify_each.unwrap_or(dumps || self.pipeline.has_upstream_pass()));
+        if dumps {
             manager.print_ir(self.print_before, self.print_after, self.printing);
         }
         if self.timing {

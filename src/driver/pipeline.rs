@@ -71,11 +71,15 @@ impl Pipeline {
     }
 
     pub(crate) fn has_own_pass(&self) -> bool {
-        self.steps.iter().any(|step| match step {
-            Step::Own(..) => true,
-            Step::Upstream(_) => false,
-            Step::Nested(_, inner) => inner.has_own_pass(),
-        })
+        self.has(|step| matches!(step, Step::Own(..)))
+    }
+
+    pub(crate) fn has_upstream_pass(&self) -> bool {
+        self.has(|step| matches!(step, Step::Upstream(_)))
+    }
+
+    fn has(&self, wanted: fn(&Step) -> bool) -> bool {
+        self.steps.iter().any(|step| wanted(step) || matches!(step, Step::Nested(_, inner) if inner.has(wanted)))
     }
 
     pub(super) fn populate(&self, scope: PassScope, record: &Arc<Mutex<Record>>) -> Outcome<()> {

@@ -109,7 +109,6 @@ fn transform(job: &Job, options: &Options, module: Vec<u8>, format: Format, deli
         let source = input::accept(job.input(), module)?;
         let whole = || 0..source.bytes().len();
         let driver = |pipeline| Driver {
-            verify_each: false,
             threads: false,
             is_contained: true,
             ..Driver::new(pipeline).allow_unregistered_dialects(true)

@@ -131,6 +131,10 @@ fn adapt(job: &mut Job, runner: &Runner, options: &Options) -> io::Result<()> {
     if job.lowers_openmp() && !options.offload_no_delayed_privatization {
         job.add_mlir_options([DELAYED_PRIVATIZATION.into()]);
     }
+    // With -save-temps, flang 22 asks itself to assemble, which only clang can.
+    if job.has("-cc1as") {
+        job.0[0] = Path::new(&job.0[0]).with_file_name("clang").into();
+    }
     if job.links_devices() {
         let object = runner.scratch().join("device_runtime.o");
         fs::write(&object, DEVICE_RUNTIME)?;

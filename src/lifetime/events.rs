@@ -36,7 +36,7 @@ pub enum Event<'m> {
     Leave(Op<'m>),
     Return,
     Free(Place<'m>),
-    /// May make a pointer in this object point elsewhere.
+    /// May make the pointers at these places point elsewhere.
     Redirect(Vec<Place<'m>>),
     Unmap(Vec<Entry<'m>>),
 }
@@ -57,7 +57,7 @@ struct GraphBuilder<'a, 'm> {
     program: &'a Program<'m>,
     callees: &'a Callees<'m>,
     exits: FxHashMap<Op<'m>, &'a MapList<'m>>,
-    /// The objects that hold a pointer to mapped data.
+    /// The places that hold a pointer to mapped data.
     holders: FxHashSet<Place<'m>>,
     graph: Graph<'m>,
 }
@@ -70,7 +70,7 @@ impl<'m> Graph<'m> {
             program,
             callees,
             exits: exits.map(|&list| (list.construct.op(), list)).collect(),
-            holders: entries.filter_map(|entry| Some(entry.place(program).pointer()?.object())).collect(),
+            holders: entries.filter_map(|entry| entry.place(program).pointer()).collect(),
             graph: Self { nodes: Vec::new(), after: FxHashMap::default() },
         };
         builder.region(function.op(), function.body());
@@ -178,11 +178,9 @@ impl<'m> GraphBuilder<'_, 'm> {
                 Access::of(op).and_then(|access| access.writes).filter(|_| writes_pointer(op)).into_iter().collect()
             }
         };
-        let objects = written
-            .into_iter()
-            .filter(|_| !self.holders.is_empty())
-            .map(|address| self.program.place(address).object());
-        let holders: Vec<_> = objects.filter(|object| self.holders.contains(object)).collect();
+        let places =
+            written.into_iter().filter(|_| !self.holders.is_empty()).map(|address| self.program.place(address));
+        let holders: Vec<_> = places.filter(|place| self.holders.contains(place)).collect();
         match Tasking::of(op) {
             Some(Tasking::Taskwait) => Some(Event::Taskwait),
             Some(Tasking::Barrier) => Some(Event::Barrier),

@@ -22,8 +22,8 @@ use crate::{
     diagnostic::Diagnostic,
 };
 use dialects::{
-    ir::Op,
-    llvm::Function,
+    ir::{Location, Op},
+    llvm::{Function, Instruction},
     omp::{Construct, ConstructKind, Tasking},
 };
 use events::Graph;
@@ -125,16 +125,16 @@ fn in_flight_warning(construct: Construct, variable: &Variable, death: Death) ->
             at,
             format!("'{name}' may be deallocated while this deferred {directive} still uses it"),
         )
-        .note(op.location(), format!("'{name}' is deallocated here, with no wait in between"))
+        .note(freeing_line(op), format!("'{name}' is deallocated here, with no wait in between"))
         .help("put `!$omp taskwait` before that line, or remove nowait"),
         Death::OutOfScope(op) => {
             Diagnostic::warning(at, format!("the local '{name}' may die while this deferred {directive} still uses it"))
                 .note(
                     op.location(),
-                    format!("'{name}' dies here, with no taskwait, taskgroup end or barrier in between"),
+                    format!("'{name}' dies {}, with no taskwait, taskgroup end or barrier in between", moment(op)),
                 )
                 .help(format!(
-                    "put `!$omp taskwait` before that line, or make '{name}' firstprivate if the kernel only reads it"
+                    "put `!$omp taskwait` before that point, or make '{name}' firstprivate if the kernel only reads it"
                 ))
         }
     }
@@ -145,7 +145,23 @@ fn left_mapped_warning(construct: Construct, variable: &Variable, end: Op) -> Di
     Diagnostic::warning(construct.op().location(), format!("the local '{name}' may still be mapped when it dies"))
         .note(
             end.location(),
-            format!("'{name}' dies here, and a later variable at its address would seem to be on the device"),
+            format!(
+                "'{name}' dies {}, and a later variable at its address would seem to be on the device",
+                moment(end)
+            ),
         )
-        .help(format!("put `!$omp target exit data map(delete: {name})` before that line"))
+        .help(format!("put `!$omp target exit data map(delete: {name})` before that point"))
+}
+
+/// flang gives the end of a construct the location of its directive.
+fn moment(end: Op) -> &'static str {
+    if matches!(Instruction::of(end), Instruction::Return) { "here" } else { "at the end of this construct" }
+}
+
+/// flang gives the deallocation of a routine's locals the location of the routine's first line.
+fn freeing_line(free: Op<'_>) -> Location<'_> {
+    let routine =
+        Function::around(free).filter(|routine| routine.op().location().position() == free.location().position());
+    let ends = routine.into_iter().flat_map(|routine| routine.body().blocks()).filter_map(|block| block.terminator());
+    ends.filter(|&end| matches!(Instruction::of(end), Instruction::Return)).last().unwrap_or(free).location()
 }

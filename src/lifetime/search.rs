@@ -74,7 +74,7 @@ impl<'a, 'm> Search<'a, 'm> {
         if !can_end && !can_be_freed {
             return None;
         }
-        let holder = object.clone().pointer().map(Place::object);
+        let holder = object.clone().pointer();
         self.run(launch, false, |op, event, is_orphan| match event {
             Event::Free(place) if can_be_freed && place == object => Step::Found(Death::Freed(op)),
             Event::Return if owner.is_some() => Step::Found(Death::OutOfScope(op)),
@@ -87,7 +87,7 @@ impl<'a, 'm> Search<'a, 'm> {
             Event::Barrier | Event::Call { may_wait: true, .. } => Step::Safe,
             Event::Taskwait if !is_orphan => Step::Safe,
             Event::DependenceWait if !is_orphan && launch.has_dependences() => Step::Safe,
-            Event::Redirect(objects) if holder.as_ref().is_some_and(|holder| objects.contains(holder)) => Step::Safe,
+            Event::Redirect(places) if holder.as_ref().is_some_and(|holder| places.contains(holder)) => Step::Safe,
             _ => Step::Continue { is_orphan },
         })
     }
@@ -111,7 +111,7 @@ impl<'a, 'm> Search<'a, 'm> {
             return None;
         }
         let storage = aliases.of_entry(&variable.entry);
-        let holder = variable.object.clone().pointer().map(Place::object);
+        let holder = variable.object.clone().pointer();
         self.run(entry, true, |op, event, _| match event {
             Event::Return => Step::Found(op),
             Event::Leave(end) if op == owner => Step::Found(*end),
@@ -123,8 +123,8 @@ impl<'a, 'm> Search<'a, 'm> {
             {
                 Step::Safe
             }
-            Event::Redirect(objects)
-                if op.is_any_call() && holder.as_ref().is_some_and(|holder| objects.contains(holder)) =>
+            Event::Redirect(places)
+                if op.is_any_call() && holder.as_ref().is_some_and(|holder| places.contains(holder)) =>
             {
                 Step::Safe
             }

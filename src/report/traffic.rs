@@ -69,7 +69,7 @@ impl<'m> Meter<'_, 'm> {
             let is_only = self.is_only_reference(construct, entry);
             let copies =
                 |direction| entry.flags.contains(direction) && (is_only || entry.flags.contains(MapFlags::ALWAYS));
-            let size = entry.size(self.program);
+            let size = self.bytes_copied(construct, group, entry);
             to.push(if copies(MapFlags::TO) { size } else { Some(0) });
             from.push(if copies(MapFlags::FROM) { size } else { Some(0) });
             // The runtime writes the device's address into the device's descriptor.
@@ -81,6 +81,18 @@ impl<'m> Meter<'_, 'm> {
             }
         }
         (total(to.into_iter()), total(from.into_iter()))
+    }
+
+    /// The pointer travels with its data, and a parent goes without the parts that travel alone.
+    fn bytes_copied(&self, construct: Construct<'m>, group: &Group<'m>, entry: &Entry<'m>) -> Option<u64> {
+        let (size, pointer) = (entry.size(self.program)?, self.program.layout.pointer_size());
+        if !entry.path.is_empty() {
+            return size.checked_add(if entry.is_pointee() { pointer } else { 0 });
+        }
+        let parts =
+            group.members.iter().filter(|member| member.path.len() == 1 && construct.kind() != ConstructKind::Update);
+        let parts = parts.map(|part| if part.is_pointee() { Some(pointer) } else { part.size(self.program) });
+        Some(size.saturating_sub(total(parts)?))
     }
 
     /// Whether the entry allocates or frees its data, and so copies it. Counts its reference.

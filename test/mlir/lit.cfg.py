@@ -20,4 +20,5 @@ suite.environment["OMP_TARGET_OFFLOAD"] = "MANDATORY"
 suite.substitutions += [
     ("%cpu", "-fopenmp -fopenmp-targets=x86_64-pc-linux-gnu"),
     ("%root", str(Path(__file__).parents[2])),
+    ("%exits", f"bash {Path(__file__).parent}/Inputs/exits.sh"),
 ]

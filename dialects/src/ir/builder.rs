@@ -55,6 +55,7 @@ impl<'r, 'm> Builder<'r, 'm> {
     }
 
     fn insert(self, op: MlirOperation) -> Op<'m> {
+        self.rewriter.has_edited.set(true);
         match self.before {
             Some(anchor) => {
                 assert!(anchor.block() == Some(self.block), "the builder's anchor has moved");

@@ -3,18 +3,25 @@
 use super::{Attribute, Block, Location, Op, Region, Type, Value, op::SEGMENT_SIZES};
 use crate::ffi;
 use mlir_sys::*;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 /// The right to edit one module, for the length of one pass.
 pub struct Rewriter<'m> {
     module: Op<'m>,
     pub(crate) context: MlirContext,
     erased: RefCell<Vec<Op<'m>>>,
+    /// Set by every edit. A module that no pass has changed need not be verified again.
+    pub(crate) has_edited: Cell<bool>,
 }
 
 impl<'m> Rewriter<'m> {
     pub(crate) fn new(module: Op<'m>) -> Self {
-        Self { module, context: unsafe { mlirOperationGetContext(module.raw()) }, erased: RefCell::default() }
+        Self {
+            module,
+            context: unsafe { mlirOperationGetContext(module.raw()) },
+            erased: RefCell::default(),
+            has_edited: Cell::new(false),
+        }
     }
 
     pub fn module(&self) -> Op<'m> {
@@ -34,27 +41,32 @@ impl<'m> Rewriter<'m> {
     pub(crate) fn erase_argument(&self, argument: Value<'m>) {
         assert!(!argument.is_used(), "the block argument is in use");
         let (block, index) = argument.as_argument().expect("a block argument");
+        self.has_edited.set(true);
         unsafe { mlirBlockEraseArgument(block.raw(), index as u32) }
     }
 
     pub(crate) fn insert_argument(&self, block: Block<'m>, index: usize, ty: Type<'m>, at: Location<'m>) -> Value<'m> {
         assert!(index <= block.arguments().len());
+        self.has_edited.set(true);
         Value::from_raw(unsafe { mlirBlockInsertArgument(block.raw(), index as isize, ty.raw(), at.raw()) })
     }
 
     pub fn move_before(&self, op: Op<'m>, anchor: Op<'m>) {
         assert!(op.block().is_some() && anchor.block().is_some(), "an erased operation cannot move");
         if op != anchor {
+            self.has_edited.set(true);
             unsafe { mlirOperationMoveBefore(op.raw(), anchor.raw()) }
         }
     }
 
     pub fn replace_uses(&self, old: Value<'m>, new: Value<'m>) {
+        self.has_edited.set(true);
         unsafe { mlirValueReplaceAllUsesOfWith(old.raw(), new.raw()) }
     }
 
     pub fn set_operand(&self, op: Op<'m>, index: usize, value: Value<'m>) {
         assert!(index < op.operands().len());
+        self.has_edited.set(true);
         unsafe { mlirOperationSetOperand(op.raw(), index as isize, value.raw()) }
     }
 
@@ -66,12 +78,14 @@ impl<'m> Rewriter<'m> {
     /// Appends copies of the blocks of `source` to `target`.
     pub fn clone_region(&self, source: Region<'m>, target: Region<'m>) {
         assert!(source != target);
+        self.has_edited.set(true);
         unsafe { ffi::offloadCloneRegion(source.raw(), target.raw()) }
     }
 
     /// Adds a block to the end of a region.
     pub fn append_block(&self, region: Region<'m>, arguments: &[Type<'m>], at: Location<'m>) -> Block<'m> {
         let block = self.detached_block();
+        self.has_edited.set(true);
         unsafe { mlirRegionAppendOwnedBlock(region.raw(), block.raw()) };
         for (index, &ty) in arguments.iter().enumerate() {
             self.insert_argument(block, index, ty, at);
@@ -83,6 +97,7 @@ impl<'m> Rewriter<'m> {
     /// the two. Returns the new block. The old one is left without a terminator.
     pub(crate) fn splice_region(&self, op: Op<'m>) -> Block<'m> {
         assert!(op.next().is_some() && op.has_regions());
+        self.has_edited.set(true);
         Block::from_raw(unsafe { ffi::offloadSpliceRegion(op.raw()) })
     }
 
@@ -92,6 +107,7 @@ impl<'m> Rewriter<'m> {
 
     fn set_operands(&self, op: Op<'m>, values: &[Value<'m>]) {
         let raw: Vec<_> = values.iter().map(|value| value.raw()).collect();
+        self.has_edited.set(true);
         unsafe { mlirOperationSetOperands(op.raw(), raw.len() as isize, raw.as_ptr()) }
     }
 
@@ -107,10 +123,12 @@ impl<'m> Rewriter<'m> {
     }
 
     pub(crate) fn set_attribute(&self, op: Op<'m>, name: &str, value: Attribute<'m>) {
+        self.has_edited.set(true);
         unsafe { mlirOperationSetAttributeByName(op.raw(), ffi::lend(name), value.raw()) }
     }
 
     pub(crate) fn remove_attribute(&self, op: Op<'m>, name: &str) {
+        self.has_edited.set(true);
         unsafe { mlirOperationRemoveAttributeByName(op.raw(), ffi::lend(name)) };
     }
 

@@ -86,6 +86,7 @@ fn redirect<'m>(editor: &mut Editor<'_, 'm>, target: Target<'m>, slot: &Slot<'m>
                         routes.each_ref().map(|route| route.as_ref().map(|route| route.follow(builder, address)));
                     info.set_addresses(rewriter, variable.unwrap_or(info.var_ptr()), pointer.or(info.var_ptr_ptr()));
                 }
+
                 repair.iter().for_each(|repair| repair.apply(rewriter, &group));
             }
         }
