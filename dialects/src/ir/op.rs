@@ -73,13 +73,6 @@ impl<'m> Op<'m> {
         Self::non_null(unsafe { ffi::offloadPreviousInBlock(self.0) })
     }
 
-    /// False unless both are in one block. The first call after an edit takes time in its length.
-    pub fn is_before(self, other: Self) -> bool {
-        self.block().is_some()
-            && self.block() == other.block()
-            && unsafe { mlirOperationIsBeforeInBlock(self.0, other.0) }
-    }
-
     pub fn operands(self) -> impl ExactSizeIterator<Item = Value<'m>> + DoubleEndedIterator {
         (0..unsafe { mlirOperationGetNumOperands(self.0) } as usize).map(move |index| self.operand(index))
     }

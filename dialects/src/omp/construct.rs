@@ -182,29 +182,15 @@ impl<'m> Target<'m> {
         start..start + count(segment)
     }
 
-    fn arguments(self, segment: usize) -> Vec<Value<'m>> {
-        let range = self.argument_range(segment);
-        self.body()
-            .entry()
-            .into_iter()
-            .flat_map(|block| block.arguments())
-            .skip(range.start)
-            .take(range.len())
-            .collect()
-    }
-
     /// What the body calls each of the map operands.
     pub fn map_arguments(self) -> Vec<Value<'m>> {
-        self.arguments(Self::MAP)
+        let (range, entry) = (self.argument_range(Self::MAP), self.body().entry());
+        entry.into_iter().flat_map(|block| block.arguments()).skip(range.start).take(range.len()).collect()
     }
 
     /// The operands of `has_device_addr`, which are maps too.
     pub fn device_address_operands(self) -> Vec<Value<'m>> {
         self.0.segment(Self::HAS_DEVICE_ADDR)
-    }
-
-    pub fn device_address_arguments(self) -> Vec<Value<'m>> {
-        self.arguments(Self::HAS_DEVICE_ADDR)
     }
 
     pub fn set_device_address(self, rewriter: &Rewriter<'m>, index: usize, info: MapInfo<'m>) {
