@@ -1,10 +1,12 @@
 // Preloaded into flang's host job, this takes the place of LLVM's preparation
-// pass. It sends the module as bytecode down the socket that
-// OFFLOAD_HOOK_SOCKET names, and goes on with the module that comes back. An
-// empty reply means that offload-flang has reported an error.
+// pass. It sends the module down the socket that OFFLOAD_HOOK_SOCKET names, and
+// goes on with the module that comes back. An empty reply means that
+// offload-flang has reported an error.
+//
+// Both are generic text. Bytecode would turn one distinct attribute, such as a
+// compile unit or an access group, into several.
 
 #include "dependence_arrays.h"
-#include "mlir/Bytecode/BytecodeWriter.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/Parser/Parser.h"
 #include "mlir/Pass/Pass.h"
@@ -56,8 +58,7 @@ struct Handover : mlir::PassWrapper<Handover, mlir::OperationPass<mlir::ModuleOp
     int socket = channel();
     {
       llvm::raw_fd_ostream out(socket, /*shouldClose=*/false);
-      if (mlir::failed(mlir::writeBytecodeToFile(module, out)))
-        abandonJob();
+      module->print(out, mlir::OpPrintingFlags().printGenericOpForm().enableDebugInfo());
     }
     shutdown(socket, SHUT_WR);
 

@@ -17,6 +17,7 @@ use crate::{
     driver::{files, input},
     report::Report,
 };
+use dialects::Printing;
 use rustix::{
     fs::{MemfdFlags, memfd_create},
     io::{FdFlags, fcntl_setfd},
@@ -61,7 +62,7 @@ fn through_hook(runner: &Runner, job: &Job, options: &Options) -> io::Result<Opt
         let loaded = ours.read_exact(&mut [0]).is_ok();
         if ours.read_to_end(&mut module).is_ok_and(|size| size > 0) {
             // A write fails only if flang has died, and then its status tells of that.
-            transform(job, options, module, Format::Bytecode, |result| drop(ours.write_all(result)));
+            transform(job, options, module, Format::Mlir, |result| drop(ours.write_all(result)));
         }
         loaded
     })?;
@@ -122,7 +123,9 @@ fn transform(job: &Job, options: &Options, module: Vec<u8>, format: Format, deli
             }
         }
         let mut report = options.offload_report.map(|_| Report::default());
-        let outcome = driver(options.pipeline()).format(format).process(&source, whole(), report.as_mut());
+        let printing = Printing { generic: true, locations: true, local_scope: false };
+        let outcome =
+            Driver { printing, format, ..driver(options.pipeline()) }.process(&source, whole(), report.as_mut());
         let mut printer = Printer::new(NAME, None);
         let diagnostics: &[Diagnostic] =
             outcome.as_ref().map_or_else(|failure| &failure.diagnostics, |output| &output.diagnostics);

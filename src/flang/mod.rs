@@ -154,6 +154,10 @@ fn explain(job: &Job, finished: &Finished) -> Option<Diagnostic> {
             or test on the CPU device with -fopenmp-targets=x86_64-pc-linux-gnu";
         return Some(Diagnostic::new(Severity::Error, None, text).help(help));
     }
+    if job.is_front_end() && contains(&finished.messages, b"Minimum required PTX version") {
+        let help = "install one and put its ptxas on PATH, or choose the PTX version with -Xflang -target-feature -Xflang +ptx80";
+        return Some(Diagnostic::general("flang has found no CUDA toolkit that knows this GPU").help(help));
+    }
     let program = Path::new(&job.0[0]).file_name()?.display();
     match finished.status.signal() {
         Some(signal) => Some(Diagnostic::general(format!("{program} was killed by signal {signal}"))),

@@ -1,4 +1,4 @@
-//! Compiles each self-checking Fortran program at `-O0` and `-O2`, and runs it under
+//! Compiles each self-checking Fortran program at `-O0`, `-O2` and `-g`, and runs it under
 //! AddressSanitizer's allocator in three modes:
 //!
 //! - `device`: offloaded to the CPU device, which has memory of its own;
@@ -26,7 +26,7 @@ fn main() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("test/programs");
     let mut trials = Vec::new();
     for source in support::files_under(&root, &["f90"]) {
-        for level in ["-O0", "-O2"] {
+        for level in ["-O0", "-O2", "-g"] {
             let (name, source) = (format!("{} {level}", source.strip_prefix(&root).unwrap().display()), source.clone());
             trials.push(Trial::test(name, move || Program::read(source).check(level)));
         }

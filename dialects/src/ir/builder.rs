@@ -18,7 +18,9 @@ impl<'m> Rewriter<'m> {
     /// Builds just before `op`, with its location.
     pub fn before(&self, op: Op<'m>) -> Builder<'_, 'm> {
         let block = op.block().expect("the operation is in a block");
-        Builder { rewriter: self, block, before: Some(op), location: op.location() }
+        // The debug scope on a target is its kernel's, and holds only inside it.
+        let location = if op.has_regions() { op.location().without_scope() } else { op.location() };
+        Builder { rewriter: self, block, before: Some(op), location }
     }
 
     /// Builds just after `op`, with its location.

@@ -40,6 +40,22 @@ impl<'m> Location<'m> {
         std::str::from_utf8(unsafe { ffi::borrow(mlirIdentifierStr(mlirLocationNameGetName(found))) }).ok()
     }
 
+    /// The same place, without the debug scope that it may carry.
+    pub(crate) fn without_scope(self) -> Self {
+        if !unsafe { mlirLocationIsAFused(self.0) } {
+            return self;
+        }
+        let parts = self.children();
+        Self::from_raw(unsafe {
+            mlirLocationFusedGet(
+                mlirLocationGetContext(self.0),
+                parts.len() as isize,
+                parts.as_ptr(),
+                mlirAttributeGetNull(),
+            )
+        })
+    }
+
     fn find(self, wanted: fn(MlirLocation) -> bool) -> Option<MlirLocation> {
         if wanted(self.0) {
             return Some(self.0);

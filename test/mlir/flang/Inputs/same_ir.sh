@@ -4,7 +4,10 @@ set -euo pipefail
 programs=$1
 shift
 flags=(-fopenmp -fopenmp-version=52 -fopenmp-targets=x86_64-pc-linux-gnu --offload-host-only -S -emit-llvm -w "$@")
-for name in maps/attach_passed_object maps/unused_allocatable own/device_runtime; do
+names=(maps/attach_passed_object maps/unused_allocatable)
+# With -g, stock flang lists the several modules that this one uses in another order on each run.
+[[ $* == *-g ]] || names+=(own/device_runtime)
+for name in "${names[@]}"; do
   flang "${flags[@]}" "$programs/$name.f90" -o stock.ll
   offload-flang "${flags[@]}" --offload-passes=none --offload-no-delayed-privatization "$programs/$name.f90" -o ours.ll
   diff stock.ll ours.ll
