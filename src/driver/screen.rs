@@ -9,8 +9,8 @@ use crate::{
     diagnostic::Diagnostic,
 };
 use dialects::{
-    ir::{Op, Walk},
-    omp::{self, Construct},
+    ir::{Op, Value, Walk},
+    omp::{self, Construct, MapInfo, Target},
 };
 use std::{fs::File, io::Read};
 
@@ -36,8 +36,12 @@ pub fn check_translatable(module: Op) -> Result<(), Box<Diagnostic>> {
             return Err(error.help("make it from the host module with --emit=llvm-bc; omp.host_ir_filepath is relative to the working directory").into());
         }
     }
-    let program = Program::new(module);
-    for construct in module.descendants().into_iter().filter_map(Construct::cast) {
+    let (program, ops) = (Program::new(module), module.descendants());
+    if let Some(user) = ops.iter().find(|&&op| takes_map_as_address(op)) {
+        let error = Diagnostic::error(user.location(), "the result of omp.map.info is used as an address here");
+        return Err(error.help("it only describes a map; use its var_ptr").into());
+    }
+    for construct in ops.into_iter().filter_map(Construct::cast) {
         let at = construct.op().location();
         if !MapList::read(&program, construct)?.is_regular {
             let error = Diagnostic::error(at, "LLVM cannot translate these maps");
@@ -59,4 +63,18 @@ pub fn check_translatable(module: Op) -> Result<(), Box<Diagnostic>> {
         }
     }
     Ok(())
+}
+
+/// A map has the type of a pointer, but no value in LLVM IR.
+fn takes_map_as_address(op: Op) -> bool {
+    let is_map = |value: Value| MapInfo::defining(value).is_some();
+    match (MapInfo::cast(op), Construct::cast(op)) {
+        (Some(info), _) => is_map(info.var_ptr()) || info.var_ptr_ptr().is_some_and(is_map),
+        (_, Some(construct)) => {
+            let privates = construct.as_target().map(Target::privates).unwrap_or_default();
+            privates.iter().any(|private| is_map(private.original))
+                || construct.dependences().iter().any(|dependence| is_map(dependence.variable))
+        }
+        _ => op.name() != "omp.declare_mapper.info" && op.operands().any(is_map),
+    }
 }

@@ -18,6 +18,9 @@ use crate::{
 };
 use dialects::{ir::Rewriter, omp::Construct};
 
+/// The attribute on a deferred construct whose data a pass has made sure to outlive it.
+const PREPARED: &str = "offload_opt.prepared";
+
 pub struct Pass {
     pub name: &'static str,
     pub summary: &'static str,

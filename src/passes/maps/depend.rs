@@ -19,7 +19,7 @@ use crate::{
         entries::{Group, MapList},
     },
     passes::{
-        Log,
+        Log, PREPARED,
         editor::{Editor, set_members},
     },
 };
@@ -30,7 +30,8 @@ use dialects::{
 
 pub fn run<'m>(program: &mut Program<'m>, rewriter: &Rewriter<'m>, log: &mut Log) {
     let wanted = |construct: Construct| {
-        construct.body().is_none() && (construct.is_nowait() || construct.op().has_dependences())
+        let is_deferred = construct.is_nowait() && !construct.op().is_marked(PREPARED);
+        construct.body().is_none() && (is_deferred || construct.op().has_dependences())
     };
     for list in log.map_lists(program, wanted) {
         let construct = list.construct;

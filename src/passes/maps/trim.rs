@@ -11,7 +11,7 @@
 //! The entry must serve its privatizer alone. What a private pointer points to is shared, and keeps
 //! its map type.
 
-use super::is_target;
+use super::unprepared_targets;
 use crate::{
     analysis::{
         Program,
@@ -32,7 +32,7 @@ enum Plan {
 }
 
 pub fn run<'m>(program: &mut Program<'m>, rewriter: &Rewriter<'m>, log: &mut Log) {
-    for list in log.regular_map_lists(program, is_target) {
+    for list in unprepared_targets(program, log) {
         let mut editor = Editor::new(rewriter, list.construct);
         for group in list.groups.iter().filter(|group| !group.privatizers.is_empty()) {
             let name = Some(group.name(program));

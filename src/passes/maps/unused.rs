@@ -12,7 +12,7 @@
 //! An entry stays whenever the kernel could reach its data by another name. The pass assumes that
 //! host and device compile the same kernel.
 
-use super::is_target;
+use super::unprepared_targets;
 use crate::{
     analysis::{
         Program,
@@ -33,7 +33,7 @@ use std::cell::LazyCell;
 const FILLER: &str = "offload_opt.unused";
 
 pub fn run<'m>(program: &mut Program<'m>, rewriter: &Rewriter<'m>, log: &mut Log) {
-    let lists = log.regular_map_lists(program, is_target);
+    let lists = unprepared_targets(program, log);
     let aliases = LazyCell::new(|| Aliases::new(program));
     let mut plans = Vec::new();
     for list in &lists {

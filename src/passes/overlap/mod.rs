@@ -16,7 +16,7 @@
 
 mod motion;
 
-use super::{Log, runtime::Runtime};
+use super::{Log, PREPARED, runtime::Runtime};
 use crate::{
     analysis::{
         Program,
@@ -146,6 +146,7 @@ fn apply<'m>(program: &mut Program<'m>, rewriter: &Rewriter<'m>, list: &MapList<
         construct
     };
     issue.set_nowait(rewriter, true);
+    rewriter.mark(issue.op(), PREPARED);
 
     let before = rewriter.before(issue.op());
     let nowhere = before.null();

@@ -1,7 +1,7 @@
 //! Carries out the plan of one target.
 
 use super::{
-    MARK,
+    PREPARED,
     outline::Outliner,
     plan::{Plan, Slot, User},
 };
@@ -54,7 +54,7 @@ pub fn apply<'m>(program: &mut Program<'m>, outliner: &mut Outliner<'_, 'm>, rew
     let mut dependences = target.construct().dependences();
     dependences.push(Dependence::writing(rewriter, block));
     target.construct().set_dependences(rewriter, &dependences);
-    rewriter.mark(target.op(), MARK);
+    rewriter.mark(target.op(), PREPARED);
 
     let cleanup = rewriter.before(rewriter.after(target.op()).task(&[Dependence::reading(rewriter, block)], None));
     for (recipe, address, value_type) in constructed {

@@ -25,16 +25,13 @@ mod plan;
 mod privatizer;
 mod route;
 
-use super::{Log, runtime::Runtime};
+use super::{Log, PREPARED, runtime::Runtime};
 use crate::analysis::Program;
 use dialects::{ir::Rewriter, omp::Construct};
 
-/// The attribute on targets that are done.
-const MARK: &str = "offload_opt.prepared";
-
 pub fn run<'m>(program: &mut Program<'m>, rewriter: &Rewriter<'m>, log: &mut Log) {
     let wanted = |construct: Construct| {
-        construct.as_target().is_some() && construct.is_nowait() && !construct.op().is_marked(MARK)
+        construct.as_target().is_some() && construct.is_nowait() && !construct.op().is_marked(PREPARED)
     };
     let lists = log.map_lists(program, wanted);
     let mut planner = plan::Planner::new(program, rewriter);

@@ -76,3 +76,12 @@ llvm.func @in_use(%x: !llvm.ptr, %s: !llvm.ptr, %y: !llvm.ptr) {
   }
   llvm.return
 }
+
+// CHECK: omp-skip-unused-maps{{.*}}it must run before the privatization pass
+llvm.func @prepared(%x: !llvm.ptr) {
+  %0 = omp.map.info var_ptr(%x : !llvm.ptr, i32) map_clauses(to) capture(ByRef) -> !llvm.ptr
+  omp.target nowait map_entries(%0 -> %a : !llvm.ptr) {
+    omp.terminator
+  } {offload_opt.prepared}
+  llvm.return
+}
