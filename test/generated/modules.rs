@@ -252,7 +252,8 @@ fn output_verifies_translates_and_is_stable() {
             assert!(once == twice, "a second run of {text} changed {change:#?}\n{input}");
             assert!(run(Pipeline::default(), Format::LlvmBitcode, &once).starts_with(b"BC"));
 
-            let prepared = shown.matches("offload_opt.prepared").count();
+            // A target's attributes follow its region. A transfer that is issued early has the mark too, and no block.
+            let prepared = shown.matches("} {offload_opt.prepared}").count();
             assert_eq!(shown.matches("llvm.call @malloc").count(), prepared);
             assert_eq!(shown.matches("llvm.call @free").count(), prepared);
             launches += prepared;
