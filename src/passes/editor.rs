@@ -51,20 +51,24 @@ impl<'r, 'm> Editor<'r, 'm> {
         set_members(self.rewriter, group);
     }
 
-    /// Puts another map in the place of a parent, and removes its members.
+    /// Puts another map in the place of a parent, and removes its members. The kernel must use none of them.
     pub fn replace(&mut self, group: &Group<'m>, info: MapInfo<'m>) {
         self.construct.set_map(self.rewriter, group.parent.index.expect("parents are listed"), info);
-        self.released.push(group.parent.info);
+        self.release(&group.parent);
         group.members.iter().for_each(|member| self.remove(member));
     }
 
     /// Takes an entry out of the list. A parent must go before its members.
     pub fn remove(&mut self, entry: &Entry<'m>) {
-        // Only a debugger can have an interest in it.
+        self.removed.extend(entry.index);
+        self.release(entry);
+    }
+
+    fn release(&mut self, entry: &Entry<'m>) {
+        // Only a debugger can have an interest in its argument, which no longer is that variable.
         for one in entry.argument.into_iter().flat_map(|argument| argument.uses()) {
             self.rewriter.erase(one.op);
         }
-        self.removed.extend(entry.index);
         self.released.push(entry.info);
     }
 

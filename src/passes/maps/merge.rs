@@ -89,7 +89,7 @@ fn plan<'m>(program: &Program<'m>, list: &MapList<'m>, log: &mut Log) -> Plan {
                 None => {
                     construct.kind() != ConstructKind::Target
                         || id.0 == twins[0]
-                        || entry(id).flags != MapFlags::STORAGE
+                        || entry(id).flags != stand_in(entry(id).flags)
                 }
             };
             if plan.flags[known..].iter().any(changes) {
@@ -166,10 +166,18 @@ fn merged(all: &[MapFlags]) -> (MapFlags, Option<MapFlags>) {
     let always: MapFlags =
         all.iter().filter(|flags| flags.contains(MapFlags::ALWAYS)).map(|&flags| flags & MapFlags::TOFROM).collect();
     if always == union & MapFlags::TOFROM {
+        // This drops `storage` where a direction has joined it.
         (union.without(MapFlags::empty()), None)
     } else {
-        (union.without(MapFlags::ALWAYS | always), (!always.is_empty()).then_some(MapFlags::ALWAYS | always))
+        let second = MapFlags::ALWAYS | always | union & MapFlags::IMPLICIT;
+        (union.without(MapFlags::ALWAYS | always), (!always.is_empty()).then_some(second))
     }
+}
+
+/// The flags of an entry that stays only as a kernel parameter. An implicit entry may find its data
+/// partly present, which is an error for an explicit one.
+fn stand_in(flags: MapFlags) -> MapFlags {
+    flags.without(!MapFlags::IMPLICIT)
 }
 
 fn apply<'m>(rewriter: &Rewriter<'m>, list: &MapList<'m>, plan: Plan) {
@@ -195,7 +203,7 @@ fn apply<'m>(rewriter: &Rewriter<'m>, list: &MapList<'m>, plan: Plan) {
                     entry.argument.zip(heir).into_iter().for_each(|(old, new)| rewriter.replace_uses(old, new));
                     dropped.push(entry.info);
                 }
-                (Some(flags), _) => entry.info.set_flags(rewriter, flags.unwrap_or(MapFlags::STORAGE)),
+                (Some(flags), _) => entry.info.set_flags(rewriter, flags.unwrap_or(stand_in(entry.flags))),
             }
         }
         editor.retain_members(&mut group, |member| !dropped.contains(&member.info));

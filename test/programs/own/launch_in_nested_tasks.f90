@@ -1,4 +1,5 @@
 ! The launching task's creator has returned, and its frame is gone.
+! The taskgroup is the wait: libomp's barriers miss a deferred target whose launching task has ended.
 include 'support.inc'
 program launch_in_nested_tasks
   use support
@@ -6,10 +7,12 @@ program launch_in_nested_tasks
   integer :: seen(4), k
   !$omp parallel num_threads(2)
   !$omp single
+  !$omp taskgroup
   do k = 1, 4
     call spawn(seen(k), k)
     call scribble()
   end do
+  !$omp end taskgroup
   !$omp end single
   !$omp end parallel
   call expect(all(seen == [10, 20, 30, 40]), 'values')
