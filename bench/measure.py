@@ -71,7 +71,13 @@ def module(count: int, one_function: bool = False) -> Path:
 def privatization() -> Iterator[Row]:
     def race(count: int, rounds: int) -> Race:
         # With --verify-each, the time of each side's pass includes one verification.
-        flags: Command = ["--omp-offload-privatization-prepare", "--verify-each", "--mlir-timing", *TO_FILE, module(count)]
+        flags: Command = [
+            "--omp-offload-privatization-prepare",
+            "--verify-each",
+            "--mlir-timing",
+            *TO_FILE,
+            module(count),
+        ]
         return Race([OPT, *flags], [LLVM / "bin/mlir-opt", *flags], rounds)
 
     yield race(1, 31).row("privatization, 1 target", 0.5)
@@ -116,7 +122,9 @@ def overlap() -> Iterator[Row]:
     trial = 200_000_000
     sizing = Race(["./whole", str(trial)], ["./whole", "0"], 5).row("", 1, clock)
     steps = str(round(trial * sizing.peer / (sizing.ours - sizing.peer)))
-    yield Race(["./split", steps], ["./whole", steps], 9).row("a copy beside equal host work, with overlap", 1 / 1.4, clock)
+    yield Race(["./split", steps], ["./whole", steps], 9).row(
+        "a copy beside equal host work, with overlap", 1 / 1.4, clock
+    )
 
 
 def main() -> None:
