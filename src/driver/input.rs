@@ -99,9 +99,22 @@ fn explain(source: &Source, mut diagnostic: Diagnostic) -> Diagnostic {
         diagnostic.help(format!("this file does not seem to be MLIR. {STAGE}"))
     } else if source.is_bytecode() {
         diagnostic.help("the bytecode is damaged, or comes from another version of MLIR")
+    } else if let Some(character) = stray_character(source, &diagnostic) {
+        diagnostic.help(match character {
+            '\u{1b}' => "this is a terminal's colour code; save the module without colours".into(),
+            _ => format!("this is U+{:04X}; outside strings and comments, MLIR is plain ASCII", u32::from(character)),
+        })
     } else {
         diagnostic
     }
+}
+
+/// The character that the parser stopped at, if it is one that an excerpt may not show for what it is.
+fn stray_character(source: &Source, diagnostic: &Diagnostic) -> Option<char> {
+    let (_, line, column) = diagnostic.location().filter(|_| diagnostic.message() == "unexpected character")?;
+    let line = source.bytes().split(|&byte| byte == b'\n').nth(line.checked_sub(1)? as usize)?;
+    let rest = line.get(column.checked_sub(1)? as usize..)?;
+    rest.utf8_chunks().next()?.valid().chars().next().filter(|character| !character.is_ascii_graphic())
 }
 
 /// The offset of the first line that holds an operation of FIR or HLFIR.
