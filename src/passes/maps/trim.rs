@@ -17,6 +17,7 @@ use crate::{
         Program,
         entries::{Entry, Group, MapList},
     },
+    diagnostic::Diagnostic,
     passes::{Log, editor::Editor, strings::Repair},
 };
 use dialects::{
@@ -36,6 +37,9 @@ pub fn run<'m>(program: &mut Program<'m>, rewriter: &Rewriter<'m>, log: &mut Log
         let mut editor = Editor::new(rewriter, list.construct);
         for group in list.groups.iter().filter(|group| !group.privatizers.is_empty()) {
             let name = Some(group.name(program));
+            if let Some(warning) = too_small_a_copy(program, &list, group) {
+                log.say(warning);
+            }
             let plan = plan(program, &list, group);
             let repair = Repair::of(program, group).filter(|_| !matches!(plan, Ok(Some((Plan::DescriptorOnly, _)))));
             let repaired = repair.map(|repair| {
@@ -100,6 +104,20 @@ fn plan<'m>(
     let flags: Vec<_> = group.entries().map(trimmed).collect();
     let what = if needs_no_data { "private: not copied" } else { "not copied back" };
     Ok(group.entries().zip(&flags).any(|(entry, &flags)| entry.flags != flags).then_some((Plan::Flags(flags), what)))
+}
+
+/// flang gives the private copy of an equivalenced variable a pointer's size. The kernel allocates that
+/// copy, in the device module, so no rewrite of ours can mend it.
+fn too_small_a_copy<'m>(program: &Program<'m>, list: &MapList<'m>, group: &Group<'m>) -> Option<Diagnostic> {
+    let privatizer = group.privatizers.iter().find(|one| one.ty().is_pointer() && one.init().is_none())?;
+    let room = program.layout.extent(privatizer.ty())?.size;
+    let size = group.parent.size(program).filter(|&size| size > room)?;
+    let text = format!(
+        "the kernel overruns its private copy of '{}': flang gives it {room} bytes, and it needs {size}",
+        group.name(program)
+    );
+    let help = "flang does this to a variable in an EQUIVALENCE; copy it to a plain variable, and privatize that";
+    Some(Diagnostic::warning(list.construct.op().location(), text).help(help))
 }
 
 /// Whether the privatizer reads the original's descriptor at most, and none of its data.

@@ -1,0 +1,22 @@
+! flang makes the private copy of an equivalenced variable too small, and we say so.
+! RUN: offload-flang -fopenmp -c %s -o %t.o 2>&1 | FileCheck %s --implicit-check-not=warning:
+subroutine overlaid(total)
+  integer :: total, whole(4), half(2), plain(4)
+  equivalence (whole(3), half(1))
+  whole = 1
+  plain = 2
+  ! CHECK: equivalence.f90:[[@LINE+2]]:{{.*}}warning: {{.*}} copy of 'whole': flang gives it 8 bytes, and it needs 16
+  ! CHECK: help: {{.*}} EQUIVALENCE
+  !$omp target firstprivate(whole, plain) map(from: total)
+  total = sum(whole) + sum(plain)
+  !$omp end target
+  ! CHECK: equivalence.f90:[[@LINE+1]]:{{.*}}warning: {{.*}} copy of 'whole'
+  !$omp target nowait firstprivate(whole) map(from: total)
+  total = sum(whole)
+  !$omp end target
+  !$omp taskwait
+  ! A pointer's size is enough for this one.
+  !$omp target firstprivate(half) map(from: total)
+  total = sum(half)
+  !$omp end target
+end subroutine
