@@ -8,8 +8,7 @@
 use super::{
     Program,
     entries::Entry,
-    place::{Content, Root, leading_pointer},
-    reach::is_only_compared,
+    place::{Content, Root, is_only_compared, leading_pointer},
 };
 use dialects::{
     ir::{Op, Region, Value, Walk},

@@ -5,6 +5,7 @@ pub mod effects;
 pub mod entries;
 pub mod equality;
 pub mod flow;
+pub mod host_eval;
 pub mod place;
 pub mod reach;
 pub mod slice;
@@ -59,4 +60,10 @@ impl<'m> Program<'m> {
 /// Whether a function belongs to flang's runtime. None starts or awaits a task, or maps data.
 pub fn is_fortran_runtime(callee: &str) -> bool {
     callee.starts_with("_Fortran")
+}
+
+/// Whether a function belongs to a library of the compiler's, and so knows none of the program's
+/// variables by name. For a GPU, flang turns arithmetic into calls such as `__ocml_sin_f64`.
+pub fn is_library(callee: &str) -> bool {
+    is_fortran_runtime(callee) || callee.starts_with("__") || matches!(callee, "malloc" | "free")
 }

@@ -4,7 +4,7 @@
 //! those copies, so that two routes to one variable's data compare equal. It says nothing of time:
 //! a pointer along the way may have been changed between two loads.
 
-use super::{Program, reach::is_only_compared};
+use super::Program;
 use dialects::{
     ir::{Op, Value},
     llvm::{Alloca, Instruction, Parameter},
@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 
 /// Ends the search in code that cannot be reached, where a value may be defined by itself.
-pub(super) const LONGEST_ROUTE: usize = 256;
+const LONGEST_ROUTE: usize = 256;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Root<'m> {
@@ -84,6 +84,11 @@ pub fn is_temporary(address: Value) -> bool {
     Alloca::defining(address).is_some_and(|alloca| alloca.variable().is_none() && alloca.single_type().is_some())
 }
 
+/// Whether an address is made an integer only to be compared, as in a test for null.
+pub fn is_only_compared(conversion: Op) -> bool {
+    conversion.result().uses().iter().all(|one| matches!(Instruction::of(one.op), Instruction::Compare))
+}
+
 impl<'m> Program<'m> {
     /// The pointer that `address` is computed from, and the distance from it.
     pub fn strip(&self, mut address: Value<'m>) -> (Value<'m>, Option<i64>) {
@@ -99,6 +104,16 @@ impl<'m> Program<'m> {
             }
         }
         (address, offset)
+    }
+
+    /// Whether the two are surely one address. A kernel takes all maps of one address from the first.
+    pub fn is_same_address(&self, left: Value<'m>, right: Value<'m>) -> bool {
+        let ((left_base, left_offset), (right_base, right_offset)) = (self.strip(left), self.strip(right));
+        let is_same_base = match (Instruction::defining(left_base), Instruction::defining(right_base)) {
+            (Instruction::AddressOf(left), Instruction::AddressOf(right)) => left == right,
+            _ => left_base == right_base,
+        };
+        left == right || (is_same_base && left_offset.is_some() && left_offset == right_offset)
     }
 
     pub fn place(&self, address: Value<'m>) -> Place<'m> {

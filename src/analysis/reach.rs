@@ -1,18 +1,236 @@
 //! Which bytes of an object the code reaches through a pointer to it.
+//!
+//! The search follows the address forwards: through arithmetic, through the descriptors that the code
+//! builds around it and copies, and into the privatizers that take it as their mold. It errs towards
+//! "reached": any use that it does not know ends it.
 
-use super::{
-    Program,
-    place::{Content, LONGEST_ROUTE},
-};
+use super::{Program, place::is_only_compared};
 use dialects::{
     ir::{Op, Value},
-    llvm::{Instruction, constant_integer, tested_for_null},
+    llvm::{Alloca, Gep, Instruction, constant_integer, tested_for_null},
+    omp::{self, Privatizer},
 };
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
 
-/// Whether an address is made an integer only to be compared, as in a test for null.
-pub fn is_only_compared(conversion: Op) -> bool {
-    conversion.result().uses().iter().all(|one| matches!(Instruction::of(one.op), Instruction::Compare))
+/// What a value has to do with the object.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Role {
+    /// It is an address in the object.
+    Address,
+    /// It is a structure whose first field is such an address.
+    Structure,
+    /// It points to a descriptor of the object, which the code may only read.
+    Descriptor,
+    /// It points to a later field of that descriptor.
+    DescriptorField,
+    /// It points to a descriptor of the object in the code's own frame.
+    LocalDescriptor,
+}
+
+/// What code that stays within its bytes does besides.
+#[derive(Clone, Copy, Default)]
+pub struct Observed {
+    /// It compares the address, as `allocated` and `present` do.
+    pub is_compared: bool,
+    /// It makes a private variable of the object's shape.
+    pub is_mold: bool,
+}
+
+/// The operation that may reach further than it is allowed to.
+pub type Escape<'m> = Op<'m>;
+
+pub struct Reach<'a, 'm> {
+    program: &'a Program<'m>,
+    allowed: &'a [Range<i64>],
+    /// The operations that count, if not all do.
+    scope: Option<&'a FxHashSet<Op<'m>>>,
+    /// How far into the object each address is. None is a distance known only at run time.
+    offsets: FxHashMap<(Value<'m>, Role), Option<i64>>,
+    pending: Vec<(Value<'m>, Role)>,
+    observed: Observed,
+}
+
+impl<'a, 'm> Reach<'a, 'm> {
+    /// The address of a component that lies within one of the `allowed` ranges may be used in any way.
+    pub fn new(program: &'a Program<'m>, allowed: &'a [Range<i64>]) -> Self {
+        Self {
+            program,
+            allowed,
+            scope: None,
+            offsets: FxHashMap::default(),
+            pending: Vec::new(),
+            observed: Observed::default(),
+        }
+    }
+
+    /// Ignores all operations but these.
+    pub fn among(self, scope: &'a FxHashSet<Op<'m>>) -> Self {
+        Self { scope: Some(scope), ..self }
+    }
+
+    /// Checks that everything done through `start` stays within the allowed bytes.
+    pub fn check(mut self, start: Value<'m>, role: Role) -> Result<Observed, Escape<'m>> {
+        self.follow(start, role, Some(0));
+        while let Some((value, role)) = self.pending.pop() {
+            let offset = self.offsets[&(value, role)];
+            for user in value.uses().into_iter().map(|one| one.op) {
+                let counts = self.scope.is_none_or(|scope| scope.contains(&user));
+                if counts && !self.accepts(user, value, role, offset) {
+                    return Err(user);
+                }
+            }
+        }
+        Ok(self.observed)
+    }
+
+    /// [`check`](Self::check), for the original that the regions of a privatizer take.
+    pub fn check_mold(self, privatizer: Privatizer<'m>, role: Role) -> Result<Observed, Escape<'m>> {
+        if privatizer.copy().is_some() {
+            return Err(privatizer.op());
+        }
+        match privatizer.mold() {
+            Some(mold) if mold.ty().is_pointer() => self.check(mold, role),
+            Some(mold) => self.check(mold, Role::Structure),
+            None => Ok(Observed::default()),
+        }
+    }
+
+    fn follow(&mut self, value: Value<'m>, role: Role, offset: Option<i64>) {
+        let known = self.offsets.get(&(value, role)).copied();
+        let merged = if known.is_none_or(|known| known == offset) { offset } else { None };
+        if known != Some(merged) {
+            self.offsets.insert((value, role), merged);
+            self.pending.push((value, role));
+        }
+    }
+
+    fn accepts(&mut self, user: Op<'m>, value: Value<'m>, role: Role, offset: Option<i64>) -> bool {
+        match Instruction::of(user) {
+            Instruction::Debug => {}
+            Instruction::Compare => self.observed.is_compared = true,
+            Instruction::PointerToInteger(_) if is_only_compared(user) => self.observed.is_compared = true,
+            Instruction::PointerCast(_) => self.follow(user.result(), role, offset),
+            Instruction::Pure if user.is_selection() => self.follow(user.result(), role, offset),
+            Instruction::Branch => {
+                for (_, argument) in user.branch_arguments().filter(|&(passed, _)| passed == value) {
+                    self.follow(argument, role, offset);
+                }
+            }
+            _ if user.has_regions() => return self.accepts_as_mold(user, value, role, offset),
+            _ => {
+                return match role {
+                    Role::Address => self.accepts_address(user, value, offset),
+                    Role::Structure => self.accepts_structure(user, value, offset),
+                    _ => self.accepts_descriptor(user, value, role, offset),
+                };
+            }
+        }
+        true
+    }
+
+    fn accepts_address(&mut self, user: Op<'m>, address: Value<'m>, offset: Option<i64>) -> bool {
+        let layout = &self.program.layout;
+        match Instruction::of(user) {
+            Instruction::Gep(gep) => {
+                if !self.selects_allowed_component(gep, offset) {
+                    let step = gep.constant_offset(layout);
+                    let moved = offset.zip(step).and_then(|(offset, step)| offset.checked_add(step));
+                    self.follow(user.result(), Role::Address, moved);
+                }
+                true
+            }
+            Instruction::Load { .. } => self.allows(offset, layout.size(user.result().ty())),
+            Instruction::Store { value, .. } => value != address && self.allows(offset, layout.size(value.ty())),
+            Instruction::Copy { length, .. } => {
+                self.allows(offset, constant_integer(length).and_then(|length| length.try_into().ok()))
+            }
+            _ if user.as_insertion().is_some_and(|(_, _, position)| position == [0]) => {
+                self.follow(user.result(), Role::Structure, offset);
+                true
+            }
+            _ => is_null_at(address, user),
+        }
+    }
+
+    fn accepts_structure(&mut self, user: Op<'m>, structure: Value<'m>, offset: Option<i64>) -> bool {
+        if let Instruction::Store { address, .. } = Instruction::of(user) {
+            return self.accepts_copy_to(address, offset);
+        }
+        if let Some((rest, _, _)) = user.as_insertion() {
+            self.follow(user.result(), Role::Structure, offset);
+            return rest == structure;
+        }
+        let Some(position) = user.extracted_position() else { return false };
+        if position == [0] {
+            self.follow(user.result(), Role::Address, offset);
+        }
+        true
+    }
+
+    fn accepts_descriptor(&mut self, user: Op<'m>, pointer: Value<'m>, role: Role, offset: Option<i64>) -> bool {
+        let holds_address = role != Role::DescriptorField;
+        match Instruction::of(user) {
+            Instruction::Gep(gep) => match gep.constant_prefix(&self.program.layout) {
+                Some((0, _)) => self.follow(user.result(), role, offset),
+                // The later fields of a local descriptor are nothing to do with the object.
+                Some((1.., _)) if role == Role::LocalDescriptor => {}
+                Some((1.., _)) => self.follow(user.result(), Role::DescriptorField, offset),
+                _ => return false,
+            },
+            Instruction::Load { .. } if !holds_address => {}
+            Instruction::Load { .. } => match user.result() {
+                loaded if loaded.ty().is_pointer() => self.follow(loaded, Role::Address, offset),
+                loaded if loaded.ty().fields().is_some() => self.follow(loaded, Role::Structure, offset),
+                _ => return false,
+            },
+            Instruction::Copy { to, .. } if to != pointer => return !holds_address || self.accepts_copy_to(to, offset),
+            Instruction::Copy { .. } => return role == Role::LocalDescriptor,
+            Instruction::Store { value, .. } => return role == Role::LocalDescriptor && value != pointer,
+            _ => return false,
+        }
+        true
+    }
+
+    /// A descriptor may be copied to the frame, where the search can go on.
+    fn accepts_copy_to(&mut self, address: Value<'m>, offset: Option<i64>) -> bool {
+        let (base, distance) = self.program.strip(address);
+        let is_local = Alloca::defining(base).is_some() && distance == Some(0);
+        if is_local {
+            self.follow(base, Role::LocalDescriptor, offset);
+        }
+        is_local
+    }
+
+    fn accepts_as_mold(&mut self, construct: Op<'m>, value: Value<'m>, role: Role, offset: Option<i64>) -> bool {
+        let mut privates = omp::private_arguments(construct);
+        privates.retain(|&(_, original, _)| original == value);
+        if privates.len() != construct.operands().filter(|&operand| operand == value).count() {
+            return false;
+        }
+        for (_, _, symbol) in privates {
+            let Some(privatizer) = self.program.privatizer(symbol).filter(|one| one.copy().is_none()) else {
+                return false;
+            };
+            if let Some(mold) = privatizer.mold() {
+                self.follow(mold, role, offset);
+            }
+        }
+        self.observed.is_mold = true;
+        true
+    }
+
+    fn selects_allowed_component(&self, gep: Gep<'m>, offset: Option<i64>) -> bool {
+        let Some((step, selected)) = gep.constant_prefix(&self.program.layout) else { return false };
+        let start = offset.and_then(|offset| offset.checked_add(step));
+        selected != gep.element_type() && self.allows(start, self.program.layout.size(selected))
+    }
+
+    fn allows(&self, start: Option<i64>, size: Option<u64>) -> bool {
+        let Some((start, size)) = start.zip(size) else { return false };
+        let Some(end) = start.checked_add_unsigned(size) else { return false };
+        self.allowed.iter().any(|range| range.start <= start && end <= range.end)
+    }
 }
 
 /// Whether `user` runs only after a test has found `pointer` null.
@@ -25,86 +243,9 @@ fn is_null_at<'m>(pointer: Value<'m>, user: Op<'m>) -> bool {
     matches!(ways_in[..], [(branch, 0)] if branch.branch_condition().and_then(tested_for_null) == Some(pointer))
 }
 
-impl<'m> Program<'m> {
-    /// Whether everything done through `pointer` stays within one of the `allowed` ranges of bytes.
-    /// The address of a component that lies within one may be used in any way.
-    pub fn stays_within(&self, pointer: Value<'m>, allowed: &[Range<i64>]) -> bool {
-        let inside = |start: i64, size: Option<u64>| {
-            let end = size.and_then(|size| start.checked_add_unsigned(size));
-            end.is_some_and(|end| allowed.iter().any(|range| range.start <= start && end <= range.end))
-        };
-        let mut pending = vec![(pointer, 0_i64, 0)];
-        while let Some((pointer, offset, depth)) = pending.pop() {
-            for user in pointer.uses().into_iter().map(|one| one.op) {
-                let length = |length| constant_integer(length).and_then(|length| length.try_into().ok());
-                let is_safe = match Instruction::of(user) {
-                    Instruction::Gep(gep) if depth < LONGEST_ROUTE => {
-                        let Some((step, selected)) = gep.constant_prefix(&self.layout) else { return false };
-                        let Some(start) = offset.checked_add(step) else { return false };
-                        let is_component = selected != gep.element_type() && inside(start, self.layout.size(selected));
-                        let is_constant = gep.constant_offset(&self.layout).is_some();
-                        if !is_component && is_constant {
-                            pending.push((user.result(), start, depth + 1));
-                        }
-                        is_component || is_constant
-                    }
-                    Instruction::Load { .. } => inside(offset, self.layout.size(user.result().ty())),
-                    Instruction::Store { value, .. } => {
-                        value != pointer && inside(offset, self.layout.size(value.ty()))
-                    }
-                    Instruction::Copy { length: bytes, .. } => inside(offset, length(bytes)),
-                    Instruction::PointerToInteger(_) => is_only_compared(user),
-                    Instruction::Compare | Instruction::Debug => true,
-                    _ => is_null_at(pointer, user),
-                };
-                if !is_safe {
-                    return false;
-                }
-            }
-        }
-        true
-    }
-
-    /// [`stays_within`](Self::stays_within), for the data that the descriptor at `descriptor`
-    /// describes. The descriptor itself may only be read.
-    pub fn data_stays_within(&self, descriptor: Value<'m>, allowed: &[Range<i64>]) -> bool {
-        let mut pending = vec![(descriptor, true)];
-        let mut seen = rustc_hash::FxHashSet::default();
-        while let Some((pointer, is_first_field)) = pending.pop() {
-            if !seen.insert(pointer) {
-                continue;
-            }
-            for user in pointer.uses().into_iter().map(|one| one.op) {
-                let is_safe = match Instruction::of(user) {
-                    Instruction::Gep(gep) => gep.constant_prefix(&self.layout).is_some_and(|(step, _)| {
-                        pending.push((user.result(), is_first_field && step == 0));
-                        step >= 0
-                    }),
-                    Instruction::Load { .. } if is_first_field => {
-                        user.result().ty().is_pointer() && self.stays_within(user.result(), allowed)
-                    }
-                    Instruction::Copy { to, from, .. } if from == pointer => {
-                        pending.push((to, is_first_field));
-                        self.content(to) == Some(Content::CopyOf(from))
-                    }
-                    // The copy that brought us to this temporary.
-                    Instruction::Copy { to, .. } => self.content(to).is_some(),
-                    Instruction::PointerToInteger(_) => is_only_compared(user),
-                    Instruction::Load { .. } | Instruction::Compare | Instruction::Debug => true,
-                    _ => false,
-                };
-                if !is_safe {
-                    return false;
-                }
-            }
-        }
-        true
-    }
-}
-
 /// Whether code stores through `pointer`, or through an address computed or loaded from it.
 pub fn is_written_through(pointer: Value) -> bool {
-    let (mut pending, mut seen) = (vec![pointer], rustc_hash::FxHashSet::default());
+    let (mut pending, mut seen) = (vec![pointer], FxHashSet::default());
     while let Some(pointer) = pending.pop() {
         for user in pointer.uses().into_iter().map(|one| one.op) {
             match Instruction::of(user) {

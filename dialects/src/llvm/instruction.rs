@@ -124,9 +124,15 @@ impl<'m> Op<'m> {
         self.operands().skip(selectors).zip(self.successors().flat_map(Block::arguments))
     }
 
-    /// Whether this takes one part out of an aggregate value.
-    pub fn is_extraction(self) -> bool {
-        self.is("llvm.extractvalue")
+    /// Whether the result is one of two operands, as a third decides.
+    pub fn is_selection(self) -> bool {
+        self.is("llvm.select")
+    }
+
+    /// The position that an `llvm.extractvalue` reads.
+    pub fn extracted_position(self) -> Option<Vec<i64>> {
+        let position = self.is("llvm.extractvalue").then(|| self.attribute("position"))??;
+        Some(position.dense_elements().collect())
     }
 
     /// The aggregate, the value and the position of an `llvm.insertvalue`.

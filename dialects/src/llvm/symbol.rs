@@ -67,7 +67,16 @@ impl<'m> Parameter<'m> {
     }
 
     pub fn is_noalias(self) -> bool {
-        self.attributes.is_some_and(|all| all.entry("llvm.noalias").is_some())
+        self.has("llvm.noalias")
+    }
+
+    /// Whether this is the tuple through which an internal procedure reaches its host's variables.
+    pub fn is_host_tuple(self) -> bool {
+        self.has("fir.host_assoc")
+    }
+
+    fn has(self, attribute: &str) -> bool {
+        self.attributes.is_some_and(|all| all.entry(attribute).is_some())
     }
 }
 

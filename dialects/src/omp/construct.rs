@@ -159,10 +159,11 @@ view!(
 impl<'m> Target<'m> {
     pub(super) const DEPEND: usize = 2;
     const HAS_DEVICE_ADDR: usize = 4;
+    const HOST_EVAL: usize = 5;
     const MAP: usize = 9;
     const PRIVATE: usize = 10;
     /// The segments that have block arguments, in the order of those.
-    const WITH_ARGUMENTS: [usize; 5] = [Self::HAS_DEVICE_ADDR, 5, 7, Self::MAP, Self::PRIVATE];
+    const WITH_ARGUMENTS: [usize; 5] = [Self::HAS_DEVICE_ADDR, Self::HOST_EVAL, 7, Self::MAP, Self::PRIVATE];
 
     pub fn construct(self) -> Construct<'m> {
         Construct { op: self.0, kind: ConstructKind::Target }
@@ -186,6 +187,11 @@ impl<'m> Target<'m> {
     pub fn map_arguments(self) -> Vec<Value<'m>> {
         let (range, entry) = (self.argument_range(Self::MAP), self.body().entry());
         entry.into_iter().flat_map(|block| block.arguments()).skip(range.start).take(range.len()).collect()
+    }
+
+    /// The loop bounds and the numbers of teams and threads that the host computes for the launch.
+    pub fn host_evaluated(self) -> Vec<Value<'m>> {
+        self.0.segment(Self::HOST_EVAL)
     }
 
     /// The operands of `has_device_addr`, which are maps too.

@@ -48,8 +48,12 @@ impl<'m> Privatizer<'m> {
 
     /// Whether making a copy reads the original.
     pub fn reads_original(self) -> bool {
-        let mold = self.init().and_then(|init| init.entry()?.arguments().next());
-        self.copy().is_some() || mold.is_some_and(Value::is_used)
+        self.copy().is_some() || self.mold().is_some_and(Value::is_used)
+    }
+
+    /// What `init` calls the original.
+    pub fn mold(self) -> Option<Value<'m>> {
+        self.init()?.entry()?.arguments().next()
     }
 
     fn filled(self, index: usize) -> Option<Region<'m>> {
@@ -64,7 +68,11 @@ pub fn private_arguments(op: Op<'_>) -> Vec<(Value<'_>, Value<'_>, &str)> {
     let (segment, earlier): (_, &[usize]) = match op.name_bytes() {
         b"omp.target" => (10, &[4, 5, 7, 9]),
         b"omp.task" => (7, &[5]),
+        b"omp.taskloop" => (8, &[5]),
+        b"omp.sections" => (2, &[]),
+        b"omp.distribute" | b"omp.single" => (3, &[]),
         b"omp.parallel" | b"omp.wsloop" => (4, &[]),
+        b"omp.teams" | b"omp.simd" => (5, &[]),
         _ => return Vec::new(),
     };
     let skipped = earlier.iter().map(|&segment| op.segment_range(segment).len()).sum();

@@ -20,6 +20,8 @@ use crate::{
     analysis::{
         Program,
         entries::{Entry, Group, MapList},
+        host_eval::HostEvaluation,
+        reach::{Reach, Role},
     },
     passes::{
         Log,
@@ -107,8 +109,10 @@ fn plan_described<'m>(
             let (start, size) = start.zip(size).ok_or("a listed component is a section, or is not at a fixed place")?;
             listed.push(start..start.saturating_add_unsigned(size));
         }
-        let within = group.parent.argument.is_some_and(|descriptor| program.data_stays_within(descriptor, &listed))
-            && whole.argument.is_some_and(|structure| program.stays_within(structure, &listed));
+        let within = stays_within(program, list, group, Role::Descriptor, &listed)
+            && whole
+                .argument
+                .is_some_and(|structure| Reach::new(program, &listed).check(structure, Role::Address).is_ok());
         let (start, end) = (listed.iter().map(|range| range.start).min(), listed.iter().map(|range| range.end).max());
         start
             .zip(end)
@@ -149,9 +153,21 @@ fn plan_attached<'m>(
                 pointers.push(Pointer { address, path, ty });
             }
         }
-        let within = whole.argument.is_some_and(|structure| program.stays_within(structure, &listed));
+        let within = stays_within(program, list, group, Role::Address, &listed);
         within.then_some(Plan::Pointers(pointers)).ok_or(UNLISTED_USE)
     })
+}
+
+fn stays_within<'m>(
+    program: &Program<'m>,
+    list: &MapList<'m>,
+    group: &Group<'m>,
+    role: Role,
+    listed: &[Range<i64>],
+) -> bool {
+    let target = list.construct.as_target().expect("only targets are narrowed");
+    HostEvaluation::of(program, target).stays_within(group, role, listed)
+        && group.parent.argument.is_some_and(|argument| Reach::new(program, listed).check(argument, role).is_ok())
 }
 
 /// The path to the pointer at `offset` in a structure, and its type.

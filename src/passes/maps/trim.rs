@@ -16,12 +16,13 @@ use crate::{
     analysis::{
         Program,
         entries::{Entry, Group, MapList},
+        reach::{Reach, Role},
     },
     diagnostic::Diagnostic,
     passes::{Log, editor::Editor, strings::Repair},
 };
 use dialects::{
-    ir::{Rewriter, Value},
+    ir::Rewriter,
     omp::{MapFlags, Privatizer},
 };
 
@@ -122,16 +123,7 @@ fn too_small_a_copy<'m>(program: &Program<'m>, list: &MapList<'m>, group: &Group
 
 /// Whether the privatizer reads the original's descriptor at most, and none of its data.
 fn reads_only_shape<'m>(program: &Program<'m>, privatizer: Privatizer<'m>) -> bool {
-    let mold = privatizer.init().and_then(|init| init.entry()?.arguments().next());
-    let ignores_data = |mold: Value<'m>| match mold.ty().is_pointer() {
-        true => program.data_stays_within(mold, &[]),
-        // A string's address and length, passed by value.
-        false => mold.uses().iter().all(|one| {
-            let mut parts = one.op.results().filter(|part| part.ty().may_hold_pointer());
-            one.op.is_extraction() && parts.all(|part| program.stays_within(part, &[]))
-        }),
-    };
-    privatizer.copy().is_none() && mold.is_none_or(ignores_data)
+    Reach::new(program, &[]).check_mold(privatizer, Role::Descriptor).is_ok()
 }
 
 fn apply<'m>(editor: &mut Editor<'_, 'm>, list: &MapList<'m>, group: &Group<'m>, plan: Plan) {

@@ -18,6 +18,7 @@ use crate::{
         Program,
         alias::Aliases,
         entries::{Group, MapList},
+        host_eval::HostEvaluation,
         is_fortran_runtime,
         place::Root,
     },
@@ -41,7 +42,10 @@ pub fn run<'m>(program: &mut Program<'m>, rewriter: &Rewriter<'m>, log: &mut Log
         if idle.is_empty() {
             continue;
         }
-        let kernel = Kernel::read(program, list);
+        let evaluation = HostEvaluation::of(program, list.construct.as_target().expect("a target"));
+        let is_idle = |group: &Group<'m>| is_idle(group) && !evaluation.is_fed_by(group);
+        let mut kernel = Kernel::read(program, list);
+        kernel.calls |= evaluation.may_call();
         let mut skipped = Vec::new();
         for group in idle {
             let name = group.name(program);

@@ -1,0 +1,161 @@
+//! What the host reads to compute a kernel's loop bounds, and its numbers of teams and threads.
+//!
+//! The host's copy of a kernel gets these values through `host_eval`, and has no code for them. The
+//! device's copy computes them itself, from its maps. So a variable that feeds one is in use, though
+//! the host's kernel never names it.
+//!
+//! Both the values and the addresses of maps are traced back to the variables that they start from.
+//! The search errs towards "feeds": a trace that it cannot finish stands for every variable.
+
+use super::{
+    Program,
+    entries::Group,
+    is_library,
+    reach::{Reach, Role},
+};
+use dialects::{
+    ir::{Op, Value},
+    llvm::{Alloca, Call, Instruction, Parameter},
+    omp::Target,
+};
+use rustc_hash::FxHashSet;
+use std::ops::Range;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Variable<'m> {
+    /// A local, a dummy or a private copy.
+    At(Value<'m>),
+    Global(&'m str),
+    /// The variable of the host procedure that has this offset in an internal procedure's tuple.
+    OfHost(i64),
+}
+
+/// The code behind some values, and the variables that it starts from.
+#[derive(Default)]
+struct Trace<'m> {
+    values: FxHashSet<Value<'m>>,
+    ops: FxHashSet<Op<'m>>,
+    variables: FxHashSet<Variable<'m>>,
+    is_unfinished: bool,
+}
+
+pub struct HostEvaluation<'p, 'm> {
+    program: &'p Program<'m>,
+    trace: Trace<'m>,
+}
+
+impl<'p, 'm> HostEvaluation<'p, 'm> {
+    pub fn of(program: &'p Program<'m>, target: Target<'m>) -> Self {
+        Self { program, trace: Trace::of(program, target.host_evaluated()) }
+    }
+
+    /// Whether the device's kernel may call a function that the host's does not.
+    pub fn may_call(&self) -> bool {
+        let calls = |&op: &Op| op.is_any_call() && !Call::cast(op).and_then(Call::callee).is_some_and(is_library);
+        self.trace.is_unfinished || self.trace.ops.iter().any(calls)
+    }
+
+    /// Whether the values may depend on the group's variable, or on its shape.
+    pub fn is_fed_by(&self, group: &Group<'m>) -> bool {
+        if self.trace.is_unfinished {
+            return true;
+        }
+        if self.trace.variables.is_empty() {
+            return false;
+        }
+        let mapped = Trace::of(self.program, vec![group.parent.info.address()]);
+        mapped.is_unfinished || !mapped.variables.is_disjoint(&self.trace.variables)
+    }
+
+    /// Whether the values depend on no bytes of the group's data but the `allowed` ones. The
+    /// group's parent is that data or a descriptor of it, as `role` says.
+    pub fn stays_within(&self, group: &Group<'m>, role: Role, allowed: &[Range<i64>]) -> bool {
+        if !self.is_fed_by(group) {
+            return true;
+        }
+        let variable = self.program.original(group.parent.info.var_ptr());
+        let mut starts = self.trace.values.clone();
+        starts.retain(|&value| self.program.is_same_address(value, variable));
+        let stays = |&start| Reach::new(self.program, allowed).among(&self.trace.ops).check(start, role).is_ok();
+        !self.trace.is_unfinished && !starts.is_empty() && starts.iter().all(stays)
+    }
+}
+
+impl<'m> Trace<'m> {
+    fn of(program: &Program<'m>, mut pending: Vec<Value<'m>>) -> Self {
+        let mut trace = Self::default();
+        while let Some(value) = pending.pop() {
+            if !trace.values.insert(value) {
+                continue;
+            }
+            match value.definition() {
+                Some(op) => trace.visit(program, op, &mut pending),
+                None => trace.visit_argument(value),
+            }
+        }
+        trace
+    }
+
+    fn visit_argument(&mut self, argument: Value<'m>) {
+        let (block, _) = argument.as_argument().expect("a value without a definition is an argument");
+        // A branch picks this value, on a condition that may depend on anything.
+        let is_picked = block.region().and_then(|region| region.entry()) != Some(block);
+        self.is_unfinished |= is_picked || is_host_tuple(argument);
+        self.variables.insert(Variable::At(argument));
+    }
+
+    fn visit(&mut self, program: &Program<'m>, op: Op<'m>, pending: &mut Vec<Value<'m>>) {
+        self.ops.insert(op);
+        match Instruction::of(op) {
+            Instruction::AddressOf(symbol) => {
+                if program.global(symbol).is_some() {
+                    self.variables.insert(Variable::Global(symbol));
+                }
+            }
+            Instruction::Alloca(alloca) => {
+                self.variables.insert(Variable::At(op.result()));
+                if alloca.variable().is_none() {
+                    self.visit_writers(alloca, pending);
+                }
+            }
+            Instruction::Gep(gep) if is_host_tuple(gep.base()) => match gep.constant_offset(&program.layout) {
+                Some(offset) => _ = self.variables.insert(Variable::OfHost(offset)),
+                None => self.is_unfinished = true,
+            },
+            kind => {
+                // A call may return a temporary array, which a loop then fills.
+                let returns_memory = op.is_any_call() && op.results().any(|result| result.ty().is_pointer());
+                let is_known = kind.is_pure() || matches!(kind, Instruction::Load { .. } | Instruction::Call(_));
+                self.is_unfinished |= returns_memory || !is_known;
+                pending.extend(op.operands());
+            }
+        }
+    }
+
+    /// A temporary holds whatever is written to it.
+    fn visit_writers(&mut self, temporary: Alloca<'m>, pending: &mut Vec<Value<'m>>) {
+        let (mut addresses, mut stores) = (vec![temporary.op().result()], 0);
+        while let Some(address) = addresses.pop() {
+            for user in address.uses().into_iter().map(|one| one.op) {
+                match Instruction::of(user) {
+                    Instruction::Gep(_) | Instruction::PointerCast(_) => addresses.push(user.result()),
+                    Instruction::Copy { to, .. } if to != address => {}
+                    kind @ (Instruction::Store { .. } | Instruction::Copy { .. } | Instruction::Call(_)) => {
+                        stores += usize::from(matches!(kind, Instruction::Store { .. }));
+                        self.ops.insert(user);
+                        pending.extend(user.operands());
+                    }
+                    // A loop may fill it through a descriptor.
+                    Instruction::Pure | Instruction::Branch => self.is_unfinished = true,
+                    _ => {}
+                }
+            }
+        }
+        // Which of several stores comes last may depend on anything.
+        self.is_unfinished |= stores > 1;
+    }
+}
+
+fn is_host_tuple(value: Value) -> bool {
+    Parameter::of(value).is_some_and(Parameter::is_host_tuple)
+}
