@@ -66,8 +66,11 @@ impl<'m> Parameter<'m> {
         self.attributes?.entry("fir.bindc_name")?.as_str()
     }
 
+    /// Whether no other name may reach the dummy while either side changes it. flang puts `noalias`
+    /// on every dummy that has a descriptor, even where the data is open to other names.
     pub fn is_noalias(self) -> bool {
-        self.has("llvm.noalias")
+        let is_open = ["fir.target", "fir.volatile", "fir.asynchronous"].into_iter().any(|name| self.has(name));
+        self.has("llvm.noalias") && !is_open
     }
 
     /// Whether this is the tuple through which an internal procedure reaches its host's variables.
