@@ -4,6 +4,10 @@
 //! gives each class the class of the pointers stored in it (Steensgaard's method). A class is
 //! *exposed* when code that we cannot see may hold such a pointer. Two pointers may alias when they
 //! share a class or both are exposed, unless they come from two distinct objects.
+//!
+//! Every answer errs towards "may". The one thing taken on trust is Fortran's rule that storage which
+//! changes during a call has no name there but its dummy, unless that is a target or a pointer. The
+//! rule says nothing of storage that is only read, and [`Aliases::may_share`] does without it.
 
 use super::{
     Program,
@@ -41,7 +45,7 @@ pub struct Storage<'m> {
     object: Option<Object<'m>>,
 }
 
-/// Memory that shares no byte with any other object.
+/// Memory that shares no byte with any other object, or for a dummy, no byte that changes.
 #[derive(Clone, Copy, PartialEq)]
 enum Object<'m> {
     Root(Root<'m>),
@@ -55,6 +59,14 @@ struct Class {
     leader: usize,
     contents: Option<usize>,
     is_exposed: bool,
+    /// Whether it holds the address of a dummy, whose caller may have other names for it.
+    has_dummy: bool,
+}
+
+impl Class {
+    fn new(leader: usize) -> Self {
+        Self { leader, contents: None, is_exposed: false, has_dummy: false }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -76,7 +88,7 @@ pub struct Aliases<'p, 'm> {
 
 impl<'p, 'm> Aliases<'p, 'm> {
     pub fn new(program: &'p Program<'m>) -> Self {
-        let unknown = Class { leader: UNKNOWN, contents: None, is_exposed: true };
+        let unknown = Class { is_exposed: true, ..Class::new(UNKNOWN) };
         let mut aliases =
             Self { program, classes: vec![unknown], keys: FxHashMap::default(), blanks: FxHashSet::default() };
         program.module.walk(&mut |op| {
@@ -132,18 +144,48 @@ impl<'p, 'm> Aliases<'p, 'm> {
         entry.info.var_ptr_ptr().map_or_else(|| self.at(entry.info.var_ptr()), |pointer| self.behind(pointer))
     }
 
+    /// Whether a change to the one may be a change to the other.
     pub fn may_alias(&self, left: Storage<'m>, right: Storage<'m>) -> bool {
+        if let Some((left, right)) = left.object.zip(right.object) {
+            return left == right;
+        }
         let is_open = |storage: Storage<'m>| match storage.object {
             Some(Object::DummyData(_)) => false,
             Some(Object::Root(Root::Global(_))) => true,
             _ => self.is_exposed(storage),
         };
-        self.are_related(left, right) || left.object.and(right.object).is_none() && is_open(left) && is_open(right)
+        left.class == right.class || (is_open(left) && is_open(right))
     }
 
-    /// Whether the code that we can see makes the two overlap on some path, as far as we can tell.
-    pub fn are_related(&self, left: Storage<'m>, right: Storage<'m>) -> bool {
-        left.object.zip(right.object).map_or(left.class == right.class, |(left, right)| left == right)
+    /// Whether the two may have a byte in common, even one that is only read.
+    pub fn may_share(&self, left: Storage<'m>, right: Storage<'m>) -> bool {
+        match left.object.zip(right.object) {
+            // A local is younger than any dummy.
+            Some((Object::Root(Root::Alloca(_)), _) | (_, Object::Root(Root::Alloca(_))))
+            | Some((Object::Root(Root::Global(_)), Object::Root(Root::Global(_)))) => left.object == right.object,
+            _ => left.class == right.class || (self.is_open(left) && self.is_open(right)),
+        }
+    }
+
+    /// Whether `target` may be part of `holder`, or of what its pointers lead to in any number of steps.
+    pub fn may_lead_to(&self, holder: Storage<'m>, target: Storage<'m>) -> bool {
+        if self.may_share(holder, target) || (self.is_open(holder) && self.is_open(target)) {
+            return true;
+        }
+        let (mut class, mut seen) = (holder.class, FxHashSet::default());
+        while let Some(contents) = self.classes[class].contents.filter(|_| seen.insert(class)) {
+            class = self.classes[contents].leader;
+            if self.may_share(Storage { class, object: None }, target) {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// Whether code outside the function may have a name for the storage.
+    pub fn is_open(&self, storage: Storage<'m>) -> bool {
+        let is_global = matches!(storage.object, Some(Object::Root(Root::Global(_))));
+        is_global || self.is_exposed(storage) || self.classes[storage.class].has_dummy
     }
 
     pub fn is_exposed(&self, storage: Storage<'m>) -> bool {
@@ -240,7 +282,9 @@ impl<'p, 'm> Aliases<'p, 'm> {
         if let Some(function) = Function::cast(op) {
             for parameter in function.body().entry().into_iter().flat_map(|block| block.arguments()) {
                 let Some(class) = self.class(parameter) else { continue };
-                // No other pointer reaches a `noalias` argument, but the pointers in it may lead anywhere.
+                let leader = self.find(class);
+                self.classes[leader].has_dummy = true;
+                // No other pointer changes a `noalias` argument, but the pointers in it may lead anywhere.
                 let is_noalias = Parameter::of(parameter).is_some_and(Parameter::is_noalias);
                 let class = if is_noalias { self.contents(class) } else { class };
                 self.expose_class(class);
@@ -283,7 +327,7 @@ impl<'p, 'm> Aliases<'p, 'm> {
         let fresh = self.classes.len();
         let class = *self.keys.entry(key).or_insert(fresh);
         if class == fresh {
-            self.classes.push(Class { leader: fresh, contents: None, is_exposed: false });
+            self.classes.push(Class::new(fresh));
         }
         class
     }
@@ -292,7 +336,7 @@ impl<'p, 'm> Aliases<'p, 'm> {
         let (leader, fresh) = (self.find(class), self.classes.len());
         let contents = *self.classes[leader].contents.get_or_insert(fresh);
         if contents == fresh {
-            self.classes.push(Class { leader: fresh, contents: None, is_exposed: false });
+            self.classes.push(Class::new(fresh));
         }
         contents
     }
@@ -349,6 +393,7 @@ impl<'p, 'm> Aliases<'p, 'm> {
             let absorbed = self.classes[gone];
             self.classes[gone].leader = kept;
             self.classes[kept].is_exposed |= absorbed.is_exposed;
+            self.classes[kept].has_dummy |= absorbed.has_dummy;
             match (self.classes[kept].contents, absorbed.contents) {
                 (Some(first), Some(second)) => (left, right) = (first, second),
                 (first, second) => return self.classes[kept].contents = first.or(second),

@@ -10,9 +10,9 @@ use super::{
 };
 use crate::diagnostic::Diagnostic;
 use dialects::{
-    ir::Value,
+    ir::{Op, Value},
     llvm::{Instruction, constant_integer},
-    omp::{Construct, MapFlags, MapInfo, Privatizer, Target},
+    omp::{Bounds, Construct, MapFlags, MapInfo, Privatizer, Target},
 };
 use rustc_hash::FxHashMap;
 
@@ -34,15 +34,20 @@ impl<'m> Entry<'m> {
         self.info.var_ptr_ptr().is_some()
     }
 
-    /// Whether the kernel has code that uses it.
-    pub fn is_used(&self) -> bool {
-        let mut uses = self.argument.into_iter().flat_map(Value::uses);
-        uses.any(|one| !matches!(Instruction::of(one.op), Instruction::Debug))
+    /// An operation of the kernel that uses it.
+    pub fn first_use(&self) -> Option<Op<'m>> {
+        let mut users = self.argument.into_iter().flat_map(Value::uses).map(|one| one.op);
+        users.find(|&user| !matches!(Instruction::of(user), Instruction::Debug))
     }
 
     /// Whether the entry does no more than allocate, copy or check its own data.
     pub fn is_ordinary(&self) -> bool {
         MapFlags::ORDINARY.contains(self.flags) && self.info.mapper().is_none()
+    }
+
+    /// Whether the entry surely maps all of its variable, and no mere section of it.
+    pub fn is_whole(&self) -> bool {
+        self.info.bounds().into_iter().all(Bounds::is_whole)
     }
 
     /// Where the mapped variable is, bounds aside.
@@ -80,7 +85,7 @@ impl<'m> Group<'m> {
     }
 
     pub fn is_used(&self) -> bool {
-        self.entries().any(Entry::is_used)
+        self.entries().any(|entry| entry.first_use().is_some())
     }
 
     pub fn is_ordinary(&self) -> bool {
@@ -94,6 +99,17 @@ impl<'m> Group<'m> {
             |member: &&Entry<'m>| member.is_pointee() && member.path == [0] && member.info.var_ptr() == address;
         let is_record = self.parent.info.is_partial() || self.parent.info.var_type().is_named_structure();
         self.members.iter().find(describes).filter(|_| !is_record)
+    }
+
+    /// Whether the group is a descriptor and its data, and no more.
+    pub fn is_lone_descriptor(&self) -> bool {
+        self.members.len() == 1 && self.described().is_some()
+    }
+
+    /// Whether the variable is a global of the device's too, which a kernel does not get as a parameter.
+    pub fn is_declare_target(&self, program: &Program<'m>) -> bool {
+        let is_known = |entry: &Entry<'m>| matches!(entry.place(program).root, Root::Global(symbol) if program.is_declare_target(symbol));
+        self.entries().any(is_known)
     }
 
     /// Whether the parent is a descriptor that the compiler has put in the current frame. Unlike
@@ -197,6 +213,13 @@ impl<'m> MapList<'m> {
             group.privatizers.push(privatizer);
         }
         Ok(Self { construct, groups, is_regular })
+    }
+
+    /// The positions of the groups that have the address of `group`, its own among them.
+    pub fn twins(&self, program: &Program<'m>, group: &Group<'m>) -> Vec<usize> {
+        let address = group.parent.info.var_ptr();
+        let is_twin = |&position: &usize| program.is_same_address(self.groups[position].parent.info.var_ptr(), address);
+        (0..self.groups.len()).filter(is_twin).collect()
     }
 }
 

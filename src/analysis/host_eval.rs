@@ -49,6 +49,11 @@ impl<'p, 'm> HostEvaluation<'p, 'm> {
         Self { program, trace: Trace::of(program, target.host_evaluated()) }
     }
 
+    /// Whether the values are all constants.
+    pub fn is_empty(&self) -> bool {
+        self.trace.variables.is_empty() && !self.trace.is_unfinished
+    }
+
     /// Whether the device's kernel may call a function that the host's does not.
     pub fn may_call(&self) -> bool {
         let calls = |&op: &Op| op.is_any_call() && !Call::cast(op).and_then(Call::callee).is_some_and(is_library);
@@ -57,14 +62,11 @@ impl<'p, 'm> HostEvaluation<'p, 'm> {
 
     /// Whether the values may depend on the group's variable, or on its shape.
     pub fn is_fed_by(&self, group: &Group<'m>) -> bool {
-        if self.trace.is_unfinished {
-            return true;
-        }
-        if self.trace.variables.is_empty() {
+        if self.is_empty() {
             return false;
         }
         let mapped = Trace::of(self.program, vec![group.parent.info.address()]);
-        mapped.is_unfinished || !mapped.variables.is_disjoint(&self.trace.variables)
+        self.trace.is_unfinished || mapped.is_unfinished || !mapped.variables.is_disjoint(&self.trace.variables)
     }
 
     /// Whether the values depend on no bytes of the group's data but the `allowed` ones. The

@@ -6,6 +6,7 @@ pub mod entries;
 pub mod equality;
 pub mod flow;
 pub mod host_eval;
+pub mod kernel;
 pub mod place;
 pub mod reach;
 pub mod slice;
@@ -50,6 +51,11 @@ impl<'m> Program<'m> {
 
     pub fn global(&self, name: &str) -> Option<Global<'m>> {
         Global::cast(self.symbols.get(name)?)
+    }
+
+    /// Whether the device may have this symbol under the same name.
+    pub fn is_declare_target(&self, name: &str) -> bool {
+        self.global(name).is_none_or(Global::is_declare_target)
     }
 
     pub fn privatizer(&self, name: &str) -> Option<Privatizer<'m>> {

@@ -30,9 +30,9 @@ pub enum Role {
 
 /// What code that stays within its bytes does besides.
 #[derive(Clone, Copy, Default)]
-pub struct Observed {
-    /// It compares the address, as `allocated` and `present` do.
-    pub is_compared: bool,
+pub struct Observed<'m> {
+    /// Where it compares the address, as `allocated` and `present` do.
+    pub comparison: Option<Op<'m>>,
     /// It makes a private variable of the object's shape.
     pub is_mold: bool,
 }
@@ -48,7 +48,7 @@ pub struct Reach<'a, 'm> {
     /// How far into the object each address is. None is a distance known only at run time.
     offsets: FxHashMap<(Value<'m>, Role), Option<i64>>,
     pending: Vec<(Value<'m>, Role)>,
-    observed: Observed,
+    observed: Observed<'m>,
 }
 
 impl<'a, 'm> Reach<'a, 'm> {
@@ -70,7 +70,7 @@ impl<'a, 'm> Reach<'a, 'm> {
     }
 
     /// Checks that everything done through `start` stays within the allowed bytes.
-    pub fn check(mut self, start: Value<'m>, role: Role) -> Result<Observed, Escape<'m>> {
+    pub fn check(mut self, start: Value<'m>, role: Role) -> Result<Observed<'m>, Escape<'m>> {
         self.follow(start, role, Some(0));
         while let Some((value, role)) = self.pending.pop() {
             let offset = self.offsets[&(value, role)];
@@ -85,7 +85,7 @@ impl<'a, 'm> Reach<'a, 'm> {
     }
 
     /// [`check`](Self::check), for the original that the regions of a privatizer take.
-    pub fn check_mold(self, privatizer: Privatizer<'m>, role: Role) -> Result<Observed, Escape<'m>> {
+    pub fn check_mold(self, privatizer: Privatizer<'m>, role: Role) -> Result<Observed<'m>, Escape<'m>> {
         if privatizer.copy().is_some() {
             return Err(privatizer.op());
         }
@@ -108,8 +108,8 @@ impl<'a, 'm> Reach<'a, 'm> {
     fn accepts(&mut self, user: Op<'m>, value: Value<'m>, role: Role, offset: Option<i64>) -> bool {
         match Instruction::of(user) {
             Instruction::Debug => {}
-            Instruction::Compare => self.observed.is_compared = true,
-            Instruction::PointerToInteger(_) if is_only_compared(user) => self.observed.is_compared = true,
+            Instruction::Compare => self.observed.comparison = Some(user),
+            Instruction::PointerToInteger(_) if is_only_compared(user) => self.observed.comparison = Some(user),
             Instruction::PointerCast(_) => self.follow(user.result(), role, offset),
             Instruction::Pure if user.is_selection() => self.follow(user.result(), role, offset),
             Instruction::Branch => {

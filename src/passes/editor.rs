@@ -3,7 +3,8 @@
 use crate::analysis::entries::{Entry, Group};
 use dialects::{
     ir::Rewriter,
-    omp::{Construct, MapInfo, Member},
+    llvm::Instruction,
+    omp::{Construct, MapFlags, MapInfo, Member},
 };
 
 /// Positions stay valid until [`finish`](Self::finish), which removes entries.
@@ -58,6 +59,14 @@ impl<'r, 'm> Editor<'r, 'm> {
         group.members.iter().for_each(|member| self.remove(member));
     }
 
+    /// Leaves of a group a private copy of its parent, which never enters the runtime's table. No
+    /// other construct can find it, and a descriptor that is attached on the device stays so.
+    pub fn keep_shape_only(&mut self, group: &Group<'m>) {
+        let mut group = self.own(group);
+        self.retain_members(&mut group, |_| false);
+        group.parent.info.set_flags(self.rewriter, MapFlags::PRIV | MapFlags::TO);
+    }
+
     /// Takes an entry out of the list. A parent must go before its members.
     pub fn remove(&mut self, entry: &Entry<'m>) {
         self.removed.extend(entry.index);
@@ -65,9 +74,11 @@ impl<'r, 'm> Editor<'r, 'm> {
     }
 
     fn release(&mut self, entry: &Entry<'m>) {
-        // Only a debugger can have an interest in its argument, which no longer is that variable.
+        // Its argument no longer is that variable, and a debugger must not be told so.
         for one in entry.argument.into_iter().flat_map(|argument| argument.uses()) {
-            self.rewriter.erase(one.op);
+            if matches!(Instruction::of(one.op), Instruction::Debug) {
+                self.rewriter.erase(one.op);
+            }
         }
         self.released.push(entry.info);
     }

@@ -8,6 +8,7 @@ use crate::analysis::{
     Program,
     entries::{Entry, Group, MapList},
     flow::Flows,
+    kernel,
     place::{Place, variable_in_symbol},
 };
 use dialects::{
@@ -97,7 +98,7 @@ impl<'m> Meter<'_, 'm> {
 
     /// Whether the entry allocates or frees its data, and so copies it. Counts its reference.
     fn is_only_reference(&mut self, construct: Construct<'m>, entry: &Entry<'m>) -> bool {
-        if construct.kind() == ConstructKind::Update {
+        if construct.kind() == ConstructKind::Update || entry.flags.contains(MapFlags::PRIV) {
             return true;
         }
         let (place, range) = (entry.place(self.program), self.range(entry));
@@ -155,8 +156,11 @@ fn describe<'m>(program: &Program<'m>, group: &Group<'m>) -> String {
         return format!("{kind}{}", if group.parent.info.is_by_copy() { ", by value" } else { "" });
     }
     if group.parent.info.is_by_copy() {
-        return if group.is_constant_literal(program) && !group.is_used() { "not mapped" } else { "by value" }
-            .to_owned();
+        let is_filler = group.is_constant_literal(program) && kernel::ignores(program, group).is_ok();
+        return if is_filler { "not mapped" } else { "by value" }.to_owned();
+    }
+    if group.parent.flags.contains(MapFlags::PRIV) {
+        return "private".to_owned();
     }
     let flags: MapFlags = group.data().map(|entry| entry.flags).collect();
     let kind = match (flags.contains(MapFlags::TO), flags.contains(MapFlags::FROM)) {

@@ -163,6 +163,21 @@ impl<'m> Bounds<'m> {
     pub fn extent(self) -> Option<Value<'m>> {
         self.0.segment(2).pop()
     }
+
+    /// Whether the section surely runs from the first element to the last. flang gives the last
+    /// dimension of an assumed-size array no positive extent.
+    pub fn is_whole(self) -> bool {
+        let (Some(lower), Some(upper), Some(extent)) = (self.lower(), self.upper(), self.extent()) else {
+            return false;
+        };
+        let ends_with_extent = match (constant_integer(upper), constant_integer(extent)) {
+            (Some(upper), Some(extent)) => extent > 0 && upper == extent - 1,
+            _ => upper.definition().is_some_and(|last| {
+                last.is("llvm.sub") && last.operand(0) == extent && constant_integer(last.operand(1)) == Some(1)
+            }),
+        };
+        constant_integer(lower) == Some(0) && ends_with_extent
+    }
 }
 
 impl<'m> Builder<'_, 'm> {

@@ -155,6 +155,9 @@ impl<'p, 'm> Planner<'p, 'm> {
             let ty = section.map_or(info.var_type(), |size| self.rewriter.integer_type(size as u32 * 8));
             return Some((ty, "its value is copied to the heap at the launch"));
         }
+        if parent.flags.contains(MapFlags::PRIV) && info.var_type().is_descriptor() && group.members.is_empty() {
+            return Some((info.var_type(), "its descriptor is copied to the heap at the launch"));
+        }
         let is_temporary = group.has_temporary_descriptor()
             && (info.var_type().is_descriptor() || !parent.flags.contains(MapFlags::FROM));
         is_temporary.then_some((info.var_type(), "its descriptor is copied to the heap at the launch"))

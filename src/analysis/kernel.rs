@@ -1,0 +1,95 @@
+//! What a kernel does with its parameters, and how else it can reach data.
+//!
+//! Each question is about one module's copy of the kernel. The host asks it to decide on a rewrite,
+//! and the device asks it again of its own copy. An error is the operation that says no.
+
+use super::{
+    Program,
+    entries::{Entry, Group},
+    is_library,
+    reach::{Escape, Observed, Reach, Role},
+};
+use dialects::{
+    ir::Op,
+    llvm::{Alloca, Call, Instruction},
+    omp::Target,
+};
+use std::ops::Range;
+
+/// Checks that any address would do for the group's entries. They may be the molds of privatizers
+/// inside the kernel that ignore them.
+pub fn ignores<'m>(program: &Program<'m>, group: &Group<'m>) -> Result<Observed<'m>, Escape<'m>> {
+    has_unused_members(group)?;
+    let observed = within(program, &group.parent, Role::Address, &[])?;
+    observed.comparison.map_or(Ok(observed), Err)
+}
+
+fn has_unused_members<'m>(group: &Group<'m>) -> Result<(), Escape<'m>> {
+    group.members.iter().find_map(Entry::first_use).map_or(Ok(()), Err)
+}
+
+/// Checks that the kernel and its privatizers read the group's descriptor at most, and none of its data.
+pub fn reads_only_shape<'m>(program: &Program<'m>, group: &Group<'m>) -> Result<Observed<'m>, Escape<'m>> {
+    has_unused_members(group)?;
+    for &privatizer in &group.privatizers {
+        Reach::new(program, &[]).check_mold(privatizer, Role::Descriptor)?;
+    }
+    within(program, &group.parent, Role::Descriptor, &[])
+}
+
+/// Checks that the kernel touches only the `allowed` bytes of a structure: the group's parent, or
+/// what that describes.
+pub fn stays_within<'m>(program: &Program<'m>, group: &Group<'m>, allowed: &[Range<i64>]) -> Result<(), Escape<'m>> {
+    match group.described() {
+        Some(structure) => {
+            within(program, &group.parent, Role::Descriptor, allowed)?;
+            within(program, structure, Role::Address, allowed)?
+        }
+        None => within(program, &group.parent, Role::Address, allowed)?,
+    };
+    Ok(())
+}
+
+fn within<'m>(
+    program: &Program<'m>,
+    entry: &Entry<'m>,
+    role: Role,
+    allowed: &[Range<i64>],
+) -> Result<Observed<'m>, Escape<'m>> {
+    Reach::new(program, allowed).check(entry.argument.ok_or(entry.info.op())?, role)
+}
+
+/// The names that a kernel's own code brings in.
+#[derive(Default)]
+pub struct Names<'m> {
+    /// The global variables that it may change, or find changed.
+    pub globals: Vec<&'m str>,
+    /// The Fortran variables that it has room for. flang makes the private copies of `teams` so.
+    pub locals: Vec<&'m str>,
+    /// The first operation that can reach data by name: a call, or the address of such a global.
+    pub first_route: Option<Op<'m>>,
+}
+
+impl<'m> Names<'m> {
+    pub fn of(program: &Program<'m>, target: Target<'m>) -> Self {
+        let mut names = Self::default();
+        for op in target.op().descendants() {
+            let is_route = match Instruction::of(op) {
+                Instruction::AddressOf(symbol) => match program.global(symbol) {
+                    Some(global) if global.is_constant() => false,
+                    Some(_) => {
+                        names.globals.push(symbol);
+                        true
+                    }
+                    None => true,
+                },
+                _ => op.is_any_call() && !Call::cast(op).and_then(Call::callee).is_some_and(is_library),
+            };
+            if is_route {
+                names.first_route.get_or_insert(op);
+            }
+            names.locals.extend(Alloca::cast(op).and_then(Alloca::variable));
+        }
+        names
+    }
+}
