@@ -21,7 +21,8 @@ use crate::{
         Program,
         entries::{Entry, Group, MapList},
         host_eval::HostEvaluation,
-        reach::{Reach, Role},
+        kernel,
+        reach::Role,
     },
     passes::{
         Log,
@@ -92,8 +93,7 @@ fn plan_described<'m>(
         if !whole.info.bounds().is_empty() {
             return Err("it is an array of structures");
         }
-        let address = group.parent.info.var_ptr();
-        if list.groups.iter().filter(|other| other.parent.info.var_ptr() == address).count() > 1 {
+        if list.twins(program, group).len() > 1 {
             return Err("another entry maps the same structure");
         }
         let object = whole.place(program);
@@ -109,16 +109,15 @@ fn plan_described<'m>(
             let (start, size) = start.zip(size).ok_or("a listed component is a section, or is not at a fixed place")?;
             listed.push(start..start.saturating_add_unsigned(size));
         }
-        let within = stays_within(program, list, group, Role::Descriptor, &listed)
-            && whole
-                .argument
-                .is_some_and(|structure| Reach::new(program, &listed).check(structure, Role::Address).is_ok());
         let (start, end) = (listed.iter().map(|range| range.start).min(), listed.iter().map(|range| range.end).max());
-        start
-            .zip(end)
-            .filter(|&(start, end)| within && start < end)
-            .map(|(start, end)| Plan::Bytes(start..end))
-            .ok_or(UNLISTED_USE)
+        let (start, end) = start.zip(end).filter(|&(start, end)| start < end).ok_or(UNLISTED_USE)?;
+        if !stays_within(program, list, group, Role::Descriptor, &listed) {
+            return Err(UNLISTED_USE);
+        }
+        // The device's room is aligned at its start, and the components must be aligned within it.
+        let alignment =
+            program.layout.extent(whole.info.var_type()).ok_or("the structure has no fixed size")?.alignment;
+        Ok(Plan::Bytes(start - start.rem_euclid(alignment as i64)..end))
     })
 }
 
@@ -167,7 +166,7 @@ fn stays_within<'m>(
 ) -> bool {
     let target = list.construct.as_target().expect("only targets are narrowed");
     HostEvaluation::of(program, target).stays_within(group, role, listed)
-        && group.parent.argument.is_some_and(|argument| Reach::new(program, listed).check(argument, role).is_ok())
+        && kernel::stays_within(program, group, listed).is_ok()
 }
 
 /// The path to the pointer at `offset` in a structure, and its type.
