@@ -77,15 +77,13 @@ fn a_function_of_another_type_is_called_through_its_address() {
         let signature = Signature { parameters: vec![rewriter.pointer_type()], result: None };
         let function = rewriter.at_module_end(at).inline_function("f", &signature);
         let builder = rewriter.at_end(rewriter.append_block(function.body(), &signature.parameters, at), at);
-        let (slot, mark) = builder.reserve(rewriter.integer_type(32));
+        let slot = builder.alloca(rewriter.integer_type(32));
         builder.call(free, &signature, &[builder.align_up(slot, 64)]);
         builder.call(function, &signature, &[slot]);
-        builder.release(mark);
         builder.ret(None);
     });
-    let order =
-        ["llvm.func internal @f", "always_inline", "stacksave", "constant(63", "addressof @free", "llvm.call %"];
-    assert_in_order(&text, &[&order[..], &["llvm.call @f(", "stackrestore"]].concat());
+    let order = ["llvm.func internal @f", "always_inline", "constant(63", "addressof @free", "llvm.call %"];
+    assert_in_order(&text, &[&order[..], &["llvm.call @f("]].concat());
 }
 
 #[test]

@@ -145,11 +145,12 @@ impl<'a, 'm> Reach<'a, 'm> {
             Instruction::Copy { length, .. } => {
                 self.allows(offset, constant_integer(length).and_then(|length| length.try_into().ok()))
             }
+            _ if is_null_at(address, user) => true,
             _ if user.as_insertion().is_some_and(|(_, _, position)| position == [0]) => {
                 self.follow(user.result(), Role::Structure, offset);
                 true
             }
-            _ => is_null_at(address, user),
+            _ => false,
         }
     }
 

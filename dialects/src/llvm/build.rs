@@ -22,21 +22,11 @@ impl<'m> Builder<'_, 'm> {
         draft.yielding(self.rewriter.pointer_type())
     }
 
-    /// Room for one object on the stack. The mark, given to [`release`](Self::release), frees it.
-    pub fn reserve(self, ty: Type<'m>) -> (Value<'m>, Value<'m>) {
-        let mark = self.op("llvm.intr.stacksave").yielding(self.rewriter.pointer_type());
-        (self.alloca(ty), mark)
-    }
-
     /// Room for one object, until the function returns.
     pub fn alloca(self, ty: Type<'m>) -> Value<'m> {
         let count = self.constant(64, 1);
         let draft = self.op(Alloca::NAME).operands(&[count]).attribute("elem_type", self.rewriter.type_attribute(ty));
         draft.yielding(self.rewriter.pointer_type())
-    }
-
-    pub fn release(self, mark: Value<'m>) {
-        self.op("llvm.intr.stackrestore").operands(&[mark]).build();
     }
 
     pub fn load(self, ty: Type<'m>, address: Value<'m>) -> Value<'m> {

@@ -4,9 +4,9 @@
 //! copy from it. A firstprivate original needs `to`. Of a private one the kernel needs only the
 //! descriptor, for the shape and for whether it is allocated.
 //!
-//! On a deferred target, which gets an original of its own on the heap, private data becomes
-//! `storage`. On any other, `storage` could show a concurrent kernel the user's array as present but
-//! empty, so the data is not mapped at all and the kernel gets a copy of the descriptor.
+//! So private data is not mapped at all, and the kernel gets a copy of the descriptor. To map it as
+//! `storage`, or `to` alone, would show a concurrent kernel the user's array as present but empty, or
+//! lose that kernel's writes.
 //!
 //! The entry must serve its privatizer alone. What a private pointer points to is shared, and keeps
 //! its map type.
@@ -15,96 +15,119 @@ use super::unprepared_targets;
 use crate::{
     analysis::{
         Program,
+        alias::Aliases,
         entries::{Entry, Group, MapList},
-        reach::{Reach, Role},
+        kernel,
     },
     diagnostic::Diagnostic,
     passes::{Log, editor::Editor, strings::Repair},
 };
-use dialects::{
-    ir::Rewriter,
-    omp::{MapFlags, Privatizer},
-};
+use dialects::{ir::Rewriter, omp::MapFlags};
+use std::cell::LazyCell;
 
 enum Plan {
+    Keep,
     /// The new flags of each entry of the group.
-    Flags(Vec<MapFlags>),
+    Flags(Vec<MapFlags>, &'static str),
     /// Only a copy of the descriptor is mapped.
-    DescriptorOnly,
+    ShapeOnly,
 }
 
 pub fn run<'m>(program: &mut Program<'m>, rewriter: &Rewriter<'m>, log: &mut Log) {
-    for list in unprepared_targets(program, log) {
-        let mut editor = Editor::new(rewriter, list.construct);
+    let lists = unprepared_targets(program, log);
+    let aliases = LazyCell::new(|| Aliases::new(program));
+    let mut plans = Vec::new();
+    for list in &lists {
+        let mut own = Vec::new();
         for group in list.groups.iter().filter(|group| !group.privatizers.is_empty()) {
             let name = Some(group.name(program));
-            if let Some(warning) = too_small_a_copy(program, &list, group) {
+            if let Some(warning) = too_small_a_copy(program, list, group) {
                 log.say(warning);
             }
-            let plan = plan(program, &list, group);
-            let repair = Repair::of(program, group).filter(|_| !matches!(plan, Ok(Some((Plan::DescriptorOnly, _)))));
-            let repaired = repair.map(|repair| {
+            let outcome = plan(program, &|| &*aliases, list, group);
+            let repair = Repair::of(program, group).filter(|_| !matches!(outcome, Ok(Plan::ShapeOnly)));
+            if repair.is_some() {
                 log.did(list.construct, name, "passes whole strings");
-                let group = editor.own(group);
-                repair.apply(rewriter, &group);
-                group
-            });
-            let group = repaired.as_ref().unwrap_or(group);
-            match plan {
-                Ok(None) => {}
-                Ok(Some((plan, what))) => {
-                    log.did(list.construct, name, what);
-                    apply(&mut editor, &list, group, plan);
-                }
+            }
+            match &outcome {
+                Ok(Plan::Keep) => {}
+                Ok(Plan::Flags(_, what)) => log.did(list.construct, name, what),
+                Ok(Plan::ShapeOnly) => log.did(list.construct, name, "private: only its shape goes to the device"),
                 Err(why) => log.declined(list.construct, name, why),
             }
+            own.push((group, repair, outcome.unwrap_or(Plan::Keep)));
+        }
+        plans.push(own);
+    }
+    for (list, plans) in lists.iter().zip(plans) {
+        let mut editor = Editor::new(rewriter, list.construct);
+        for (group, repair, plan) in plans {
+            apply(&mut editor, group, repair, plan);
         }
         editor.finish();
     }
 }
 
-fn plan<'m>(
+fn plan<'a, 'm: 'a>(
     program: &Program<'m>,
+    aliases: &dyn Fn() -> &'a Aliases<'a, 'm>,
     list: &MapList<'m>,
     group: &Group<'m>,
-) -> Result<Option<(Plan, &'static str)>, &'static str> {
-    if group.parent.info.is_by_copy() {
-        return Ok(None);
+) -> Result<Plan, &'static str> {
+    if group.parent.info.is_by_copy() || group.parent.flags.contains(MapFlags::PRIV) {
+        return Ok(Plan::Keep);
     }
-    let address = group.parent.info.var_ptr();
-    let is_shared = |other: &Group<'m>| other.parent.info.var_ptr() == address && other.privatizers.is_empty();
-    if group.is_used() || list.groups.iter().any(is_shared) {
+    let has_shared_twin = list.twins(program, group).into_iter().any(|twin| list.groups[twin].privatizers.is_empty());
+    if group.is_used() || has_shared_twin {
         return Err("the kernel also uses the original");
     }
     if !group.is_ordinary() {
         return Err("it has a mapper or a special modifier");
     }
-    let all = |test: fn(Privatizer<'m>) -> bool| group.privatizers.iter().copied().all(test);
-    // A copy that the privatizer need not free is a pointer, and its data is shared.
-    if group.members.iter().any(Entry::is_pointee) && !all(|privatizer| privatizer.dealloc().is_some()) {
+    if is_private_pointer(group) {
         return Err("what a private pointer points to is shared data");
     }
-    let needs_no_data = match (group.described(), group.members.len()) {
-        (Some(data), 1) => {
-            !data.info.var_type().may_hold_pointer()
-                && group.privatizers.iter().all(|&one| reads_only_shape(program, one))
+    // The device finds such a variable by its name, so no copy can stand in for it.
+    if !group.is_declare_target(program) {
+        let has_plain_data = group.described().is_some_and(|data| !data.info.var_type().may_hold_pointer());
+        if group.is_lone_descriptor() && has_plain_data && kernel::reads_only_shape(program, group).is_ok() {
+            return Ok(Plan::ShapeOnly);
         }
-        (_, 0) => all(|privatizer| !privatizer.reads_original()),
-        _ => false,
-    };
-    if needs_no_data && group.described().is_some() && !list.construct.is_nowait() {
-        return Ok(Some((Plan::DescriptorOnly, "private: only its shape goes to the device")));
+        if group.members.is_empty() && !group.privatizers.iter().any(|privatizer| privatizer.reads_original()) {
+            return Ok(Plan::Flags(vec![MapFlags::PRIV], "private: not copied"));
+        }
     }
-    // Behind a pointer in the data, and deeper, may lie shared data.
-    let is_own = |entry: &Entry| !entry.is_pointee() || entry.path == [0] && group.described().is_some();
-    let trimmed = |entry: &Entry<'m>| match needs_no_data && (entry.is_pointee() || group.members.is_empty()) {
-        true => entry.flags.without(MapFlags::TOFROM),
-        false if entry.flags.contains(MapFlags::FROM) && is_own(entry) => entry.flags.without(MapFlags::FROM),
-        false => entry.flags,
-    };
-    let flags: Vec<_> = group.entries().map(trimmed).collect();
-    let what = if needs_no_data { "private: not copied" } else { "not copied back" };
-    Ok(group.entries().zip(&flags).any(|(entry, &flags)| entry.flags != flags).then_some((Plan::Flags(flags), what)))
+    if returns_writes_of_pointer(aliases, list, group) {
+        return Err("a private pointer may write to the original");
+    }
+    let mut flags = Vec::new();
+    for entry in group.entries() {
+        // Behind a pointer in the data, and deeper, may lie shared data.
+        let is_own = !entry.is_pointee() || (entry.path == [0] && group.described().is_some());
+        let comes_back = entry.flags.contains(MapFlags::FROM);
+        flags.push(if is_own && comes_back { entry.flags.without(MapFlags::FROM) } else { entry.flags });
+    }
+    let changes = group.entries().zip(&flags).any(|(entry, &flags)| entry.flags != flags);
+    Ok(if changes { Plan::Flags(flags, "not copied back") } else { Plan::Keep })
+}
+
+/// A copy that the privatizer need not free is a pointer, and its data is shared.
+fn is_private_pointer(group: &Group) -> bool {
+    group.members.iter().any(Entry::is_pointee) && group.privatizers.iter().any(|one| one.dealloc().is_none())
+}
+
+/// Of several entries for one storage, only the first copies back.
+fn returns_writes_of_pointer<'a, 'm: 'a>(
+    aliases: &dyn Fn() -> &'a Aliases<'a, 'm>,
+    list: &MapList<'m>,
+    group: &Group<'m>,
+) -> bool {
+    let later = list.groups.iter().filter(|other| other.parent.index > group.parent.index);
+    let mut targets = later.filter(|other| is_private_pointer(other)).flat_map(Group::data);
+    targets.any(|target| {
+        let aliases = aliases();
+        group.data().any(|entry| aliases.may_alias(aliases.of_entry(entry), aliases.of_entry(target)))
+    })
 }
 
 /// flang gives the private copy of an equivalenced variable a pointer's size. The kernel allocates that
@@ -121,27 +144,21 @@ fn too_small_a_copy<'m>(program: &Program<'m>, list: &MapList<'m>, group: &Group
     Some(Diagnostic::warning(list.construct.op().location(), text).help(help))
 }
 
-/// Whether the privatizer reads the original's descriptor at most, and none of its data.
-fn reads_only_shape<'m>(program: &Program<'m>, privatizer: Privatizer<'m>) -> bool {
-    Reach::new(program, &[]).check_mold(privatizer, Role::Descriptor).is_ok()
-}
-
-fn apply<'m>(editor: &mut Editor<'_, 'm>, list: &MapList<'m>, group: &Group<'m>, plan: Plan) {
+fn apply<'m>(editor: &mut Editor<'_, 'm>, group: &Group<'m>, repair: Option<Repair<'m>>, plan: Plan) {
     let rewriter = editor.rewriter;
+    let repaired = repair.map(|repair| {
+        let group = editor.own(group);
+        repair.apply(rewriter, &group);
+        group
+    });
+    let group = repaired.as_ref().unwrap_or(group);
     match plan {
-        Plan::Flags(flags) => {
-            editor.own(group).entries().zip(flags).for_each(|(entry, flags)| entry.info.set_flags(rewriter, flags));
+        Plan::Keep => {}
+        Plan::Flags(flags, _) => {
+            for (entry, flags) in editor.own(group).entries().zip(flags) {
+                entry.info.set_flags(rewriter, flags);
+            }
         }
-
-        Plan::DescriptorOnly => {
-            // The user's descriptor may be on the device, attached to its data, and must stay so.
-            let (target, info) = (list.construct.op(), group.parent.info);
-            let builder = rewriter.before(target);
-            let (copy, mark) = builder.reserve(info.var_type());
-            builder.store(builder.load(info.var_type(), info.var_ptr()), copy);
-            editor
-                .replace(group, builder.located(info.location()).map_info(copy, info.var_type(), MapFlags::TO, false));
-            rewriter.after(target).release(mark);
-        }
+        Plan::ShapeOnly => editor.keep_shape_only(group),
     }
 }

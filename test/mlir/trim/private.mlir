@@ -49,17 +49,14 @@ llvm.func @trimmed(%x: !llvm.ptr) {
   omp.target map_entries(%box -> %a, %data -> %b : !llvm.ptr, !llvm.ptr) private(@first %x -> %c [map_idx=0] : !llvm.ptr) {
     omp.terminator
   }
-  // CHECK:      map_clauses(storage) {{.*}} var_ptr_ptr
-  // CHECK-NEXT: map_clauses(always, to)
-  // CHECK-NEXT: nowait {{.*}} private(@shape
-  // WHY: private: not copied
+  // CHECK:      %[[DEFERRED:.*]] = omp.map.info var_ptr(%arg0 {{.*}} map_clauses(to, private) capture(ByRef) ->
+  // CHECK-NEXT: omp.target nowait map_entries(%[[DEFERRED]] -> %arg1 : !llvm.ptr) private(@shape
+  // WHY: private: only its shape goes to the device
   omp.target nowait map_entries(%box -> %a, %data -> %b : !llvm.ptr, !llvm.ptr) private(@shape %x -> %c [map_idx=0] : !llvm.ptr) {
     omp.terminator
   }
-  // CHECK:      %[[COPY:.*]] = llvm.alloca
-  // CHECK:      %[[ALONE:.*]] = omp.map.info var_ptr(%[[COPY]] {{.*}} map_clauses(to)
+  // CHECK:      %[[ALONE:.*]] = omp.map.info var_ptr(%arg0 {{.*}} map_clauses(to, private) capture(ByRef) ->
   // CHECK-NEXT: omp.target map_entries(%[[ALONE]] -> %arg1 : !llvm.ptr) private(@shape
-  // CHECK:      llvm.intr.stackrestore
   // WHY: private: only its shape goes to the device
   omp.target map_entries(%box -> %a, %data -> %b : !llvm.ptr, !llvm.ptr) private(@shape %x -> %c [map_idx=0] : !llvm.ptr) {
     omp.terminator
