@@ -12,7 +12,7 @@ use crate::diagnostic::Diagnostic;
 use dialects::{
     ir::{Op, Value},
     llvm::{Instruction, constant_integer},
-    omp::{Bounds, Construct, MapFlags, MapInfo, Privatizer, Target},
+    omp::{Bounds, Construct, MapFlags, MapInfo, Private, Privatizer, Target},
 };
 use rustc_hash::FxHashMap;
 
@@ -213,6 +213,17 @@ impl<'m> MapList<'m> {
             group.privatizers.push(privatizer);
         }
         Ok(Self { construct, groups, is_regular })
+    }
+
+    /// The group that brings the original of a private variable to the kernel.
+    pub fn group_of(&self, private: Private<'m>) -> Option<&Group<'m>> {
+        let index = usize::try_from(private.map_index?).ok()?;
+        self.groups.iter().find(|group| group.parent.index == Some(index))
+    }
+
+    /// On a target, the number of the kernel's parameter.
+    pub fn position_of(&self, group: &Group<'m>) -> usize {
+        self.groups.partition_point(|other| other.parent.index < group.parent.index)
     }
 
     /// The positions of the groups that have the address of `group`, its own among them.

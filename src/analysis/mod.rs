@@ -11,11 +11,14 @@ pub mod place;
 pub mod reach;
 pub mod slice;
 
+use crate::kernel_plan::KernelId;
 use dialects::{
     ir::{Op, Symbols, Walk},
-    llvm::{Global, Layout},
-    omp::{self, Construct, ConstructKind, Privatizer},
+    llvm::{Function, Global, Layout},
+    omp::{self, Construct, ConstructKind, Privatizer, Target},
 };
+use rustc_hash::FxHashMap;
+use std::cell::OnceCell;
 
 /// What nearly every analysis needs to know of the module.
 pub struct Program<'m> {
@@ -23,25 +26,61 @@ pub struct Program<'m> {
     pub layout: Layout<'m>,
     pub symbols: Symbols<'m>,
     copies: place::Copies<'m>,
+    kernel_numbers: OnceCell<FxHashMap<Target<'m>, usize>>,
 }
 
 impl<'m> Program<'m> {
     pub fn new(module: Op<'m>) -> Self {
-        Self { module, layout: Layout::of(module), symbols: Symbols::of(module), copies: place::Copies::default() }
+        Self {
+            module,
+            layout: Layout::of(module),
+            symbols: Symbols::of(module),
+            copies: place::Copies::default(),
+            kernel_numbers: OnceCell::new(),
+        }
     }
 
     /// The constructs that the host runs, in the order of the text. A device module has none.
     pub fn host_constructs(&self) -> Vec<Construct<'m>> {
-        let mut found = Vec::new();
-        if !omp::is_device_module(self.module) {
-            self.module.walk(&mut |op| {
-                let construct = Construct::cast(op);
-                found.extend(construct);
-                let is_kernel = construct.is_some_and(|construct| construct.kind() == ConstructKind::Target);
-                if is_kernel || op.is_module() || Privatizer::cast(op).is_some() { Walk::Skip } else { Walk::Enter }
-            });
+        if omp::is_device_module(self.module) { Vec::new() } else { self.constructs() }
+    }
+
+    /// The targets of the host's module or a device's, in the order of the text.
+    pub fn kernels(&self) -> Vec<(Target<'m>, KernelId)> {
+        let (mut kernels, mut counts) = (Vec::new(), FxHashMap::<_, usize>::default());
+        for target in self.constructs().into_iter().filter_map(Construct::as_target) {
+            let function = Function::around(target.op()).map_or("", Function::name);
+            let line = target.op().location().position().map_or(0, |at| at.line);
+            let count = counts.entry((function, line)).or_default();
+            kernels.push((target, KernelId { function: function.to_owned(), line, index: *count }));
+            *count += 1;
         }
+        kernels
+    }
+
+    fn constructs(&self) -> Vec<Construct<'m>> {
+        let mut found = Vec::new();
+        self.module.walk(&mut |op| {
+            let construct = Construct::cast(op);
+            found.extend(construct);
+            let is_kernel = construct.is_some_and(|construct| construct.kind() == ConstructKind::Target);
+            if is_kernel || op.is_module() || Privatizer::cast(op).is_some() { Walk::Skip } else { Walk::Enter }
+        });
         found
+    }
+
+    /// The position of a target among the [`kernels`](Self::kernels).
+    pub fn kernel_number(&self, target: Target<'m>) -> usize {
+        self.kernel_numbers()[&target]
+    }
+
+    pub fn kernel_count(&self) -> usize {
+        self.kernel_numbers().len()
+    }
+
+    fn kernel_numbers(&self) -> &FxHashMap<Target<'m>, usize> {
+        self.kernel_numbers
+            .get_or_init(|| self.constructs().into_iter().filter_map(Construct::as_target).zip(0..).collect())
     }
 
     /// The width in bits of `size_t`.

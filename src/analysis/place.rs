@@ -205,7 +205,7 @@ fn privatizer_of(value: Value<'_>) -> Option<&str> {
 }
 
 /// The pointer at offset 0 of a value: the value itself, or the first field of a built structure.
-pub(super) fn leading_pointer(mut value: Value) -> Option<Value> {
+pub fn leading_pointer(mut value: Value) -> Option<Value> {
     for _ in 0..LONGEST_ROUTE {
         if value.ty().is_pointer() {
             return Some(value);

@@ -1,7 +1,11 @@
 //! The command line of `offload-opt`, which follows that of `mlir-opt`.
 
 use crate::{
-    Driver, Format, Pipeline, diagnostic::Diagnostic, driver::pipeline::OFFLOAD, passes::PASSES, report::ReportFormat,
+    Driver, Format, Pipeline,
+    diagnostic::Diagnostic,
+    driver::{Pairing, pipeline::OFFLOAD},
+    passes::PASSES,
+    report::ReportFormat,
 };
 use clap::{
     Arg, ArgAction, ArgMatches, Command, CommandFactory, FromArgMatches, Parser, ValueEnum, builder::BoolishValueParser,
@@ -31,6 +35,12 @@ pub struct Arguments {
     /// Tell what each construct moves and what the passes did: on standard output with -o, otherwise on standard error
     #[arg(long, value_name = "FORMAT", num_args = 0..=1, require_equals = true, default_missing_value = "text")]
     pub offload_report: Option<ReportFormat>,
+    /// Write the kernel plan of a host module to this file; the passes may then change kernels
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["offload_read_plan", "split_input_file"])]
+    pub offload_write_plan: Option<PathBuf>,
+    /// Check a device module against this kernel plan, and make its changes, before any pass
+    #[arg(long, value_name = "FILE", conflicts_with = "split_input_file")]
+    pub offload_read_plan: Option<PathBuf>,
     /// Accept dialects that are not linked in, as flang's modules need
     #[arg(long)]
     allow_unregistered_dialect: bool,
@@ -85,7 +95,7 @@ enum Emit {
 
 /// The name and summary of each pass and pipeline.
 pub fn passes() -> impl Iterator<Item = (&'static str, &'static str)> {
-    let pipeline = (OFFLOAD, "Run the five map passes, then the privatization pass");
+    let pipeline = (OFFLOAD, "Run the repair of privates, the five map passes, then the privatization pass");
     [pipeline].into_iter().chain(PASSES.iter().map(|pass| (pass.name, pass.summary))).chain(UPSTREAM_PASSES)
 }
 
@@ -143,7 +153,9 @@ pub fn parse(mut words: Vec<OsString>) -> Result<(Arguments, Driver), Box<Diagno
     let pipeline = arguments.pass_pipeline.as_deref().map_or_else(|| pipeline_of_flags(&matches), str::parse)?;
     let driver = Driver {
         pipeline,
+        pairing: Pairing::Unedited,
         format,
+        omits_unchanged: false,
         printing: Printing {
             generic: arguments.mlir_print_op_generic,
             locations: arguments.mlir_print_debuginfo,

@@ -7,7 +7,7 @@ use crate::{
     Driver, Output,
     diagnostic::{Diagnostic, Printer},
     driver::{
-        files,
+        Pairing, files,
         input::{self, SPLIT_MARKER},
     },
     report::Report,
@@ -40,25 +40,32 @@ pub fn main(words: Vec<OsString>) -> ExitCode {
     } else if let Some(folder) = &arguments.write_manuals {
         manuals::write(folder).map(|()| true)
     } else {
-        files::contain(NAME, files::display_name(&arguments.input), || run(&arguments, &driver))
+        files::contain(NAME, files::display_name(&arguments.input), || run(&arguments, driver))
     };
     let succeeded = outcome.inspect_err(|error| Printer::new(NAME, None).print(error)).unwrap_or(false);
     ExitCode::from(u8::from(!succeeded))
 }
 
 /// False after errors that have been printed.
-fn run(arguments: &Arguments, driver: &Driver) -> Result<bool, Box<Diagnostic>> {
+fn run(arguments: &Arguments, mut driver: Driver) -> Result<bool, Box<Diagnostic>> {
+    if let Some(path) = &arguments.offload_read_plan {
+        driver.pairing = Pairing::Follows(files::read_plan(path)?);
+    } else if arguments.offload_write_plan.is_some() {
+        driver.pairing = Pairing::WritesPlan;
+    }
     let source = files::read(&arguments.input)?;
     let whole = 0..source.bytes().len();
     let parts = if arguments.split_input_file { input::split(&source) } else { vec![whole] };
     let mut report = arguments.offload_report.map(|_| Report::default());
     let (mut output, mut diagnostics, mut failed) = (Vec::new(), Vec::new(), false);
+    let mut plan = None;
     for (index, part) in parts.into_iter().enumerate() {
         if index > 0 {
             output.extend(format!("{SPLIT_MARKER}\n").bytes());
         }
         match driver.process(&source, part, report.as_mut()) {
-            Ok(Output { mut bytes, diagnostics: more }) => {
+            Ok(Output { mut bytes, diagnostics: more, plan: written, .. }) => {
+                plan = written;
                 diagnostics.extend(more);
                 if output.is_empty() { output = bytes } else { output.append(&mut bytes) }
             }
@@ -80,6 +87,10 @@ fn run(arguments: &Arguments, driver: &Driver) -> Result<bool, Box<Diagnostic>> 
     }
     if failed {
         return Ok(false);
+    }
+    // A module with changed kernels is of no use without its plan, so the plan goes first.
+    if let Some((path, plan)) = arguments.offload_write_plan.as_ref().zip(plan) {
+        files::write(path, plan.to_json().as_bytes())?;
     }
     files::write(&arguments.output, &output)?;
     if let Some((report, format)) = report.zip(arguments.offload_report) {

@@ -1,10 +1,13 @@
 //! How the commands read and write files, and survive a crash in between.
 
 use super::input::{self, LARGEST};
-use crate::diagnostic::{Diagnostic, Printer};
+use crate::{
+    diagnostic::{Diagnostic, Printer},
+    kernel_plan::KernelPlan,
+};
 use dialects::{Source, process};
 use std::{
-    fs::{File, Permissions},
+    fs::{self, File, Permissions},
     io::{self, Read, Write},
     os::unix::{fs::PermissionsExt, process::ExitStatusExt},
     path::Path,
@@ -31,6 +34,11 @@ pub fn read(path: &Path) -> Result<Source, Box<Diagnostic>> {
         if is_standard(path) { read(&mut io::stdin()) } else { File::open(path).and_then(|mut file| read(&mut file)) };
     outcome.map_err(|error| Diagnostic::in_file(name, format!("cannot read the input: {error}")))?;
     input::accept(name, bytes)
+}
+
+pub fn read_plan(path: &Path) -> Result<KernelPlan, Box<Diagnostic>> {
+    let text = fs::read(path).map_err(|error| Diagnostic::in_file(path, format!("cannot read the plan: {error}")))?;
+    KernelPlan::from_json(path, &text)
 }
 
 /// Writes all of `bytes` or, to a file, none. A reader that has gone is no error.

@@ -9,6 +9,8 @@ pub use pipeline::Pipeline;
 
 use crate::{
     diagnostic::Diagnostic,
+    kernel_plan::KernelPlan,
+    passes,
     report::{Record, Report},
 };
 use dialects::{Context, Module, PassManager, Printing, Source};
@@ -34,11 +36,23 @@ pub enum Format {
     LlvmBitcode,
 }
 
+/// What a run has to do with the other modules of its program.
+#[derive(Clone)]
+pub(crate) enum Pairing {
+    /// Its result must fit them as flang has made them.
+    Unedited,
+    WritesPlan,
+    Follows(KernelPlan),
+}
+
 /// Runs a pipeline of passes on modules.
 #[derive(Clone)]
 pub struct Driver {
     pub(crate) pipeline: Pipeline,
+    pub(crate) pairing: Pairing,
     pub(crate) format: Format,
+    /// Whether to write nothing when none of our passes has edited the module.
+    pub(crate) omits_unchanged: bool,
     pub(crate) printing: Printing,
     pub(crate) allow_unregistered_dialects: bool,
     pub(crate) threads: bool,
@@ -59,6 +73,9 @@ pub struct Output {
     pub bytes: Vec<u8>,
     /// Warnings and remarks.
     pub diagnostics: Vec<Diagnostic>,
+    pub(crate) plan: Option<KernelPlan>,
+    /// See [`Record::asks_about_clauses`].
+    pub(crate) asks_about_clauses: bool,
 }
 
 /// The result of a run that failed. It displays as one line for each diagnostic.
@@ -88,7 +105,9 @@ impl Driver {
     pub fn new(pipeline: Pipeline) -> Self {
         Self {
             pipeline,
+            pairing: Pairing::Unedited,
             format: Format::Mlir,
+            omits_unchanged: false,
             printing: Printing::default(),
             allow_unregistered_dialects: false,
             threads: true,
@@ -133,26 +152,35 @@ impl Driver {
     ) -> Result<Output, Failure> {
         let is_last = self.is_contained && part.end == source.bytes().len();
         let context = Context::new(self.allow_unregistered_dialects, self.threads);
-        let record = Arc::new(Mutex::new(Record::new(report.is_some())));
+        let (pipeline, plan) = match &self.pairing {
+            Pairing::Unedited => (self.pipeline.clone(), None),
+            Pairing::WritesPlan => (self.pipeline.after(&passes::OPEN_PLAN), Some(KernelPlan::default())),
+            Pairing::Follows(plan) => (self.pipeline.after(&passes::FOLLOW_PLAN), Some(plan.clone())),
+        };
+        let record = Arc::new(Mutex::new(Record::new(report.is_some(), plan)));
         let outcome = input::parse(&context, source, part, self.is_contained).and_then(|module| {
-            let module = self.transform(&context, module, &record)?;
+            let module = self.transform(&context, &pipeline, module, &record)?;
+            let mut record = record.lock().expect("no pass has panicked");
             if let Some(report) = report {
-                report.add(module.op(), &mut record.lock().expect("no pass has panicked"))?;
+                report.add(module.op(), &mut record)?;
             }
-            let bytes = self.write(&module)?;
+            let bytes = if self.omits_unchanged && !record.has_edited { Vec::new() } else { self.write(&module)? };
             if is_last {
                 std::mem::forget(module);
             }
             Ok(bytes)
         });
 
-        let mut diagnostics = std::mem::take(&mut record.lock().expect("no pass has panicked").diagnostics);
+        let Record { mut diagnostics, plan, asks_about_clauses, .. } =
+            std::mem::take(&mut *record.lock().expect("no pass has panicked"));
         diagnostics.extend(Diagnostic::from_messages(context.take_messages()));
         if is_last {
             std::mem::forget(context);
         }
         let failure = match outcome {
-            Ok(bytes) if !diagnostics.iter().any(Diagnostic::is_error) => return Ok(Output { bytes, diagnostics }),
+            Ok(bytes) if !diagnostics.iter().any(Diagnostic::is_error) => {
+                return Ok(Output { bytes, diagnostics, plan, asks_about_clauses });
+            }
             outcome => outcome.err(),
         };
         diagnostics.extend(failure.into_iter().flat_map(|failure| failure.diagnostics));
@@ -165,24 +193,25 @@ impl Driver {
     fn transform<'c>(
         &self,
         context: &'c Context,
+        pipeline: &Pipeline,
         module: Module<'c>,
         record: &Arc<Mutex<Record>>,
     ) -> Result<Module<'c>, Failure> {
-        if self.allow_unregistered_dialects && (self.pipeline.has_own_pass() || self.translates()) {
+        if self.allow_unregistered_dialects && (pipeline.has_own_pass() || self.translates()) {
             screen::refuse_fir(module.op())?;
         }
-        if self.pipeline.is_empty() && !self.timing {
+        if pipeline.is_empty() && !self.timing {
             return Ok(module);
         }
         let dumps = self.print_before || self.print_after;
-        let manager = PassManager::new(context, self.verify_each.unwrap_or(dumps || self.pipeline.has_upstream_pass()));
+        let manager = PassManager::new(context, self.verify_each.unwrap_or(dumps || pipeline.has_upstream_pass()));
         if dumps {
             manager.print_ir(self.print_before, self.print_after, self.printing);
         }
         if self.timing {
             manager.time_passes();
         }
-        self.pipeline.populate(manager.scope(), record)?;
+        pipeline.populate(manager.scope(), record)?;
         manager.run(module).ok_or(Failure::UNEXPLAINED)
     }
 

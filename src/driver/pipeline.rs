@@ -36,9 +36,9 @@ enum Step {
 type Outcome<T> = Result<T, Box<Diagnostic>>;
 
 impl Pipeline {
-    /// The five map passes, then the privatization pass.
+    /// The repair of privates, the five map passes, then the privatization pass.
     pub fn offload() -> Self {
-        Self::of(passes::DEFAULT.iter().map(|pass| (pass, false)))
+        Self::of([passes::REPAIR].into_iter().chain(passes::DEFAULT).map(|pass| (pass, false)))
     }
 
     pub(crate) fn of(passes: impl IntoIterator<Item = (&'static Pass, bool)>) -> Self {
@@ -64,6 +64,10 @@ impl Pipeline {
                 .into());
         }
         Ok(())
+    }
+
+    pub(super) fn after(&self, first: &'static Pass) -> Self {
+        Self { steps: [Step::Own(first, false)].into_iter().chain(self.steps.iter().cloned()).collect() }
     }
 
     pub(crate) fn is_empty(&self) -> bool {

@@ -116,7 +116,7 @@ fn transform(job: &Job, options: &Options, module: Vec<u8>, format: Format, deli
         };
         if let Some(stem) = kept_stem(job) {
             for (pipeline, suffix) in
-                [(Pipeline::default(), "-offload-before.mlir"), (options.pipeline(), "-offload-after.mlir")]
+                [(Pipeline::default(), "-offload-before.mlir"), (options.pipeline(false), "-offload-after.mlir")]
             {
                 let Ok(text) = driver(pipeline).print_locations(true).process(&source, whole(), None) else { continue };
                 files::write(Path::new(&OsString::from_iter([stem.as_os_str(), suffix.as_ref()])), &text.bytes)?;
@@ -125,7 +125,7 @@ fn transform(job: &Job, options: &Options, module: Vec<u8>, format: Format, deli
         let mut report = options.offload_report.map(|_| Report::default());
         let printing = Printing { generic: true, locations: true, local_scope: false };
         let outcome =
-            Driver { printing, format, ..driver(options.pipeline()) }.process(&source, whole(), report.as_mut());
+            Driver { printing, format, ..driver(options.pipeline(false)) }.process(&source, whole(), report.as_mut());
         let mut printer = Printer::new(NAME, None);
         let diagnostics: &[Diagnostic] =
             outcome.as_ref().map_or_else(|failure| &failure.diagnostics, |output| &output.diagnostics);

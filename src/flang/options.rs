@@ -2,7 +2,7 @@
 
 use crate::{
     Pipeline,
-    passes::{CHECK, DEFAULT, OVERLAP, Pass},
+    passes::{CHECK, DEFAULT, OVERLAP, Pass, REPAIR},
     report::ReportFormat,
 };
 use clap::{CommandFactory, Parser, ValueEnum, builder::PossibleValuesParser};
@@ -111,14 +111,14 @@ impl Options {
         self.chosen().next().is_some()
     }
 
-    /// The checker comes first, so that it speaks of the program as it was written.
-    pub fn pipeline(&self) -> Pipeline {
+    /// The checker comes first, so that it speaks of the program as it was written. The repair runs
+    /// beside any other pass, or to switch one off could give a result that stock flang does not.
+    pub fn pipeline(&self, has_no_private_clauses: bool) -> Pipeline {
         let check = self.offload_check.map(|level| (CHECK, level == Level::Error));
-        Pipeline::of(
-            check
-                .into_iter()
-                .chain(self.chosen().chain(self.offload_overlap.then_some(OVERLAP)).map(|pass| (pass, false))),
-        )
+        let is_off = self.offload_passes.as_ref().is_some_and(|only| only.iter().all(|name| name == "none"));
+        let repair = (!is_off).then_some((REPAIR, has_no_private_clauses));
+        let rest = self.chosen().chain(self.offload_overlap.then_some(OVERLAP)).map(|pass| (pass, false));
+        Pipeline::of(check.into_iter().chain(repair).chain(rest))
     }
 }
 

@@ -3,20 +3,27 @@
 //! Each pass reads the IR into a plan, or a reason to decline, and then applies the plan, which
 //! cannot fail. Passes do not import one another.
 
+mod change;
 mod editor;
 mod maps;
 mod overlap;
+mod pairing;
 mod privatize;
+mod repair;
 mod runtime;
 mod strings;
 
 use crate::{
     analysis::{Program, entries::MapList},
     diagnostic::Diagnostic,
+    kernel_plan::{Assumption, Change, Step},
     lifetime,
     report::{Record, Remark},
 };
-use dialects::{ir::Rewriter, omp::Construct};
+use dialects::{
+    ir::Rewriter,
+    omp::{self, Construct, Target},
+};
 
 /// The attribute on a deferred construct whose data a pass has made sure to outlive it.
 const PREPARED: &str = "offload_opt.prepared";
@@ -29,7 +36,13 @@ pub struct Pass {
     run: for<'m> fn(&mut Program<'m>, &Rewriter<'m>, &mut Log),
 }
 
-pub static PASSES: [Pass; 8] = [
+pub static PASSES: [Pass; 9] = [
+    Pass {
+        name: "omp-repair-privates",
+        summary: "Mend what delayed privatization does to mapped, equivalenced and optional variables",
+        option: Some("implicit"),
+        run: repair::run,
+    },
     Pass {
         name: "omp-merge-duplicate-maps",
         summary: "Make map entries for the same storage behave the same in any order",
@@ -80,10 +93,16 @@ pub static PASSES: [Pass; 8] = [
     },
 ];
 
-/// The passes of `--offload-pipeline`, in their order.
-pub static DEFAULT: &[Pass] = PASSES.split_at(6).0;
-pub static OVERLAP: &Pass = &PASSES[6];
-pub static CHECK: &Pass = &PASSES[7];
+/// The first pass of `--offload-pipeline`. It belongs to delayed privatization, and is no choice of its own.
+pub static REPAIR: &Pass = &PASSES[0];
+/// The other passes of `--offload-pipeline`, in their order.
+pub static DEFAULT: &[Pass] = PASSES.split_at(7).0.split_at(1).1;
+pub static OVERLAP: &Pass = &PASSES[7];
+pub static CHECK: &Pass = &PASSES[8];
+
+/// The driver runs one of these first, when it writes a kernel plan or has read one.
+pub static OPEN_PLAN: Pass = Pass { name: "omp-open-kernel-plan", summary: "", option: None, run: pairing::open };
+pub static FOLLOW_PLAN: Pass = Pass { name: "omp-follow-kernel-plan", summary: "", option: None, run: pairing::follow };
 
 impl Pass {
     pub fn named(name: &str) -> Option<&'static Self> {
@@ -94,6 +113,7 @@ impl Pass {
     pub fn run(&self, rewriter: &Rewriter, option: bool, record: &mut Record) -> bool {
         let known = record.diagnostics.len();
         (self.run)(&mut Program::new(rewriter.module()), rewriter, &mut Log { pass: self.name, option, record });
+        record.has_edited |= rewriter.has_edited();
         !record.diagnostics[known..].iter().any(Diagnostic::is_error)
     }
 }
@@ -123,6 +143,37 @@ impl Log<'_> {
         let remark =
             || Remark { pass: self.pass, variable: variable.map(str::to_owned), applied, text: text.to_owned() };
         self.record.remark(construct, remark);
+    }
+
+    /// Whether a kernel can change: each device will follow the plan, or there is no device.
+    fn can_change_kernels(&self, program: &Program) -> bool {
+        self.has_plan(program) || !omp::has_offload_targets(program.module)
+    }
+
+    /// Has each device check what a rewrite rests on.
+    fn assume<'m>(&mut self, program: &Program<'m>, construct: Construct<'m>, assumption: Assumption) {
+        self.plan(program, construct.as_target().expect("only a kernel is assumed about"), Step::Assume(assumption));
+    }
+
+    fn changed<'m>(&mut self, program: &Program<'m>, target: Target<'m>, change: Change) {
+        self.plan(program, target, Step::Change(change));
+    }
+
+    fn plan<'m>(&mut self, program: &Program<'m>, target: Target<'m>, step: Step) {
+        if !self.has_plan(program) {
+            return;
+        }
+        let kernels = &mut self.record.plan.as_mut().expect("there is a plan").kernels;
+        if kernels.len() == program.kernel_count() {
+            return kernels[program.kernel_number(target)].steps.push(step);
+        }
+        let error = Diagnostic::error(target.op().location(), "an earlier pass has copied or removed a target");
+        self.say(error.help("a kernel plan needs the targets that flang emitted; run upstream's passes after ours"));
+    }
+
+    /// The plan covers the top module alone.
+    fn has_plan(&self, program: &Program) -> bool {
+        self.record.plan.is_some() && program.module.parent().is_none()
     }
 
     /// The map lists of the host's constructs. If one is malformed, the error is logged and there

@@ -6,6 +6,7 @@ mod traffic;
 use crate::{
     analysis::{Program, entries::MapList},
     diagnostic::Diagnostic,
+    kernel_plan::KernelPlan,
 };
 use dialects::{
     ir::{Op, Position},
@@ -35,6 +36,11 @@ pub struct Remark {
 #[derive(Default)]
 pub struct Record {
     pub diagnostics: Vec<Diagnostic>,
+    /// The plan that the host's passes write, or that a device follows.
+    pub plan: Option<KernelPlan>,
+    pub has_edited: bool,
+    /// Whether a repair waits to be told that no target has a `private` or `firstprivate` clause.
+    pub asks_about_clauses: bool,
     /// By function and position, which outlast the operations. None when no report is wanted.
     remarks: Option<FxHashMap<Key, Vec<Remark>>>,
 }
@@ -47,8 +53,8 @@ fn key(construct: Construct) -> Key {
 }
 
 impl Record {
-    pub fn new(keeps_remarks: bool) -> Self {
-        Self { diagnostics: Vec::new(), remarks: keeps_remarks.then(FxHashMap::default) }
+    pub fn new(keeps_remarks: bool, plan: Option<KernelPlan>) -> Self {
+        Self { plan, remarks: keeps_remarks.then(FxHashMap::default), ..Self::default() }
     }
 
     pub fn remark(&mut self, construct: Construct, remark: impl FnOnce() -> Remark) {

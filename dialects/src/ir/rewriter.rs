@@ -28,6 +28,10 @@ impl<'m> Rewriter<'m> {
         self.module
     }
 
+    pub fn has_edited(&self) -> bool {
+        self.has_edited.get()
+    }
+
     /// Takes an operation out of the module. Its results must be unused, and its regions must use
     /// no value from outside.
     pub fn erase(&self, op: Op<'m>) {

@@ -74,10 +74,37 @@ impl<'m> Builder<'_, 'm> {
     }
 
     pub fn is_null(self, pointer: Value<'m>) -> Value<'m> {
+        self.equal(pointer, self.null())
+    }
+
+    pub fn equal(self, left: Value<'m>, right: Value<'m>) -> Value<'m> {
         let equal = self.rewriter.integer(self.rewriter.integer_type(64), 0);
-        let null = self.null();
-        let draft = self.op("llvm.icmp").operands(&[pointer, null]).attribute("predicate", equal);
+        let draft = self.op("llvm.icmp").operands(&[left, right]).attribute("predicate", equal);
         draft.yielding(self.rewriter.integer_type(1))
+    }
+
+    pub fn select(self, condition: Value<'m>, then: Value<'m>, otherwise: Value<'m>) -> Value<'m> {
+        self.op("llvm.select").operands(&[condition, then, otherwise]).yielding(then.ty())
+    }
+
+    /// Panics if the structure has no such field.
+    pub fn extract_field(self, structure: Value<'m>, field: usize) -> Value<'m> {
+        let ty = structure.ty().fields().expect("a structure")[field];
+        let position = self.rewriter.i64_array(&[field as i64]);
+        self.op("llvm.extractvalue").operands(&[structure]).attribute("position", position).yielding(ty)
+    }
+
+    pub fn insert_field(self, structure: Value<'m>, value: Value<'m>, field: usize) -> Value<'m> {
+        let position = self.rewriter.i64_array(&[field as i64]);
+        self.op("llvm.insertvalue")
+            .operands(&[structure, value])
+            .attribute("position", position)
+            .yielding(structure.ty())
+    }
+
+    pub fn copy_bytes(self, to: Value<'m>, from: Value<'m>, bytes: u64) {
+        let (length, no) = (self.constant(64, bytes as i64), self.rewriter.integer(self.rewriter.integer_type(1), 0));
+        self.op("llvm.intr.memcpy").operands(&[to, from, length]).attribute("isVolatile", no).build();
     }
 
     /// Calls `function` as one of type `signature`: through its address, if it is declared otherwise.

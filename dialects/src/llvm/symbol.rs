@@ -41,6 +41,17 @@ impl<'m> Function<'m> {
         self.name() == "_QQmain"
     }
 
+    /// The name of the procedure that contains an internal procedure.
+    pub fn host(self) -> Option<&'m str> {
+        self.0.string("fir.host_symbol")
+    }
+
+    /// Those that have attributes.
+    pub fn parameters(self) -> impl Iterator<Item = Parameter<'m>> {
+        let all = self.0.attribute("arg_attrs").into_iter().flat_map(Attribute::elements);
+        all.map(|attributes| Parameter { attributes: Some(attributes) })
+    }
+
     /// Empty for a declaration.
     pub fn body(self) -> Region<'m> {
         self.0.region(0)
@@ -71,6 +82,10 @@ impl<'m> Parameter<'m> {
     pub fn is_noalias(self) -> bool {
         let is_open = ["fir.target", "fir.volatile", "fir.asynchronous"].into_iter().any(|name| self.has(name));
         self.has("llvm.noalias") && !is_open
+    }
+
+    pub fn is_optional(self) -> bool {
+        self.has("fir.optional")
     }
 
     /// Whether this is the tuple through which an internal procedure reaches its host's variables.

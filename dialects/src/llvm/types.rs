@@ -55,6 +55,12 @@ impl<'m> Type<'m> {
         })
     }
 
+    /// Whether this is how flang passes a string whose length is known only at run time.
+    pub fn is_address_and_length(self) -> bool {
+        let is_pair = |fields: Vec<Self>| matches!(fields[..], [address, length] if address.is_default_pointer() && length.integer_width().is_some());
+        !self.is_named_structure() && self.fields().is_some_and(is_pair)
+    }
+
     /// The number of dimensions of a descriptor.
     pub fn descriptor_rank(self) -> u64 {
         let dimensions = self.fields().and_then(|fields| fields.get(7)?.as_array());
@@ -89,7 +95,7 @@ impl<'m> Rewriter<'m> {
         Type::from_raw(unsafe { mlirLLVMPointerTypeGet(self.context, 0) })
     }
 
-    pub(super) fn array_type(&self, element: Type<'m>, length: usize) -> Type<'m> {
+    pub fn array_type(&self, element: Type<'m>, length: usize) -> Type<'m> {
         Type::from_raw(unsafe { mlirLLVMArrayTypeGet(element.raw(), length as u32) })
     }
 }

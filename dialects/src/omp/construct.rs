@@ -185,7 +185,16 @@ impl<'m> Target<'m> {
 
     /// What the body calls each of the map operands.
     pub fn map_arguments(self) -> Vec<Value<'m>> {
-        let (range, entry) = (self.argument_range(Self::MAP), self.body().entry());
+        self.arguments(Self::MAP)
+    }
+
+    /// What the body calls each of the operands of `has_device_addr`.
+    pub fn device_address_arguments(self) -> Vec<Value<'m>> {
+        self.arguments(Self::HAS_DEVICE_ADDR)
+    }
+
+    fn arguments(self, segment: usize) -> Vec<Value<'m>> {
+        let (range, entry) = (self.argument_range(segment), self.body().entry());
         entry.into_iter().flat_map(|block| block.arguments()).skip(range.start).take(range.len()).collect()
     }
 
@@ -218,6 +227,25 @@ impl<'m> Target<'m> {
     pub fn set_private(self, rewriter: &Rewriter<'m>, index: usize, original: Value<'m>) {
         let position = self.0.segment_range(Self::PRIVATE).nth(index).expect("the private exists");
         rewriter.set_operand(self.0, position, original);
+    }
+
+    /// Removes an item of the `private` clause, and its block argument, which must be unused.
+    pub fn remove_private(self, rewriter: &Rewriter<'m>, index: usize) {
+        rewriter.erase_argument(self.arguments(Self::PRIVATE)[index]);
+        let mut privates = self.privates();
+        privates.remove(index);
+        let originals: Vec<_> = privates.iter().map(|private| private.original).collect();
+        rewriter.set_segment(self.0, Self::PRIVATE, &originals);
+        rewriter.remove_attribute(self.0, "private_syms");
+        rewriter.remove_attribute(self.0, "private_maps");
+        if !privates.is_empty() {
+            let symbols = rewriter.array(privates.iter().map(|private| rewriter.symbol(private.symbol)));
+            rewriter.set_attribute(self.0, "private_syms", symbols);
+        }
+        if privates.iter().any(|private| private.map_index.is_some()) {
+            let indices: Vec<_> = privates.iter().map(|private| private.map_index.unwrap_or(-1)).collect();
+            rewriter.set_attribute(self.0, "private_maps", rewriter.i64_array(&indices));
+        }
     }
 }
 

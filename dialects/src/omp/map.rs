@@ -104,6 +104,10 @@ impl<'m> MapInfo<'m> {
         rewriter.set_attribute(self.0, "map_type", flags.attribute(rewriter));
     }
 
+    pub fn set_by_reference(self, rewriter: &Rewriter<'m>) {
+        rewriter.set_attribute(self.0, "map_capture_type", capture_kind(rewriter, false));
+    }
+
     pub fn set_var_type(self, rewriter: &Rewriter<'m>, ty: Type<'m>) {
         rewriter.set_attribute(self.0, "var_type", rewriter.type_attribute(ty));
     }
@@ -142,6 +146,10 @@ impl<'m> MapInfo<'m> {
     pub fn set_name(self, rewriter: &Rewriter<'m>, name: &str) {
         rewriter.set_attribute(self.0, "name", rewriter.string(name));
     }
+}
+
+fn capture_kind<'m>(rewriter: &Rewriter<'m>, by_copy: bool) -> Attribute<'m> {
+    rewriter.parse_attribute(&format!("#omp<variable_capture_kind({})>", if by_copy { "ByCopy" } else { "ByRef" }))
 }
 
 view!(
@@ -184,13 +192,12 @@ impl<'m> Builder<'_, 'm> {
     /// A map of the object at `address`, with no members or bounds.
     pub fn map_info(self, address: Value<'m>, ty: Type<'m>, flags: MapFlags, by_copy: bool) -> MapInfo<'m> {
         let rewriter = self.rewriter;
-        let capture = format!("#omp<variable_capture_kind({})>", if by_copy { "ByCopy" } else { "ByRef" });
         let draft = self
             .op(MapInfo::NAME)
             .segments(&[&[address], &[], &[], &[]])
             .attribute("var_type", rewriter.type_attribute(ty))
             .attribute("map_type", flags.attribute(rewriter))
-            .attribute("map_capture_type", rewriter.parse_attribute(&capture));
+            .attribute("map_capture_type", capture_kind(rewriter, by_copy));
         MapInfo::defining(draft.yielding(address.ty())).expect("just built")
     }
 

@@ -1,6 +1,6 @@
 //! Privatizers, and the `private` clauses that name them.
 
-use crate::ir::{Attribute, Op, Region, Type, Value, view};
+use crate::ir::{Attribute, Op, Region, Rewriter, Type, Value, view};
 
 /// One item of a target's `private` clause, as written. The verifier checks neither the symbol
 /// nor the index.
@@ -26,6 +26,10 @@ impl<'m> Privatizer<'m> {
     /// The type of the variable.
     pub fn ty(self) -> Type<'m> {
         self.0.attribute("type").and_then(Attribute::as_type).expect("the verifier requires the type")
+    }
+
+    pub fn set_type(self, rewriter: &Rewriter<'m>, ty: Type<'m>) {
+        rewriter.set_attribute(self.0, "type", rewriter.type_attribute(ty));
     }
 
     pub fn init(self) -> Option<Region<'m>> {

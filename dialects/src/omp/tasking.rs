@@ -1,6 +1,9 @@
 //! How the operations of the dialect start tasks and wait for them.
 
-use crate::ir::Op;
+use crate::{
+    ir::{Block, Op, Rewriter, Type, Value},
+    llvm::Function,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tasking {
@@ -50,4 +53,21 @@ impl Op<'_> {
 /// Whether control leaves the region of an `omp` operation here.
 pub fn ends_region(op: Op) -> bool {
     matches!(op.name_bytes(), b"omp.terminator" | b"omp.yield")
+}
+
+impl<'m> Rewriter<'m> {
+    /// Room for one object in the frame of the thread or task that runs `op`, for as long as that lasts.
+    pub fn frame_slot(&self, op: Op<'m>, ty: Type<'m>) -> Value<'m> {
+        // A taskloop can hold nothing but its loop, whose body is then the task's.
+        let has_frame = |owner: Op| match Tasking::of(owner) {
+            Some(Tasking::Team | Tasking::Task) => !owner.is("omp.taskloop"),
+            _ => {
+                Function::cast(owner).is_some()
+                    || (owner.is_loop() && owner.ancestors().any(|op| op.is("omp.taskloop")))
+            }
+        };
+        let owner = op.ancestors().find(|&owner| has_frame(owner));
+        let first = owner.and_then(|owner| owner.region(0).entry()).and_then(Block::first);
+        self.before(first.unwrap_or(op)).alloca(ty)
+    }
 }

@@ -24,6 +24,7 @@ use crate::{
         kernel,
         reach::Role,
     },
+    kernel_plan::Assumption,
     passes::{
         Log,
         editor::{Editor, set_members},
@@ -35,7 +36,13 @@ use dialects::{
 };
 use std::ops::Range;
 
-enum Plan<'m> {
+struct Plan<'m> {
+    /// The bytes of the structure that the kernel may touch.
+    listed: Vec<Range<i64>>,
+    keeps: Keeps<'m>,
+}
+
+enum Keeps<'m> {
     /// The described member keeps only these bytes.
     Bytes(Range<i64>),
     /// The parent keeps only these pointers.
@@ -61,13 +68,15 @@ pub fn run<'m>(program: &mut Program<'m>, rewriter: &Rewriter<'m>, log: &mut Log
             match plan {
                 Ok(plan) => {
                     log.did(list.construct, Some(group.name(program)), "maps only the listed components");
-                    plans.push((group, plan));
+                    let parameter = list.position_of(group);
+                    log.assume(program, list.construct, Assumption::Within { parameter, bytes: plan.listed });
+                    plans.push((group, plan.keeps));
                 }
                 Err(why) => log.declined(list.construct, Some(group.name(program)), why),
             }
         }
         let mut editor = Editor::new(rewriter, list.construct);
-        plans.into_iter().for_each(|(group, plan)| apply(&mut editor, &list, group, plan));
+        plans.into_iter().for_each(|(group, keeps)| apply(&mut editor, &list, group, keeps));
         editor.finish();
     }
 }
@@ -117,7 +126,7 @@ fn plan_described<'m>(
         // The device's room is aligned at its start, and the components must be aligned within it.
         let alignment =
             program.layout.extent(whole.info.var_type()).ok_or("the structure has no fixed size")?.alignment;
-        Ok(Plan::Bytes(start - start.rem_euclid(alignment as i64)..end))
+        Ok(Plan { listed, keeps: Keeps::Bytes(start - start.rem_euclid(alignment as i64)..end) })
     })
 }
 
@@ -153,7 +162,7 @@ fn plan_attached<'m>(
             }
         }
         let within = stays_within(program, list, group, Role::Address, &listed);
-        within.then_some(Plan::Pointers(pointers)).ok_or(UNLISTED_USE)
+        within.then_some(Plan { listed, keeps: Keeps::Pointers(pointers) }).ok_or(UNLISTED_USE)
     })
 }
 
@@ -181,10 +190,10 @@ fn pointer_field<'m>(program: &Program<'m>, mut ty: Type<'m>, offset: i64) -> Op
     (rest == 0 && ty.is_pointer()).then_some((path, ty))
 }
 
-fn apply<'m>(editor: &mut Editor<'_, 'm>, list: &MapList<'m>, group: &Group<'m>, plan: Plan<'m>) {
+fn apply<'m>(editor: &mut Editor<'_, 'm>, list: &MapList<'m>, group: &Group<'m>, keeps: Keeps<'m>) {
     let rewriter = editor.rewriter;
-    match plan {
-        Plan::Bytes(bytes) => {
+    match keeps {
+        Keeps::Bytes(bytes) => {
             let group = editor.own(group);
             let whole = group.described().expect("the plan has found it");
             let builder = rewriter.before(whole.info.op());
@@ -193,7 +202,7 @@ fn apply<'m>(editor: &mut Editor<'_, 'm>, list: &MapList<'m>, group: &Group<'m>,
             whole.info.set_var_type(rewriter, rewriter.integer_type(8));
             whole.info.set_flags(rewriter, whole.flags.without(MapFlags::TOFROM));
         }
-        Plan::Pointers(pointers) => {
+        Keeps::Pointers(pointers) => {
             // The new parent comes late enough for the addresses of the pointers to precede it.
             let mut group = editor.renew(group);
             let (parent, flags) = (group.parent.info, group.parent.flags);

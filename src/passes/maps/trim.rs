@@ -20,6 +20,7 @@ use crate::{
         kernel,
     },
     diagnostic::Diagnostic,
+    kernel_plan::Assumption,
     passes::{Log, editor::Editor, strings::Repair},
 };
 use dialects::{ir::Rewriter, omp::MapFlags};
@@ -49,10 +50,17 @@ pub fn run<'m>(program: &mut Program<'m>, rewriter: &Rewriter<'m>, log: &mut Log
             if repair.is_some() {
                 log.did(list.construct, name, "passes whole strings");
             }
+            let parameter = list.position_of(group);
             match &outcome {
                 Ok(Plan::Keep) => {}
-                Ok(Plan::Flags(_, what)) => log.did(list.construct, name, what),
-                Ok(Plan::ShapeOnly) => log.did(list.construct, name, "private: only its shape goes to the device"),
+                Ok(Plan::Flags(_, what)) => {
+                    log.assume(program, list.construct, Assumption::Unused { parameter });
+                    log.did(list.construct, name, what);
+                }
+                Ok(Plan::ShapeOnly) => {
+                    log.assume(program, list.construct, Assumption::ShapeOnly { parameter });
+                    log.did(list.construct, name, "private: only its shape goes to the device");
+                }
                 Err(why) => log.declined(list.construct, name, why),
             }
             own.push((group, repair, outcome.unwrap_or(Plan::Keep)));
@@ -130,8 +138,8 @@ fn returns_writes_of_pointer<'a, 'm: 'a>(
     })
 }
 
-/// flang gives the private copy of an equivalenced variable a pointer's size. The kernel allocates that
-/// copy, in the device module, so no rewrite of ours can mend it.
+/// flang gives the private copy of an equivalenced variable a pointer's size. The repair of that
+/// needs a kernel plan.
 fn too_small_a_copy<'m>(program: &Program<'m>, list: &MapList<'m>, group: &Group<'m>) -> Option<Diagnostic> {
     let privatizer = group.privatizers.iter().find(|one| one.ty().is_pointer() && one.init().is_none())?;
     let room = program.layout.extent(privatizer.ty())?.size;

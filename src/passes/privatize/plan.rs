@@ -68,9 +68,7 @@ impl<'p, 'm> Planner<'p, 'm> {
 
         let mut claimed = Vec::new();
         for (position, private) in target.privates().into_iter().enumerate() {
-            let group = list.groups.iter().find(|group| {
-                private.map_index.is_some() && group.parent.index.map(|index| index as i64) == private.map_index
-            });
+            let group = list.group_of(private);
             if let Some(group) = group.filter(|group| is_also_shared(group)) {
                 let text = format!(
                     "'{}' is left in the launcher's frame: its map is both private and copied back",
@@ -155,7 +153,8 @@ impl<'p, 'm> Planner<'p, 'm> {
             let ty = section.map_or(info.var_type(), |size| self.rewriter.integer_type(size as u32 * 8));
             return Some((ty, "its value is copied to the heap at the launch"));
         }
-        if parent.flags.contains(MapFlags::PRIV) && info.var_type().is_descriptor() && group.members.is_empty() {
+        let is_shape = info.var_type().is_descriptor() || info.var_type().is_address_and_length();
+        if parent.flags.contains(MapFlags::PRIV) && is_shape && group.members.is_empty() {
             return Some((info.var_type(), "its descriptor is copied to the heap at the launch"));
         }
         let is_temporary = group.has_temporary_descriptor()

@@ -25,6 +25,7 @@ use crate::{
         kernel::{self, Names},
         reach::Role,
     },
+    kernel_plan::Assumption,
     passes::{Log, editor::Editor},
 };
 use dialects::{ir::Rewriter, omp::MapFlags};
@@ -119,7 +120,16 @@ fn plan<'a, 'l, 'm: 'a>(
             Need::ShapeForPrivate => "private inside the kernel: only its shape goes to the device",
         };
         log.did(list.construct, Some(name), what);
+        let parameter = list.position_of(group);
+        let assumption = match need {
+            Need::Nothing | Need::NothingForPrivate => Assumption::Unused { parameter },
+            Need::ShapeForPrivate => Assumption::ShapeOnly { parameter },
+        };
+        log.assume(program, list.construct, assumption);
         skips.push(Skip { group, name, need });
+    }
+    if !looks_up_names && skips.iter().any(|skip| skip.need == Need::Nothing) {
+        log.assume(program, list.construct, Assumption::SelfContained);
     }
     skips
 }

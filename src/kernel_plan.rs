@@ -1,0 +1,124 @@
+//! The kernel plan: what the host's passes tell each device's compile.
+//!
+//! The host and each device compile the source apart, and the host's copy of a kernel is not quite
+//! the device's. So for each kernel the host records, in order, what it assumed and what it changed.
+//! The device checks each assumption against its own copy, and makes each change.
+//!
+//! A *parameter* is a map entry that is no member, and a *private* an item of the `private` clause.
+//! Both count from 0, in the target as the steps before have left it.
+
+use crate::diagnostic::{Diagnostic, Severity};
+use dialects::ir::Position;
+use serde::{Deserialize, Serialize};
+use std::{ops::Range, path::Path};
+
+const VERSION: u32 = 1;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct KernelPlan {
+    version: u32,
+    pub kernels: Vec<Kernel>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Kernel {
+    pub id: KernelId,
+    /// The source file, for messages. The two sides may spell it differently.
+    pub file: String,
+    /// How many parameters the launch has before any step.
+    pub parameters: usize,
+    pub steps: Vec<Step>,
+}
+
+/// What LLVM makes a kernel's name from, and so what both modules agree on.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct KernelId {
+    pub function: String,
+    pub line: u32,
+    /// How many targets of this function and line come before.
+    pub index: usize,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Step {
+    Assume(Assumption),
+    Change(Change),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case", deny_unknown_fields)]
+pub enum Assumption {
+    /// The kernel's code would run the same on any address.
+    Unused { parameter: usize },
+    /// The kernel reads the descriptor, and none of its data.
+    ShapeOnly { parameter: usize },
+    /// The kernel touches only these bytes of the structure.
+    Within { parameter: usize, bytes: Vec<Range<i64>> },
+    /// The kernel calls none of the program's functions, and names no global variable.
+    SelfContained,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case", deny_unknown_fields)]
+pub enum Change {
+    /// The private goes, and the kernel uses the variable that `source` brings.
+    Share { private: usize, source: Source },
+    /// The privatizer's variable becomes `count` integers of `width` bits.
+    Resize { privatizer: String, count: u32, width: u32 },
+    /// The original of the private gets an address that no other parameter has.
+    Separate { private: usize },
+    /// A last parameter says whether an optional dummy is present, and the kernel sees null if not.
+    PassPresence { of: Capture },
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Source {
+    Parameter(usize),
+    /// An item of `has_device_addr`.
+    DeviceAddress(usize),
+}
+
+/// A variable of which the kernel gets a copy.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Capture {
+    Private(usize),
+    Parameter(usize),
+}
+
+impl Default for KernelPlan {
+    fn default() -> Self {
+        Self { version: VERSION, kernels: Vec::new() }
+    }
+}
+
+impl KernelPlan {
+    pub fn to_json(&self) -> String {
+        serde_json::to_string_pretty(self).expect("the plan is plain data") + "\n"
+    }
+
+    /// Reads what [`to_json`](Self::to_json) has written to the file `name`.
+    pub fn from_json(name: &Path, text: &[u8]) -> Result<Self, Box<Diagnostic>> {
+        #[derive(Deserialize)]
+        struct Header {
+            version: u32,
+        }
+        let malformed = |error: serde_json::Error| {
+            let at = Position { file: name.into(), line: error.line() as u32, column: error.column() as u32 };
+            Diagnostic::new(Severity::Error, Some(at), format!("this is not a kernel plan: {error}"))
+                .help("--offload-write-plan writes one from the host's module")
+        };
+        let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
+        let Header { version } = serde_json::from_slice(text).map_err(malformed)?;
+        if version != VERSION {
+            let text = format!("the kernel plan has version {version}, and this release reads version {VERSION}");
+            return Err(Diagnostic::in_file(name, text).help("write it again from the host's module").into());
+        }
+        Ok(serde_json::from_slice(text).map_err(malformed)?)
+    }
+}

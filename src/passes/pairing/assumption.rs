@@ -1,0 +1,50 @@
+//! Checks what the host has assumed of a kernel against another module's copy of it.
+
+use crate::{
+    analysis::{
+        Program,
+        entries::MapList,
+        kernel::{self, Names},
+    },
+    kernel_plan::Assumption,
+};
+use dialects::ir::Op;
+
+pub struct Breach<'m> {
+    pub text: String,
+    /// The operation that goes against the assumption.
+    pub witness: Option<Op<'m>>,
+}
+
+pub fn check<'m>(program: &Program<'m>, list: &MapList<'m>, assumption: &Assumption) -> Result<(), Breach<'m>> {
+    let group = |parameter: usize| {
+        let missing = || Breach { text: format!("the device's kernel has no parameter {parameter}"), witness: None };
+        list.groups.get(parameter).ok_or_else(missing)
+    };
+    let (witness, text) = match *assumption {
+        Assumption::Unused { parameter } => {
+            let group = group(parameter)?;
+            let text = format!("uses '{}', which the host has taken to be unused", group.name(program));
+            (kernel::ignores(program, group).err(), text)
+        }
+        Assumption::ShapeOnly { parameter } => {
+            let group = group(parameter)?;
+            let text = format!("uses the data of '{}', of which the host sends only the shape", group.name(program));
+            (kernel::reads_only_shape(program, group).err(), text)
+        }
+        Assumption::Within { parameter, ref bytes } => {
+            let group = group(parameter)?;
+            let text = format!("uses a component of '{}' that the host does not map", group.name(program));
+            (kernel::stays_within(program, group, bytes).err(), text)
+        }
+        Assumption::SelfContained => {
+            let target = list.construct.as_target().expect("a kernel is a target");
+            let text = "calls a function or names a global, and so may reach data that the host does not map";
+            (Names::of(program, target).first_route, text.to_owned())
+        }
+    };
+    match witness {
+        Some(_) => Err(Breach { text: format!("the device's kernel {text}"), witness }),
+        None => Ok(()),
+    }
+}

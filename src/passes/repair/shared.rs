@@ -1,0 +1,97 @@
+//! Variables that flang privatizes though the kernel should share them.
+
+use super::{Repairer, equivalence, private_name};
+use crate::{
+    analysis::{Program, entries::MapList, is_library, place::leading_pointer},
+    kernel_plan::{Capture, Change, Source},
+    passes::change::Copied,
+};
+use dialects::{
+    ir::{Type, Value},
+    llvm::{Call, Instruction},
+    omp::{self, MapFlags, MapInfo, Private, Target},
+};
+use rustc_hash::FxHashSet;
+
+/// Returns whether the private is gone.
+pub fn repair(repairer: &mut Repairer, position: usize) -> bool {
+    let (program, list, target) = (repairer.program, &repairer.list, repairer.target);
+    let private = target.privates()[position];
+    let Ok(copied) = Copied::find(program, list, Capture::Private(position)) else { return false };
+    let Some(own) = copied.group else { return false };
+    // flang privatizes neither arrays nor records unasked.
+    let is_firstprivate = own.privatizers.iter().all(|privatizer| privatizer.copy().is_some());
+    if !is_firstprivate || copied.ty.is_descriptor() || copied.ty.is_named_structure() {
+        return false;
+    }
+    let name = private_name(private.symbol);
+    if let Some(source) = listed_source(program, list, target, private) {
+        let change = Change::Share { private: position, source };
+        return repairer.change(name, change, "the kernel uses the mapped variable, and no private copy");
+    }
+    // A deferred target is better off with the value at its launch, unless it surely writes.
+    let calls_may_write = !list.construct.is_nowait();
+    if !is_string(private, copied.ty) || !may_be_written(copied.argument, calls_may_write) {
+        return false;
+    }
+    if !repairer.log.option {
+        repairer.log.record.asks_about_clauses = true;
+        return false;
+    }
+    let source = Source::Parameter(list.position_of(own));
+    repairer.change(name, Change::Share { private: position, source }, "a string that the kernel writes is not private")
+}
+
+/// The item of a clause that is the same variable. OpenMP lets no variable be both mapped and
+/// firstprivate on one target, so the privatizer is then flang's own doing.
+fn listed_source<'m>(
+    program: &Program<'m>,
+    list: &MapList<'m>,
+    target: Target<'m>,
+    private: Private<'m>,
+) -> Option<Source> {
+    let address = leading_pointer(private.original)?;
+    let is_same = |info: MapInfo<'m>| {
+        // The variables of an equivalence have one address, and only their names differ.
+        let has_name = info.name() == Some(private_name(private.symbol));
+        info.var_ptr_ptr().is_none()
+            && program.is_same_address(info.var_ptr(), address)
+            && (has_name || !equivalence::is_equivalenced(private.symbol))
+    };
+    let mapped = list.groups.iter().position(|group| {
+        let is_listed = group.privatizers.is_empty() && !group.parent.flags.contains(MapFlags::IMPLICIT);
+        is_listed && group.members.is_empty() && !group.parent.info.is_by_copy() && is_same(group.parent.info)
+    });
+    let on_device =
+        target.device_address_operands().into_iter().position(|map| MapInfo::defining(map).is_some_and(is_same));
+    mapped.map(Source::Parameter).or(on_device.map(Source::DeviceAddress))
+}
+
+fn is_string(private: Private, ty: Type) -> bool {
+    let is_characters = ty.as_array().is_some() && !equivalence::is_equivalenced(private.symbol);
+    is_characters || ty.is_address_and_length()
+}
+
+fn may_be_written(string: Value, calls_may_write: bool) -> bool {
+    let (mut pending, mut seen) = (vec![string], FxHashSet::default());
+    while let Some(value) = pending.pop() {
+        for user in value.uses().into_iter().map(|one| one.op) {
+            let writes = match Instruction::of(user) {
+                Instruction::Store { address: to, .. } | Instruction::Copy { to, .. } | Instruction::Fill { to } => {
+                    to == value
+                }
+                Instruction::Call(call) => calls_may_write && !Call::callee(call).is_some_and(is_library),
+                kind => {
+                    if kind.is_pure() && !omp::describes_map(user) && seen.insert(user) {
+                        pending.extend(user.results().filter(|result| result.ty().may_hold_pointer()));
+                    }
+                    false
+                }
+            };
+            if writes {
+                return true;
+            }
+        }
+    }
+    false
+}
