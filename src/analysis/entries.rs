@@ -45,11 +45,6 @@ impl<'m> Entry<'m> {
         MapFlags::ORDINARY.contains(self.flags) && self.info.mapper().is_none()
     }
 
-    /// Whether the entry surely maps all of its variable, and no mere section of it.
-    pub fn is_whole(&self) -> bool {
-        self.info.bounds().into_iter().all(Bounds::is_whole)
-    }
-
     /// Where the mapped variable is, bounds aside.
     pub fn place(&self, program: &Program<'m>) -> Place<'m> {
         match self.info.var_ptr_ptr() {
@@ -99,6 +94,16 @@ impl<'m> Group<'m> {
             |member: &&Entry<'m>| member.is_pointee() && member.path == [0] && member.info.var_ptr() == address;
         let is_record = self.parent.info.is_partial() || self.parent.info.var_type().is_named_structure();
         self.members.iter().find(describes).filter(|_| !is_record)
+    }
+
+    /// Whether the group surely maps all of its variable. flang drops the bounds of a section that it
+    /// cannot lower, and only the name then shows it.
+    pub fn is_whole(&self) -> bool {
+        let is_whole = |entry: &Entry| {
+            entry.info.bounds().into_iter().all(Bounds::is_whole)
+                && !entry.info.name().is_some_and(|name| name.contains('('))
+        };
+        self.entries().all(is_whole)
     }
 
     /// Whether the group is a descriptor and its data, and no more.

@@ -47,7 +47,7 @@ impl<'m> Routes<'_, 'm> {
             if !self.is_used[position] && !may_be_found {
                 continue;
             }
-            if group.data().any(|entry| other.data().any(|used| self.may_serve(entry, used))) {
+            if group.data().any(|entry| other.data().any(|used| self.may_serve(entry, used, other.is_whole()))) {
                 return Some("an entry in use may share its storage");
             }
             if group.entries().any(|entry| self.may_point_to(other, self.aliases.of_entry(entry))) {
@@ -70,14 +70,14 @@ impl<'m> Routes<'_, 'm> {
     }
 
     /// Whether the kernel may reach, through `used`, data that only `unused` brings or returns.
-    fn may_serve(&self, unused: &Entry<'m>, used: &Entry<'m>) -> bool {
+    fn may_serve(&self, unused: &Entry<'m>, used: &Entry<'m>, is_whole: bool) -> bool {
         let (ours, theirs) = (self.aliases.of_entry(unused), self.aliases.of_entry(used));
         if self.aliases.may_alias(ours, theirs) {
             return true;
         }
         // What is left is two dummies with one actual argument, which Fortran lets the kernel only
         // read. An entry that copies all of its variable either way cannot lean on the other then.
-        let looks_after_itself = used.is_whole() && used.flags.intersects(MapFlags::TOFROM);
+        let looks_after_itself = is_whole && used.flags.intersects(MapFlags::TOFROM);
         !looks_after_itself && self.aliases.may_share(ours, theirs)
     }
 
