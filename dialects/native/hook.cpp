@@ -1,7 +1,7 @@
-// Preloaded into flang's host job, this takes the place of LLVM's preparation
+// Preloaded into a job of flang's, this takes the place of LLVM's preparation
 // pass. It sends the module down the socket that OFFLOAD_HOOK_SOCKET names, and
-// goes on with the module that comes back. An empty reply means that
-// offload-flang has reported an error.
+// goes on with the module that comes back. No reply means that offload-flang
+// has reported an error. `src/flang/handover/preload.rs` is the other end.
 //
 // Both are generic text. Bytecode would turn one distinct attribute, such as a
 // compile unit or an access group, into several.
@@ -19,15 +19,17 @@
 
 namespace {
 
-bool handedOver = false;
+enum Message : char { Loaded = 'L', NothingToSee = 'N', Module = 'M', Keep = 'K', Replace = 'R' };
 
 int channel() { return std::atoi(std::getenv("OFFLOAD_HOOK_SOCKET")); }
 
-// One byte tells offload-flang that the library has loaded into a flang whose
+bool say(Message message) { return send(channel(), &message, 1, 0) == 1; }
+
+// This tells offload-flang that the library has loaded into a flang whose
 // pass it can replace. Any other flang stops here.
 [[gnu::constructor]] void greet() {
   if (!dlsym(RTLD_NEXT, "_ZN4mlir3omp43createPrepareForOMPOffloadPrivatizationPassEv") ||
-      send(channel(), "!", 1, 0) != 1)
+      !say(Loaded))
     std::_Exit(1);
 }
 
@@ -46,6 +48,20 @@ bool offloads(mlir::ModuleOp module) {
       .wasInterrupted();
 }
 
+// The defaults follow the user's -mmlir options, with which the text might not
+// parse, or might lose its large constants.
+mlir::OpPrintingFlags exactPrinting() {
+  return mlir::OpPrintingFlags()
+      .printGenericOpForm()
+      .enableDebugInfo(/*enable=*/true, /*prettyForm=*/false)
+      .elideLargeElementsAttrs(INT64_MAX)
+      .elideLargeResourceString(INT64_MAX)
+      .skipRegions(false)
+      .useLocalScope(false)
+      .printValueUsers(false)
+      .printNameLocAsPrefix(false);
+}
+
 struct Handover : mlir::PassWrapper<Handover, mlir::OperationPass<mlir::ModuleOp>> {
   MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(Handover)
 
@@ -53,26 +69,31 @@ struct Handover : mlir::PassWrapper<Handover, mlir::OperationPass<mlir::ModuleOp
 
   void runOnOperation() override {
     mlir::ModuleOp module = getOperation();
-    if (!std::getenv("OFFLOAD_HOOK_EVERY_MODULE") && !offloads(module))
+    bool isWanted = std::getenv("OFFLOAD_HOOK_EVERY_MODULE") || offloads(module);
+    if (!say(isWanted ? Module : NothingToSee))
+      abandonJob();
+    if (!isWanted)
       return;
     int socket = channel();
     {
       llvm::raw_fd_ostream out(socket, /*shouldClose=*/false);
-      module->print(out, mlir::OpPrintingFlags().printGenericOpForm().enableDebugInfo());
+      module->print(out, exactPrinting());
     }
     shutdown(socket, SHUT_WR);
 
     auto reply = llvm::MemoryBuffer::getOpenFile(socket, "offload-flang", -1);
-    if (!reply || (*reply)->getBufferSize() == 0)
+    llvm::StringRef text = reply ? (*reply)->getBuffer() : "";
+    if (text.starts_with(Keep))
+      return;
+    if (!text.starts_with(Replace))
       abandonJob();
     auto result = mlir::parseSourceString<mlir::ModuleOp>(
-        (*reply)->getBuffer(),
+        text.drop_front(),
         mlir::ParserConfig(&getContext(), /*verifyAfterParse=*/false));
     if (!result)
       abandonJob();
     module->setAttrs(result.get()->getAttrDictionary());
     module.getBodyRegion().takeBody(result->getBodyRegion());
-    handedOver = true;
   }
 };
 
@@ -94,7 +115,7 @@ std::unique_ptr<llvm::Module> translateModuleToLLVMIR(Operation *module,
       RTLD_NEXT,
       "_ZN4mlir23translateModuleToLLVMIREPNS_9OperationERN4llvm11LLVMContextENS2_9StringRefEb"));
   auto result = translate(module, context, name, disableVerification);
-  if (result && handedOver && std::getenv("OFFLOAD_HOOK_REPAIR"))
+  if (result && std::getenv("OFFLOAD_HOOK_REPAIR"))
     offload::localizeDependenceArrays(*result);
   return result;
 }

@@ -1,5 +1,6 @@
 //! The jobs that flang's driver would run, as `flang -###` lists them.
 
+use super::messages::contains;
 use std::{
     ffi::{OsStr, OsString},
     io,
@@ -40,9 +41,9 @@ pub fn list(flang: &Path, arguments: &[OsString], scratch: &Path) -> io::Result<
     Ok((answer.status.success() && pending.is_empty()).then_some(Listing { jobs, messages }))
 }
 
-pub fn contains(text: &[u8], part: &[u8]) -> bool {
-    text.windows(part.len()).any(|window| window == part)
-}
+/// The actions that take a module as far as LLVM IR.
+const TRANSLATING: [&str; 4] = ["-emit-obj", "-emit-llvm", "-emit-llvm-bc", "-S"];
+const DELAYED_PRIVATIZATION: &str = "--enable-delayed-privatization-staging";
 
 impl Job {
     pub fn has(&self, argument: &str) -> bool {
@@ -75,6 +76,43 @@ impl Job {
         self.insert(options.into_iter().flat_map(|option| ["-mmlir".into(), option]));
     }
 
+    /// Removes the options for MLIR whose names start in one of these ways, and returns whether there were any.
+    pub fn remove_mlir_options(&mut self, starts: &[&str]) -> bool {
+        let (count, mut kept) = (self.0.len(), Vec::new());
+        let mut words = std::mem::take(&mut self.0).into_iter().peekable();
+        let mut is_removing = false;
+        while let Some(word) = words.next() {
+            let Some(option) = words.next_if(|_| word == "-mmlir") else {
+                kept.push(word);
+                continue;
+            };
+            // A word without a dash is the value of the option before it.
+            if let Some(name) = option.to_string_lossy().strip_prefix('-') {
+                is_removing = starts.iter().any(|start| name.trim_start_matches('-').starts_with(start));
+            }
+            if !is_removing {
+                kept.extend([word, option]);
+            }
+        }
+        self.0 = kept;
+        self.0.len() < count
+    }
+
+    /// Lets targets have `private` and `firstprivate` clauses. An option of the user's comes later, and wins.
+    pub fn delay_privatization(&mut self) {
+        self.add_mlir_options([DELAYED_PRIVATIZATION.into()]);
+    }
+
+    /// A job that only lowers the source to MLIR, as stock flang would, and writes nothing.
+    pub fn lowering_without_delay(&self) -> Self {
+        let mut job = self.clone();
+        job.remove_mlir_options(&[DELAYED_PRIVATIZATION.trim_start_matches('-'), "mlir-print-"]);
+        job.0.retain(|word| !TRANSLATING.iter().any(|action| word == action));
+        job.insert(["-emit-hlfir".into()]);
+        job.set("-o", "-");
+        job
+    }
+
     pub fn output(&self) -> Option<&Path> {
         self.value_of("-o").or_else(|| self.value_of("--output-file")).map(Path::new)
     }
@@ -96,17 +134,25 @@ impl Job {
 
     /// Whether the job lowers Fortran with OpenMP, for the host or for a device.
     pub fn lowers_openmp(&self) -> bool {
-        self.is_front_end()
-            && self.has("-fopenmp")
-            && self.value_of("-x").is_none_or(|language| language != "ir")
-            && !self.has("-E")
-            && !self.has("-fsyntax-only")
+        let takes_llvm_ir = match self.value_of("-x") {
+            Some(language) => language == "ir",
+            None => self.input().extension().is_some_and(|extension| extension == "ll" || extension == "bc"),
+        };
+        self.is_front_end() && self.has("-fopenmp") && !takes_llvm_ir && !self.has("-E") && !self.has("-fsyntax-only")
     }
 
-    /// Whether the job takes the host's module as far as LLVM IR.
-    pub fn translates_host_module(&self) -> bool {
-        let translates = ["-emit-obj", "-emit-llvm", "-emit-llvm-bc", "-S"].iter().any(|action| self.has(action));
-        translates && self.lowers_openmp() && !self.has("-fopenmp-is-target-device")
+    /// Whether the job takes a module with OpenMP as far as LLVM IR.
+    pub fn translates_openmp(&self) -> bool {
+        self.lowers_openmp() && TRANSLATING.iter().any(|action| self.has(action))
+    }
+
+    pub fn is_for_device(&self) -> bool {
+        self.has("-fopenmp-is-target-device")
+    }
+
+    /// The output of the host's job, from which a device's job learns the kernels.
+    pub fn host_bitcode(&self) -> Option<&Path> {
+        self.value_of("-fopenmp-host-ir-file-path").map(Path::new)
     }
 
     pub fn links_devices(&self) -> bool {

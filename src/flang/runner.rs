@@ -1,6 +1,11 @@
 //! Runs jobs: their temporary folder, their messages, and the signals that stop them.
 
-use super::jobs::{Job, contains};
+use super::{
+    NAME,
+    jobs::Job,
+    messages::{blocks, is_warning},
+};
+use crate::diagnostic::{Diagnostic, Printer};
 use rustc_hash::FxHashSet;
 use rustix::process::{Pid, Signal, kill_process};
 use signal_hook::{
@@ -10,6 +15,7 @@ use signal_hook::{
 use std::{
     fs::File,
     io::{self, Read, Seek, Write},
+    os::unix::process::ExitStatusExt,
     path::Path,
     process::{Command, ExitStatus},
     sync::{Arc, Mutex, MutexGuard},
@@ -34,6 +40,13 @@ struct Watch {
 pub struct Finished {
     pub status: ExitStatus,
     pub messages: Vec<u8>,
+}
+
+impl Finished {
+    /// A job that we have failed, after saying why.
+    pub fn failure(messages: Vec<u8>) -> Self {
+        Self { status: ExitStatus::from_raw(1 << 8), messages }
+    }
 }
 
 impl Runner {
@@ -124,6 +137,13 @@ impl Runner {
         Ok(self.run(self.command(job)?, || ())?.0)
     }
 
+    /// Prints a diagnostic of ours, unless the user has stopped the compile and knows why it fails.
+    pub fn say(&self, diagnostic: &Diagnostic) {
+        if self.interruption().is_none() {
+            Printer::new(NAME, None).print(diagnostic);
+        }
+    }
+
     /// Prints a job's messages, but not those that an earlier job has given.
     pub fn show(&mut self, messages: &[u8]) {
         let fresh: Vec<_> = blocks(messages).filter(|block| !self.shown.contains(*block)).collect();
@@ -142,22 +162,4 @@ impl Watch {
 
 fn lock(watch: &Mutex<Watch>) -> MutexGuard<'_, Watch> {
     watch.lock().expect("no holder panics")
-}
-
-/// Whether the first line of a message makes it a warning.
-pub fn is_warning(text: &[u8]) -> bool {
-    let line = text.split(|&byte| byte == b'\n').next().unwrap_or_default();
-    [&b"warning: "[..], b"portability: ", b"remark: "].iter().any(|word| contains(line, word))
-}
-
-/// Splits a job's output into messages, each with its excerpt and notes.
-pub fn blocks(mut text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    std::iter::from_fn(move || {
-        let starts = |line: &[u8]| {
-            !line.starts_with(b" ") && (is_warning(line) || contains(line, b"error: ") || line.starts_with(b"PLEASE"))
-        };
-        let mut lines = text.split_inclusive(|&byte| byte == b'\n');
-        let length = lines.next()?.len() + lines.take_while(|line| !starts(line)).map(<[u8]>::len).sum::<usize>();
-        text.split_off(..length)
-    })
 }

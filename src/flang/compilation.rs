@@ -1,0 +1,134 @@
+//! Runs the jobs of one command line in order, and carries each kernel plan from the host's job to the devices'.
+
+use super::{
+    handover::{Handover, Side},
+    jobs::Job,
+    messages::{contains, tells_of_wrong_code},
+    options::Options,
+    runner::{Finished, Runner},
+};
+use crate::diagnostic::Diagnostic;
+use std::{
+    env,
+    ffi::OsString,
+    fs,
+    io::{self, Write},
+    os::unix::process::ExitStatusExt,
+    path::{Path, PathBuf},
+};
+
+const DEVICE_RUNTIME: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/device_runtime.o"));
+
+pub struct Compilation<'a> {
+    pub runner: &'a mut Runner,
+    pub options: &'a Options,
+    pub is_verbose: bool,
+    /// The output of each host job so far, with the file for its plan. None if no plans are written.
+    pub plans: Option<Vec<(PathBuf, PathBuf)>>,
+}
+
+impl Compilation<'_> {
+    /// Returns the exit code. As with flang, a failure skips only the jobs that need its output.
+    pub fn run(mut self, jobs: Vec<Job>) -> io::Result<u8> {
+        let (mut code, mut missing) = (0, Vec::<PathBuf>::new());
+        for mut job in jobs {
+            let is_skipped = missing.iter().any(|file| job.mentions(file));
+            if !is_skipped {
+                if self.runner.interruption().is_some() {
+                    break;
+                }
+                let own_code = self.run_job(&mut job)?;
+                if own_code == 0 {
+                    continue;
+                }
+                code = if code == 0 { own_code } else { code };
+            }
+            if let Some(output) = job.output() {
+                // An object from an earlier compile must not pass for this one's.
+                let is_file = output != Path::new("-") && output.symlink_metadata().is_ok_and(|file| file.is_file());
+                if is_file && (!is_skipped || job.is_front_end()) {
+                    let _ = fs::remove_file(output);
+                }
+                missing.push(output.into());
+            }
+        }
+        Ok(code)
+    }
+
+    fn run_job(&mut self, job: &mut Job) -> io::Result<u8> {
+        self.adapt(job)?;
+        if self.is_verbose {
+            let _ = io::stderr().write_all(&job.line());
+        }
+        let finished = match self.side(job) {
+            Some(side) => Handover { runner: self.runner, job, options: self.options, side }.run()?,
+            None => self.runner.run_job(job)?,
+        };
+        self.runner.show(&finished.messages);
+        if !finished.status.success() {
+            explain(job, &finished).iter().for_each(|diagnostic| self.runner.say(diagnostic));
+            return Ok(finished.status.code().filter(|_| job.is_front_end()).map_or(1, |code| code as u8));
+        }
+        if job.is_front_end() && tells_of_wrong_code(&finished.messages) {
+            let text = "flang has left out what it could not compile, so the program would be wrong";
+            self.runner.say(&Diagnostic::in_file(job.input(), text).help("correct the error above"));
+            return Ok(1);
+        }
+        Ok(0)
+    }
+
+    /// None if we have nothing to do with the job's module.
+    fn side(&mut self, job: &Job) -> Option<Side> {
+        if !job.translates_openmp() {
+            return None;
+        }
+        if job.is_for_device() {
+            let (_, plan) = self.plans.as_ref()?.iter().rfind(|(host, _)| job.host_bitcode() == Some(host))?;
+            return plan.exists().then(|| Side::Device(plan.clone()));
+        }
+        let Some((plans, output)) = self.plans.as_mut().zip(job.output()) else { return Some(Side::Host(None)) };
+        let plan = self.runner.scratch().join(format!("plan-{}.json", plans.len()));
+        plans.push((output.into(), plan.clone()));
+        Some(Side::Host(Some(plan)))
+    }
+
+    fn adapt(&self, job: &mut Job) -> io::Result<()> {
+        if job.lowers_openmp() && !self.options.offload_no_delayed_privatization {
+            job.delay_privatization();
+        }
+        // With -save-temps, flang 22 asks itself to assemble, which only clang can.
+        if job.has("-cc1as") {
+            job.0[0] = Path::new(&job.0[0]).with_file_name("clang").into();
+        }
+        if job.links_devices() {
+            let object = self.runner.scratch().join("device_runtime.o");
+            fs::write(&object, DEVICE_RUNTIME)?;
+            let triples =
+                ["pc", "unknown"].map(|vendor| format!("--device-linker={}-{vendor}-linux-gnu=", env::consts::ARCH));
+            job.insert(triples.map(|option| OsString::from_iter([option.as_ref(), object.as_os_str()])));
+        }
+        Ok(())
+    }
+}
+
+/// What a failed job's own messages leave unsaid.
+fn explain(job: &Job, finished: &Finished) -> Option<Diagnostic> {
+    let signs = ["ompdevice", "libomptarget-nvptx", "libomptarget-amdgpu", "__kmpc_target_init"];
+    if job.links_devices() && signs.iter().any(|sign| contains(&finished.messages, sign.as_bytes())) {
+        let text = "the link failed because this toolchain has no OpenMP device runtime for the GPU";
+        let help = "Debian's LLVM 22 has none: name a flang built with the offload runtimes for your GPU with --offload-flang, \
+            or test on the CPU device with -fopenmp-targets=x86_64-pc-linux-gnu";
+        return Some(Diagnostic::general(text).help(help));
+    }
+    if job.is_front_end() && contains(&finished.messages, b"Minimum required PTX version") {
+        let help = "install one and put its ptxas on PATH, or choose the PTX version with -Xflang -target-feature -Xflang +ptx80";
+        return Some(Diagnostic::general("flang has found no CUDA toolkit that knows this GPU").help(help));
+    }
+    let program = Path::new(&job.0[0]).file_name()?.display();
+    match finished.status.signal() {
+        Some(signal) => Some(Diagnostic::general(format!("{program} was killed by signal {signal}"))),
+        None => {
+            (!job.is_front_end()).then(|| Diagnostic::general(format!("{program} failed with {}", finished.status)))
+        }
+    }
+}
