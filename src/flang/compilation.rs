@@ -1,6 +1,7 @@
 //! Runs the jobs of one command line in order, and carries each kernel plan from the host's job to the devices'.
 
 use super::{
+    cpu_device,
     handover::{Handover, Side},
     jobs::Job,
     messages::{contains, tells_of_wrong_code},
@@ -9,15 +10,11 @@ use super::{
 };
 use crate::diagnostic::Diagnostic;
 use std::{
-    env,
-    ffi::OsString,
     fs,
     io::{self, Write},
     os::unix::process::ExitStatusExt,
     path::{Path, PathBuf},
 };
-
-const DEVICE_RUNTIME: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/device_runtime.o"));
 
 pub struct Compilation<'a> {
     pub runner: &'a mut Runner,
@@ -101,11 +98,7 @@ impl Compilation<'_> {
             job.0[0] = Path::new(&job.0[0]).with_file_name("clang").into();
         }
         if job.links_devices() {
-            let object = self.runner.scratch().join("device_runtime.o");
-            fs::write(&object, DEVICE_RUNTIME)?;
-            let triples =
-                ["pc", "unknown"].map(|vendor| format!("--device-linker={}-{vendor}-linux-gnu=", env::consts::ARCH));
-            job.insert(triples.map(|option| OsString::from_iter([option.as_ref(), object.as_os_str()])));
+            cpu_device::add_runtime(self.runner, job)?;
         }
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! The `offload-flang` command: flang's own jobs, with our passes in place of LLVM's.
 
 mod compilation;
+mod cpu_device;
 mod handover;
 mod jobs;
 mod locate;
