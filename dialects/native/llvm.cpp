@@ -1,4 +1,4 @@
-// What MLIR's C API lacks for LLVM's types and for export to LLVM IR.
+// What MLIR's C API lacks for LLVM's types, export to LLVM IR and response files.
 // `src/ffi.rs` declares and documents these functions.
 
 #include "dependence_arrays.h"
@@ -10,6 +10,7 @@
 #include "sink.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/Config/llvm-config.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Error.h"
 
 using namespace mlir;
@@ -74,6 +75,19 @@ bool offloadExport(MlirOperation op, bool bitcode, MlirStringCallback callback, 
     llvm::WriteBitcodeToFile(*module, out);
   else
     module->print(out, nullptr);
+  return true;
+}
+
+bool offloadExpandResponseFile(MlirStringRef argument, MlirStringCallback callback, void *user) {
+  std::string name = unwrap(argument).str();
+  llvm::SmallVector<const char *> words{name.c_str()};
+  llvm::BumpPtrAllocator allocator;
+  llvm::cl::ExpansionContext expansion(allocator, llvm::cl::TokenizeGNUCommandLine);
+  if (llvm::errorToBool(expansion.expandResponseFiles(words)))
+    return false;
+  Sink out(callback, user);
+  for (const char *word : words)
+    out << word << '\0';
   return true;
 }
 

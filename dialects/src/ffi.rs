@@ -70,6 +70,8 @@ unsafe extern "C" {
     /// Negative when there is no such field.
     pub fn offloadFieldOffset(layout: *mut c_void, ty: MlirType, field: usize) -> i64;
     pub fn offloadExport(op: MlirOperation, bitcode: bool, callback: MlirStringCallback, user: *mut c_void) -> bool;
+    /// Writes the words of `@file`, each with a NUL after it. False if a file is unreadable or names itself.
+    pub fn offloadExpandResponseFile(argument: MlirStringRef, callback: MlirStringCallback, user: *mut c_void) -> bool;
 }
 
 /// Lends bytes to C. The result must not outlive them.

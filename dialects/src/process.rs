@@ -1,5 +1,7 @@
-//! Keeps a crash or hang inside MLIR from taking the whole command with it.
+//! What the commands need as processes: their arguments, their signals, and a child that keeps a crash or
+//! hang inside MLIR from taking the whole command with it.
 
+use crate::ffi;
 use std::{
     io,
     os::unix::process::ExitStatusExt,
@@ -7,6 +9,17 @@ use std::{
     process::ExitStatus,
     time::Duration,
 };
+
+/// The words that an argument such as `@file` stands for, as LLVM's own tools read them. None if
+/// they would refuse it.
+pub fn expand_response_file(argument: &[u8]) -> Option<Vec<Vec<u8>>> {
+    let mut words = Vec::new();
+    // SAFETY: the argument outlives the call.
+    let is_read = ffi::append_to(&mut words, |callback, user| unsafe {
+        ffi::offloadExpandResponseFile(ffi::lend(argument), callback, user)
+    });
+    is_read.then(|| words.split_inclusive(|&byte| byte == 0).map(|word| word[..word.len() - 1].to_vec()).collect())
+}
 
 /// The signal that ends a process whose [`CpuLimit`] runs out.
 pub const OUT_OF_TIME: i32 = libc::SIGVTALRM;

@@ -20,10 +20,9 @@ pub struct Listing {
 }
 
 /// None if the driver refuses the command line. Temporary files get names under `scratch`.
-pub fn list(flang: &Path, arguments: &[OsString], scratch: &Path) -> io::Result<Option<Listing>> {
+pub fn list(flang: &Path, arguments: &[OsString], is_verbose: bool, scratch: &Path) -> io::Result<Option<Listing>> {
     let answer = Command::new(flang).arg("-###").args(arguments).env("TMPDIR", scratch).output()?;
     let (mut jobs, mut messages, mut pending) = (Vec::new(), Vec::new(), Vec::new());
-    let is_verbose = arguments.iter().any(|argument| argument == "-v");
     for line in answer.stderr.split_inclusive(|&byte| byte == b'\n') {
         if line.starts_with(b" \"") || !pending.is_empty() {
             // An argument may hold a line break.

@@ -7,6 +7,7 @@ mod jobs;
 mod locate;
 mod messages;
 mod options;
+mod response;
 mod runner;
 
 use crate::diagnostic::{Diagnostic, Printer};
@@ -15,6 +16,7 @@ use compilation::Compilation;
 use jobs::Job;
 use messages::contains;
 use options::Options;
+use response::Word;
 use runner::Runner;
 use std::{
     env,
@@ -36,38 +38,41 @@ pub fn main(arguments: Vec<OsString>) -> ExitCode {
         let _ = writeln!(io::stdout(), "{NAME} itself");
         return ExitCode::FAILURE;
     }
-    let (options, arguments) = Options::extract(arguments);
-    if arguments.iter().any(|argument| argument == "--help" || argument == "-help") {
+    let (options, words) = Options::extract(response::expand(arguments));
+    if words.iter().any(|word| word.text == "--help" || word.text == "-help") {
         let _ = writeln!(io::stdout(), "{}", command().render_help());
     }
-    let outcome = locate::flang(options.offload_flang.as_deref()).and_then(|flang| {
-        let code = compile(&flang, &arguments, &options).map_err(|error| Diagnostic::general(error.to_string()))?;
-        code.ok_or_else(|| {
-            let error = Command::new(&flang).args(&arguments).exec();
-            Diagnostic::general(format!("cannot run '{}': {error}", flang.display())).into()
-        })
-    });
+    let outcome = locate::flang(options.offload_flang.as_deref())
+        .and_then(|flang| run(&flang, &words, &options).map_err(|error| Diagnostic::general(error.to_string()).into()));
     ExitCode::from(outcome.inspect_err(|error| Printer::new(NAME, None).print(error)).unwrap_or(1))
 }
 
+fn run(flang: &Path, words: &[Word], options: &Options) -> io::Result<u8> {
+    let arguments = response::collapse(words)?;
+    if let Some(code) = compile(flang, words, &arguments, options)? {
+        return Ok(code);
+    }
+    let error = Command::new(flang).args(&arguments).exec();
+    Err(io::Error::new(error.kind(), format!("cannot run '{}': {error}", flang.display())))
+}
+
 /// The exit code, or None if there is nothing for us to do and flang should take over.
-fn compile(flang: &Path, arguments: &[OsString], options: &Options) -> io::Result<Option<u8>> {
-    let has = |flag: &str| arguments.iter().any(|argument| argument == flag);
-    let may_enable_openmp =
-        |word: &[u8]| contains(word, b"openmp") || word.starts_with(b"@") || word.starts_with(b"--config");
-    if has("-###") || !arguments.iter().any(|argument| may_enable_openmp(argument.as_bytes())) {
+fn compile(flang: &Path, words: &[Word], arguments: &[OsString], options: &Options) -> io::Result<Option<u8>> {
+    let has = |flag: &str| words.iter().any(|word| word.text == flag);
+    let may_enable_openmp = |word: &[u8]| contains(word, b"openmp") || word.starts_with(b"--config");
+    if has("-###") || !words.iter().any(|word| may_enable_openmp(word.text.as_bytes())) {
         return Ok(None);
     }
     let mut runner = Runner::new()?;
-    let is_one_job = arguments.first().is_some_and(|first| first == "-fc1");
+    let is_one_job = words.first().is_some_and(|first| first.text == "-fc1");
     let jobs = if is_one_job {
-        vec![Job([flang.into()].into_iter().chain(arguments.iter().cloned()).collect())]
+        vec![Job([flang.into()].into_iter().chain(words.iter().map(|word| word.text.clone())).collect())]
     } else {
         // The driver cannot see our terminal. An option of the user's comes later, and wins.
         let colour =
             (io::stderr().is_terminal() && env::var_os("NO_COLOR").is_none()).then(|| "-fcolor-diagnostics".into());
         let arguments: Vec<_> = colour.into_iter().chain(arguments.iter().cloned()).collect();
-        let listing = jobs::list(flang, &arguments, runner.scratch())?;
+        let listing = jobs::list(flang, &arguments, has("-v"), runner.scratch())?;
         let Some(listing) =
             listing.filter(|listing| listing.jobs.iter().any(|job| job.lowers_openmp() || job.links_devices()))
         else {

@@ -1,17 +1,13 @@
 //! Our own options, picked out of flang's command line.
 
+use super::response::Word;
 use crate::{
     Pipeline,
     passes::{CHECK, DEFAULT, OVERLAP, Pass, REPAIR},
     report::ReportFormat,
 };
 use clap::{CommandFactory, Parser, ValueEnum, builder::PossibleValuesParser};
-use std::{
-    ffi::{OsStr, OsString},
-    fs,
-    os::unix::ffi::{OsStrExt, OsStringExt},
-    path::PathBuf,
-};
+use std::{ffi::OsStr, os::unix::ffi::OsStrExt, path::PathBuf};
 
 /// A drop-in flang that keeps the data of deferred targets alive, and makes map clauses correct and cheap.
 /// It takes all of flang's options, and these.
@@ -65,34 +61,28 @@ fn pass_names(more: &'static [&'static str]) -> PossibleValuesParser {
     PossibleValuesParser::new(DEFAULT.iter().map(|pass| pass.name).chain(more.iter().copied()))
 }
 
-/// A response file that names itself would otherwise be read for ever.
-const DEEPEST_RESPONSE_FILE: usize = 16;
-
 impl Options {
     /// Returns our options and flang's arguments. Exits, as clap does, after a usage error.
-    pub fn extract(arguments: Vec<OsString>) -> (Self, Vec<OsString>) {
+    pub fn extract(words: Vec<Word>) -> (Self, Vec<Word>) {
         let command = Self::command();
         let find = |word: &OsStr| {
             let name = word.as_bytes().strip_prefix(b"--")?.split(|&byte| byte == b'=').next()?;
             command.get_arguments().find(|option| option.get_long().is_some_and(|long| long.as_bytes() == name))
         };
-        // flang reads response files itself, unless one holds an option of ours.
-        let open = |word: OsString| {
-            let words = expand(word.clone(), DEEPEST_RESPONSE_FILE);
-            if words.iter().any(|word| find(word).is_some()) { words } else { vec![word] }
-        };
         let (mut ours, mut theirs) = (Vec::new(), Vec::new());
-        let mut words = arguments.into_iter().flat_map(open);
+        let mut words = words.into_iter();
         while let Some(word) = words.next() {
-            let Some(option) = find(&word) else {
+            let Some(option) = find(&word.text) else {
                 theirs.push(word);
                 continue;
             };
             let takes_next = option.get_action().takes_values()
                 && !option.is_require_equals_set()
-                && !word.as_bytes().contains(&b'=');
-            ours.push(word);
-            ours.extend(takes_next.then(|| words.next()).flatten());
+                && !word.text.as_bytes().contains(&b'=');
+            ours.push(word.text);
+            if takes_next {
+                ours.extend(words.next().map(|value| value.text));
+            }
         }
         (Self::parse_from(ours), theirs)
     }
@@ -119,17 +109,5 @@ impl Options {
         let repair = (!is_off).then_some((REPAIR, has_no_private_clauses));
         let rest = self.chosen().chain(self.offload_overlap.then_some(OVERLAP)).map(|pass| (pass, false));
         Pipeline::of(check.into_iter().chain(repair).chain(rest))
-    }
-}
-
-/// The words of a response file, or any other word itself.
-fn expand(word: OsString, depth: usize) -> Vec<OsString> {
-    let path = word.as_bytes().strip_prefix(b"@").map(|path| PathBuf::from(OsStr::from_bytes(path)));
-    let text = path.filter(|path| depth > 0 && path.is_file()).and_then(|path| fs::read(path).ok());
-    match text.and_then(|text| {
-        shlex::bytes::split(&text.iter().map(|&byte| if byte == b'\r' { b' ' } else { byte }).collect::<Vec<_>>())
-    }) {
-        Some(words) => words.into_iter().flat_map(|word| expand(OsString::from_vec(word), depth - 1)).collect(),
-        None => vec![word],
     }
 }

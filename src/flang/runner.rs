@@ -4,6 +4,7 @@ use super::{
     NAME,
     jobs::Job,
     messages::{blocks, is_warning},
+    response,
 };
 use crate::diagnostic::{Diagnostic, Printer};
 use rustc_hash::FxHashSet;
@@ -21,6 +22,9 @@ use std::{
     sync::{Arc, Mutex, MutexGuard},
 };
 use tempfile::TempDir;
+
+/// Linux takes at least twice this many bytes of arguments. A longer job gets a response file.
+const LONGEST_COMMAND: usize = 64 << 10;
 
 pub struct Runner {
     scratch: TempDir,
@@ -104,7 +108,13 @@ impl Runner {
 
     pub fn command(&self, job: &Job) -> io::Result<Command> {
         let mut command = Command::new(&job.0[0]);
-        command.args(&job.0[1..]).env("TMPDIR", self.scratch());
+        let arguments = &job.0[1..];
+        if arguments.iter().map(|argument| argument.len() + 1).sum::<usize>() > LONGEST_COMMAND {
+            command.arg(response::store(arguments)?);
+        } else {
+            command.args(arguments);
+        }
+        command.env("TMPDIR", self.scratch());
         if let Some(mut input) = self.input.as_ref().map(File::try_clone).transpose()? {
             input.rewind()?;
             command.stdin(input);
