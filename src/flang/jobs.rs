@@ -31,7 +31,7 @@ pub fn list(flang: &Path, arguments: &[OsString], is_verbose: bool, scratch: &Pa
                 jobs.push(Job(words.into_iter().map(OsString::from_vec).collect()));
                 pending.clear();
             }
-        } else if is_verbose || contains(line, b"warning: ") || contains(line, b"note: ") {
+        } else if is_verbose || line.starts_with(b"### ") || contains(line, b"warning: ") || contains(line, b"note: ") {
             messages.extend(line);
         } else if contains(line, b"error: ") {
             return Ok(None);

@@ -14,6 +14,7 @@ use crate::diagnostic::{Diagnostic, Printer};
 use clap::CommandFactory;
 use compilation::Compilation;
 use jobs::Job;
+use locate::Flang;
 use messages::contains;
 use options::Options;
 use response::Word;
@@ -47,20 +48,30 @@ pub fn main(arguments: Vec<OsString>) -> ExitCode {
     ExitCode::from(outcome.inspect_err(|error| Printer::new(NAME, None).print(error)).unwrap_or(1))
 }
 
-fn run(flang: &Path, words: &[Word], options: &Options) -> io::Result<u8> {
+fn run(flang: &Flang, words: &[Word], options: &Options) -> io::Result<u8> {
     let arguments = response::collapse(words)?;
-    if let Some(code) = compile(flang, words, &arguments, options)? {
+    if may_use_openmp(flang, words)
+        && let Some(code) = compile(&flang.path, words, &arguments, options)?
+    {
         return Ok(code);
     }
-    let error = Command::new(flang).args(&arguments).exec();
-    Err(io::Error::new(error.kind(), format!("cannot run '{}': {error}", flang.display())))
+    let error = Command::new(&flang.path).args(&arguments).exec();
+    Err(io::Error::new(error.kind(), format!("cannot run '{}': {error}", flang.path.display())))
+}
+
+/// To ask the driver for its jobs costs a tenth of a small compile, so we do only if this holds.
+fn may_use_openmp(flang: &Flang, words: &[Word]) -> bool {
+    let may_enable =
+        |word: &[u8]| contains(word, b"openmp") || word.starts_with(b"--config") || word == b"--offload-link";
+    !flang.is_plain
+        || env::var_os("FCC_OVERRIDE_OPTIONS").is_some()
+        || words.iter().any(|word| may_enable(word.text.as_bytes()))
 }
 
 /// The exit code, or None if there is nothing for us to do and flang should take over.
 fn compile(flang: &Path, words: &[Word], arguments: &[OsString], options: &Options) -> io::Result<Option<u8>> {
     let has = |flag: &str| words.iter().any(|word| word.text == flag);
-    let may_enable_openmp = |word: &[u8]| contains(word, b"openmp") || word.starts_with(b"--config");
-    if has("-###") || !words.iter().any(|word| may_enable_openmp(word.text.as_bytes())) {
+    if has("-###") {
         return Ok(None);
     }
     let mut runner = Runner::new()?;
