@@ -14,6 +14,7 @@ use signal_hook::{
     iterator::Signals,
 };
 use std::{
+    env,
     fs::File,
     io::{self, Read, Seek, Write},
     os::unix::process::ExitStatusExt,
@@ -65,12 +66,7 @@ impl Runner {
                 watch.forward();
             }
         });
-        Ok(Self {
-            scratch: tempfile::Builder::new().prefix("offload-flang-").tempdir()?,
-            watch,
-            input: None,
-            shown: FxHashSet::default(),
-        })
+        Ok(Self { scratch: make_scratch()?, watch, input: None, shown: FxHashSet::default() })
     }
 
     /// Reads all of standard input, so that each job can have it.
@@ -168,6 +164,12 @@ impl Watch {
             let _ = kill_process(child, signal);
         }
     }
+}
+
+/// flang needs no temporary file for many compiles, and so takes a `TMPDIR` that does not exist.
+fn make_scratch() -> io::Result<TempDir> {
+    let make_in = |folder: &Path| tempfile::Builder::new().prefix("offload-flang-").tempdir_in(folder);
+    make_in(&env::temp_dir()).or_else(|_| make_in(Path::new("/tmp"))).or_else(|_| make_in(Path::new(".")))
 }
 
 fn lock(watch: &Mutex<Watch>) -> MutexGuard<'_, Watch> {
