@@ -95,6 +95,11 @@ pub fn contain(
         process::contain(work).map_err(|error| Diagnostic::general(format!("cannot start a process: {error}")))?;
     let text = match status.signal() {
         None => return Ok(status.success()),
+        // The child has been told to stop, and so has the command.
+        Some(signal) if process::INTERRUPTS.contains(&signal) => {
+            let _ = signal_hook::low_level::raise(signal);
+            return Ok(false);
+        }
         Some(process::OUT_OF_TIME) => "MLIR hung while reading this input, and was stopped".to_owned(),
         Some(signal) => {
             let name = signal_hook::low_level::signal_name(signal).unwrap_or("a signal");

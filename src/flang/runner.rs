@@ -7,12 +7,10 @@ use super::{
     response,
 };
 use crate::diagnostic::{Diagnostic, Printer};
+use dialects::process::{INTERRUPTS, is_ignored};
 use rustc_hash::FxHashSet;
 use rustix::process::{Pid, Signal, kill_process};
-use signal_hook::{
-    consts::{SIGHUP, SIGINT, SIGTERM},
-    iterator::Signals,
-};
+use signal_hook::iterator::Signals;
 use std::{
     env,
     fs::File,
@@ -20,7 +18,10 @@ use std::{
     os::unix::process::ExitStatusExt,
     path::Path,
     process::{Command, ExitStatus},
-    sync::{Arc, Mutex, MutexGuard},
+    sync::{
+        Arc, Mutex, MutexGuard,
+        atomic::{AtomicUsize, Ordering},
+    },
 };
 use tempfile::TempDir;
 
@@ -29,17 +30,14 @@ const LONGEST_COMMAND: usize = 64 << 10;
 
 pub struct Runner {
     scratch: TempDir,
-    watch: Arc<Mutex<Watch>>,
+    /// The signal that has asked us to stop, or 0. It is set before any wait that the signal ends returns.
+    signal: Arc<AtomicUsize>,
+    /// The job that is running.
+    child: Arc<Mutex<Option<Pid>>>,
     /// A copy of standard input, for when several jobs read it.
     input: Option<File>,
     /// The host's and each device's job give the same warnings.
     shown: FxHashSet<Vec<u8>>,
-}
-
-#[derive(Default)]
-struct Watch {
-    child: Option<Pid>,
-    signal: Option<i32>,
 }
 
 pub struct Finished {
@@ -57,16 +55,18 @@ impl Finished {
 impl Runner {
     /// From here on, a signal stops the running job and leaves the caller to clean up.
     pub fn new() -> io::Result<Self> {
-        let watch = Arc::new(Mutex::new(Watch::default()));
-        let (mut signals, shared) = (Signals::new([SIGINT, SIGTERM, SIGHUP])?, Arc::clone(&watch));
+        let (signal, child) = (Arc::new(AtomicUsize::new(0)), Arc::new(Mutex::new(None)));
+        let heeded: Vec<_> = INTERRUPTS.into_iter().filter(|&number| !is_ignored(number)).collect();
+        for &number in &heeded {
+            signal_hook::flag::register_usize(number, Arc::clone(&signal), number as usize)?;
+        }
+        let (mut signals, running) = (Signals::new(heeded)?, Arc::clone(&child));
         std::thread::spawn(move || {
-            for signal in signals.forever() {
-                let mut watch = lock(&shared);
-                watch.signal = Some(signal);
-                watch.forward();
+            for number in signals.forever() {
+                forward(number, *lock(&running));
             }
         });
-        Ok(Self { scratch: make_scratch()?, watch, input: None, shown: FxHashSet::default() })
+        Ok(Self { scratch: make_scratch()?, signal, child, input: None, shown: FxHashSet::default() })
     }
 
     /// Reads all of standard input, so that each job can have it.
@@ -99,7 +99,7 @@ impl Runner {
 
     /// The signal that has asked us to stop.
     pub fn interruption(&self) -> Option<i32> {
-        lock(&self.watch).signal
+        Some(self.signal.load(Ordering::SeqCst) as i32).filter(|&number| number != 0)
     }
 
     pub fn command(&self, job: &Job) -> io::Result<Command> {
@@ -125,14 +125,14 @@ impl Runner {
         let spawned = command.stderr(log.try_clone()?).spawn();
         let mut child = spawned
             .map_err(|error| io::Error::new(error.kind(), format!("cannot run '{}': {error}", program.display())))?;
-        {
-            let mut watch = lock(&self.watch);
-            watch.child = Some(Pid::from_child(&child));
-            watch.forward();
+        let pid = Some(Pid::from_child(&child));
+        *lock(&self.child) = pid;
+        if let Some(number) = self.interruption() {
+            forward(number, pid);
         }
         let result = meanwhile();
         let status = child.wait()?;
-        lock(&self.watch).child = None;
+        *lock(&self.child) = None;
         let mut messages = Vec::new();
         log.rewind()?;
         log.read_to_end(&mut messages)?;
@@ -150,19 +150,21 @@ impl Runner {
         }
     }
 
-    /// Prints a job's messages, but not those that an earlier job has given.
+    /// Prints a job's messages, but not those that an earlier job has given, nor the last words of
+    /// one that the user has stopped.
     pub fn show(&mut self, messages: &[u8]) {
+        if self.interruption().is_some() {
+            return;
+        }
         let fresh: Vec<_> = blocks(messages).filter(|block| !self.shown.contains(*block)).collect();
         let _ = io::stderr().write_all(&fresh.concat());
         self.shown.extend(fresh.into_iter().filter(|block| is_warning(block)).map(<[u8]>::to_vec));
     }
 }
 
-impl Watch {
-    fn forward(&self) {
-        if let Some((child, signal)) = self.child.zip(self.signal.and_then(Signal::from_named_raw)) {
-            let _ = kill_process(child, signal);
-        }
+fn forward(signal: i32, child: Option<Pid>) {
+    if let Some((child, signal)) = child.zip(Signal::from_named_raw(signal)) {
+        let _ = kill_process(child, signal);
     }
 }
 
@@ -172,6 +174,6 @@ fn make_scratch() -> io::Result<TempDir> {
     make_in(&env::temp_dir()).or_else(|_| make_in(Path::new("/tmp"))).or_else(|_| make_in(Path::new(".")))
 }
 
-fn lock(watch: &Mutex<Watch>) -> MutexGuard<'_, Watch> {
-    watch.lock().expect("no holder panics")
+fn lock(child: &Mutex<Option<Pid>>) -> MutexGuard<'_, Option<Pid>> {
+    child.lock().expect("no holder panics")
 }
