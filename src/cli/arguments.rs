@@ -130,11 +130,23 @@ pub fn parse(mut words: Vec<OsString>) -> Result<(Arguments, Driver), Box<Diagno
         let mut known = command.get_arguments().filter_map(Arg::get_long).chain(["help", "version"]);
         known.any(|known| known.as_bytes() == name)
     };
-    for word in words.iter_mut().skip(1).take_while(|word| *word != "--") {
+    let takes_value = |word: &OsString| {
+        let mut options =
+            command.get_arguments().filter(|arg| arg.get_action().takes_values() && !arg.is_require_equals_set());
+        options.any(|arg| {
+            arg.get_short().is_some_and(|short| *word == *format!("-{short}"))
+                || arg.get_long().is_some_and(|long| *word == *format!("--{long}"))
+        })
+    };
+    let mut rest = words.iter_mut().skip(1);
+    while let Some(word) = rest.next().filter(|word| *word != "--") {
         let name = word.as_bytes().split(|&byte| byte == b'=').next().and_then(|name| name.strip_prefix(b"-"));
         // Without the second dash, clap would take a mistyped `-omp-...` for `-o mp-...`.
         if name.is_some_and(|name| is_long(name) || name.len() > 1 && !name.starts_with(b"-")) {
             *word = OsString::from_iter(["-".into(), word.clone()]);
+        }
+        if takes_value(word) {
+            rest.next();
         }
     }
     let matches = command.get_matches_from(words);
