@@ -1,6 +1,7 @@
 // What MLIR's C API lacks for LLVM's types, export to LLVM IR and response files.
 // `src/ffi.rs` declares and documents these functions.
 
+#include "cleanup_tasks.h"
 #include "dependence_arrays.h"
 #include "mlir/CAPI/IR.h"
 #include "mlir/CAPI/Support.h"
@@ -69,6 +70,7 @@ bool offloadExport(MlirOperation op, bool bitcode, MlirStringCallback callback, 
   if (!module)
     return false;
   offload::localizeDependenceArrays(*module);
+  offload::reviseCleanupTasks(*module);
   module->removeDebugIntrinsicDeclarations();
   Sink out(callback, user);
   if (bitcode)

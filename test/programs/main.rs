@@ -6,8 +6,8 @@
 //! - `host`: compiled with no offload target.
 //!
 //! A program must print `PASS`. Comment lines such as `! modes: device` adjust this: `modes`,
-//! `flags`, `product-flags`, `max-bytes-to`, `max-bytes-from`, and `aborts` with the text that it
-//! must stop with. All programs are sound, so the checker must have nothing to say of them.
+//! `flags`, `product-flags`, `env`, `max-bytes-to`, `max-bytes-from`, and `aborts` with the text that
+//! it must stop with. All programs are sound, so the checker must have nothing to say of them.
 
 #[path = "../support.rs"]
 mod support;
@@ -84,6 +84,7 @@ impl Program {
         let output = Command::new("timeout")
             .args(["60", "env"])
             .arg(format!("LD_PRELOAD={}", sanitizer().display()))
+            .args(self.setting("env").into_iter().flat_map(str::split_whitespace))
             .arg(binary)
             .current_dir(binary.parent().unwrap())
             .env("ASAN_OPTIONS", "malloc_context_size=2:alloc_dealloc_mismatch=0")

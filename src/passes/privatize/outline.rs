@@ -75,7 +75,7 @@ impl<'r, 'm> Outliner<'r, 'm> {
         }
     }
 
-    /// Stops the program with a message if `block` is null.
+    /// Stops the program with a message if `block` is null. `cleanup_tasks.h` finds the block by this call.
     pub fn check_allocation(&mut self, program: &mut Program<'m>, builder: Builder<'_, 'm>, block: Value<'m>) {
         if self.check.is_none() {
             let (rewriter, at) = (self.rewriter, program.module.location());

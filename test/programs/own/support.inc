@@ -1,10 +1,16 @@
 ! What the programs in this folder share.
 module support
-  use iso_c_binding, only: c_int
+  use iso_c_binding, only: c_int, c_size_t
   implicit none
   !> Deferred work that has `depend(in: gate)` cannot start until `hold` lets it.
   integer :: gate = 0
+  type, bind(c) :: heap_counts
+    integer(c_size_t) :: arena, ordblks, smblks, hblks, mapped_bytes, usmblks, fsmblks, used_bytes, fordblks, keepcost
+  end type
   interface
+    type(heap_counts) function mallinfo2() bind(c)
+      import :: heap_counts
+    end function
     integer(c_int) function usleep(microseconds) bind(c)
       import :: c_int
       integer(c_int), value :: microseconds
@@ -22,6 +28,13 @@ contains
     integer, volatile :: junk(8192)
     junk = -1
   end subroutine
+
+  !> What the C library's allocator has handed out. It needs `! env: LD_PRELOAD=`.
+  integer(c_size_t) function bytes_in_use()
+    type(heap_counts) :: counts
+    counts = mallinfo2()
+    bytes_in_use = counts%mapped_bytes + counts%used_bytes
+  end function
 
   subroutine expect(holds, what)
     logical, intent(in) :: holds
