@@ -42,9 +42,25 @@ pub fn list(flang: &Path, arguments: &[OsString], is_verbose: bool, scratch: &Pa
 
 /// The actions that take a module as far as LLVM IR.
 const TRANSLATING: [&str; 4] = ["-emit-obj", "-emit-llvm", "-emit-llvm-bc", "-S"];
+/// The options of a front-end job whose next argument is a file.
+const FILE_OPTIONS: [&str; 4] = ["-o", "-fopenmp-host-ir-file-path", "-mlink-builtin-bitcode", "-load"];
 const DELAYED_PRIVATIZATION: &str = "--enable-delayed-privatization-staging";
 
 impl Job {
+    /// A front-end job that the user has written. Its source moves to the end, where the driver puts it.
+    pub fn by_hand(flang: &Path, arguments: impl Iterator<Item = OsString>) -> Self {
+        let mut words: Vec<_> = [flang.into()].into_iter().chain(arguments).collect();
+        let is_source = |&position: &usize| {
+            let (before, word) = (&words[position - 1], &words[position]);
+            let is_value = FILE_OPTIONS.iter().any(|option| before == option);
+            !is_value && (word == "-" || Path::new(word).is_file())
+        };
+        if let Some(position) = (2..words.len()).rfind(is_source) {
+            words[position..].rotate_left(1);
+        }
+        Self(words)
+    }
+
     pub fn has(&self, argument: &str) -> bool {
         self.0[1..].iter().any(|known| known == argument)
     }

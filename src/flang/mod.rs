@@ -77,7 +77,7 @@ fn compile(flang: &Path, words: &[Word], arguments: &[OsString], options: &Optio
     let mut runner = Runner::new()?;
     let is_one_job = words.first().is_some_and(|first| first.text == "-fc1");
     let jobs = if is_one_job {
-        vec![Job([flang.into()].into_iter().chain(words.iter().map(|word| word.text.clone())).collect())]
+        vec![Job::by_hand(flang, words.iter().map(|word| word.text.clone()))]
     } else {
         // The driver cannot see our terminal. An option of the user's comes later, and wins.
         let colour =

@@ -112,7 +112,8 @@ impl Handover<'_> {
 
     fn keep_bytes(&self, suffix: &str, bytes: &[u8]) -> Outcome<()> {
         let Some(stem) = self.kept_stem() else { return Ok(()) };
-        let name = OsString::from_iter([stem.as_os_str(), "-offload-".as_ref(), suffix.as_ref()]);
+        let infix = if matches!(self.side, Side::Host(_)) { "-offload-" } else { "-offload-device-" };
+        let name = OsString::from_iter([stem.as_os_str(), infix.as_ref(), suffix.as_ref()]);
         files::write(Path::new(&name), bytes)
     }
 }
