@@ -1,0 +1,215 @@
+//! Loops and arithmetic, for kernels and for the host.
+
+use super::Generator;
+use crate::syntax::*;
+
+/// The index of the loop over a private array.
+const SCRATCH_INDEX: usize = 2;
+
+/// The bounds of one loop over a dimension of the arrays.
+#[derive(Clone)]
+pub struct Sweep {
+    first: Expression,
+    last: Expression,
+    /// The value of the index at an array's first element.
+    origin: i64,
+    /// It leaves out the first and last element, so that neighbours can be read.
+    is_interior: bool,
+}
+
+impl Generator {
+    /// A target region, without its maps.
+    pub fn region(&mut self, scope: ProcedureId, form: Form) -> Option<Target> {
+        let mut target = Target { form, ..Target::default() };
+        let output = self.choose(scope, |variable| variable.role == Role::Data && variable.rank() > 0)?;
+        let sweeps = self.sweeps(scope, output)?;
+        let mut value = self.value(scope, &sweeps)?;
+        let mut before = Vec::new();
+        if self.chance(if form == Form::Plain { 70 } else { 30 })
+            && let Some(scratch) = self.choose(scope, |variable| variable.role == Role::Scratch)
+        {
+            before = self.use_scratch(scope, &mut target, scratch, &sweeps)?;
+            value = Expression::binary(Operator::Add, value, Expression::Read(self.element(scratch, &sweeps, false)));
+        }
+
+        let mut inner = Vec::new();
+        let reduces = form != Form::Plain && self.chance(22);
+        if !reduces || self.chance(40) {
+            inner.push(self.store(output, value.clone(), &sweeps));
+        }
+        if reduces {
+            inner.insert(0, self.reduce(scope, &mut target, value)?);
+        }
+        if form == Form::Plain {
+            target.body = before;
+            target.body.push(nest(&sweeps, inner));
+            if self.chance(60) {
+                target.body.push(self.scalar_assignment(scope, Role::Data)?);
+            }
+        } else {
+            target.collapse = if self.chance(70) { sweeps.len() } else { 1 };
+            target.body = vec![nest(&sweeps, [before, inner].concat())];
+            self.add_limits(scope, &mut target)?;
+        }
+        let reduced = target.reduction.map(|(_, variable)| Place::whole(variable));
+        let mentions = flatten(&target.body).into_iter().flat_map(|statement| match statement {
+            Statement::Assign(_, value) => value.places(),
+            _ => Vec::new(),
+        });
+        let reads_partial_result = mentions.filter(|&place| Some(place) == reduced).count() > 1;
+        (!reads_partial_result).then_some(target)
+    }
+
+    /// A statement that changes a variable of this role on the host.
+    pub fn host_work(&mut self, scope: ProcedureId, role: Role) -> Option<Statement> {
+        let output = self.choose(scope, |variable| variable.role == role)?;
+        if self.routine.declaration(output).is_scalar() {
+            return self.scalar_assignment(scope, role);
+        }
+        let sweeps = self.sweeps(scope, output)?;
+        let value = self.value(scope, &sweeps)?;
+        Some(nest(&sweeps, vec![self.store(output, value, &sweeps)]))
+    }
+
+    fn scalar_assignment(&mut self, scope: ProcedureId, role: Role) -> Option<Statement> {
+        let output = self.choose(scope, |variable| variable.role == role && variable.is_scalar())?;
+        let value = if self.chance(50) { self.value(scope, &[])? } else { Expression::Literal(self.random.i64(1..=9)) };
+        Some(self.store(output, value, &[]))
+    }
+
+    fn store(&mut self, output: Place, mut value: Expression, sweeps: &[Sweep]) -> Statement {
+        let element = self.element(output, sweeps, false);
+        if self.chance(45) {
+            value = Expression::binary(Operator::Add, Expression::Read(element.clone()), value);
+        }
+        Statement::Assign(element, value)
+    }
+
+    fn reduce(&mut self, scope: ProcedureId, target: &mut Target, value: Expression) -> Option<Statement> {
+        let sum = self.choose(scope, |variable| variable.role == Role::Data && variable.is_scalar())?;
+        if sum.component.is_some() {
+            return None;
+        }
+        let operator = self.weighted(&[(5, Operator::Add), (2, Operator::Max), (1, Operator::Min)]);
+        target.reduction = Some((operator, sum.variable));
+        Some(Statement::Assign(Reference::scalar(sum), Expression::binary(operator, Expression::scalar(sum), value)))
+    }
+
+    /// Makes `scratch` private, and returns the statements that write it.
+    fn use_scratch(&mut self, scope: ProcedureId, target: &mut Target, scratch: Place, sweeps: &[Sweep]) -> Option<Vec<Statement>> {
+        if target.form == Form::Plain && self.chance(60) {
+            target.firstprivate.push(scratch.variable);
+            let value = self.value(scope, &[])?;
+            return Some(if self.chance(60) { vec![self.store(scratch, value, &[])] } else { Vec::new() });
+        }
+        target.private.push(scratch.variable);
+        let value = self.value(scope, if target.form == Form::Plain { &[] } else { sweeps })?;
+        let Some(dimension) = self.routine.declaration(scratch).dimensions.first().cloned() else {
+            return Some(vec![Statement::Assign(Reference::scalar(scratch), value)]);
+        };
+        let index = Expression::Index(SCRATCH_INDEX);
+        let element = Reference { place: scratch, subscripts: vec![index.clone()] };
+        let body = vec![Statement::Assign(element, Expression::binary(Operator::Add, value, index))];
+        let first = Expression::Literal(dimension.lower);
+        let last = self.extent(scope, 0)?.plus(dimension.lower - 1);
+        Some(vec![Statement::Loop(Loop { index: SCRATCH_INDEX, first, last, body })])
+    }
+
+    fn add_limits(&mut self, scope: ProcedureId, target: &mut Target) -> Option<()> {
+        for limit in [Limit::NumTeams, Limit::ThreadLimit, Limit::NumThreads] {
+            let is_allowed = if limit == Limit::NumThreads { target.form != Form::TeamsLoop } else { target.has_teams() };
+            if is_allowed && self.chance(12) {
+                let count = self.choose(scope, |variable| variable.role == Role::Count)?;
+                target.limits.push((limit, Expression::scalar(count)));
+            }
+        }
+        Some(())
+    }
+
+    fn sweeps(&mut self, scope: ProcedureId, array: Place) -> Option<Vec<Sweep>> {
+        let declaration = self.routine.declaration(array).clone();
+        let mut sweeps = Vec::new();
+        for (dimension, &Dimension { lower, .. }) in declaration.dimensions.iter().enumerate() {
+            let mut sweep = Sweep { first: Expression::Literal(1), last: self.extent(scope, dimension)?, origin: 1, is_interior: false };
+            match self.random.u32(0..100) {
+                0..12 if declaration.storage != Storage::AssumedSize => {
+                    sweep.first = Expression::Inquire(Inquiry::Lower, array, dimension);
+                    sweep.last = Expression::Inquire(Inquiry::Upper, array, dimension);
+                    sweep.origin = lower;
+                }
+                12..30 => {
+                    sweep = Sweep { first: Expression::Literal(2), last: sweep.last.plus(-1), origin: 1, is_interior: true };
+                }
+                30..37 => sweep.last = Expression::scalar(self.choose(scope, |variable| variable.role == Role::Count)?),
+                _ => {}
+            }
+            sweeps.push(sweep);
+        }
+        Some(sweeps)
+    }
+
+    /// One way to spell the extent of a dimension.
+    fn extent(&mut self, scope: ProcedureId, dimension: usize) -> Option<Expression> {
+        Some(match self.random.u32(0..100) {
+            0..8 => Expression::Literal(self.extents[dimension]),
+            8..35 => {
+                let has_size = |variable: &Variable| {
+                    variable.role == Role::Data && variable.rank() > dimension && variable.storage != Storage::AssumedSize
+                };
+                Expression::Inquire(Inquiry::Size, self.choose(scope, has_size)?, dimension)
+            }
+            _ => Expression::scalar(self.choose(scope, |variable| variable.role == Role::Extent(dimension))?),
+        })
+    }
+
+    /// The element that an iteration works on. A dimension with no loop gets a constant subscript.
+    fn element(&mut self, place: Place, sweeps: &[Sweep], may_be_neighbour: bool) -> Reference {
+        let mut subscripts = Vec::new();
+        for (index, dimension) in self.routine.declaration(place).dimensions.clone().into_iter().enumerate() {
+            subscripts.push(match sweeps.get(index) {
+                Some(sweep) => {
+                    let shift = if may_be_neighbour && sweep.is_interior { self.random.i64(-1..=1) } else { 0 };
+                    Expression::Index(index).plus(dimension.lower - sweep.origin + shift)
+                }
+                None => Expression::Literal(dimension.lower + self.random.i64(0..dimension.extent)),
+            });
+        }
+        Reference { place, subscripts }
+    }
+
+    fn value(&mut self, scope: ProcedureId, sweeps: &[Sweep]) -> Option<Expression> {
+        let mut value = self.term(scope, sweeps)?;
+        if self.chance(50) {
+            let operator = self.weighted(&[(3, Operator::Add), (1, Operator::Subtract)]);
+            value = Expression::binary(operator, value, self.term(scope, sweeps)?);
+        }
+        if self.chance(35)
+            && let Some(step) = self.choose(scope, |variable| variable.role == Role::Step)
+        {
+            value = Expression::binary(Operator::Add, value, Expression::scalar(step));
+        }
+        Some(value.plus(self.random.i64(0..=5)))
+    }
+
+    fn term(&mut self, scope: ProcedureId, sweeps: &[Sweep]) -> Option<Expression> {
+        if !sweeps.is_empty() && self.chance(10) {
+            return Some(Expression::Index(0));
+        }
+        let array = self.choose(scope, |variable| variable.role == Role::Data && variable.rank() > 0)?;
+        let element = Expression::Read(self.element(array, sweeps, true));
+        let factor = match self.random.u32(0..100) {
+            0..30 => Expression::scalar(self.choose(scope, |variable| variable.role == Role::Data && variable.is_scalar())?),
+            30..45 => Expression::Literal(self.random.i64(2..=3)),
+            _ => return Some(element),
+        };
+        Some(Expression::binary(Operator::Multiply, factor, element))
+    }
+}
+
+/// The first dimension is the innermost loop.
+fn nest(sweeps: &[Sweep], mut body: Vec<Statement>) -> Statement {
+    for (index, sweep) in sweeps.iter().enumerate() {
+        body = vec![Statement::Loop(Loop { index, first: sweep.first.clone(), last: sweep.last.clone(), body })];
+    }
+    body.remove(0)
+}

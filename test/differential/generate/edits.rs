@@ -1,0 +1,202 @@
+//! The ways in which a routine grows. An edit need not be careful: the generator undoes it if it
+//! returns `None`, or if the model rejects the result.
+
+use super::{Generator, WORK};
+use crate::syntax::*;
+use std::ops::Range;
+
+pub type Edit = fn(&mut Generator) -> Option<()>;
+
+/// Each edit, with its weight.
+pub const EDITS: &[(u32, Edit)] = &[
+    (4, add_kernel),
+    (5, wrap_in_data_region),
+    (4, wrap_in_enter_and_exit),
+    (6, add_update),
+    (5, add_host_work),
+    (2, add_print),
+    (3, wrap_in_time_loop),
+    (3, move_to_internal_procedure),
+    (1, call_again),
+    (2, add_deferred_chain),
+];
+
+/// A list of statements on the host: a procedure's body, or that of a loop or data region in it.
+struct Site {
+    scope: ProcedureId,
+    path: Vec<usize>,
+}
+
+pub fn add_kernel(generator: &mut Generator) -> Option<()> {
+    let site = generator.site();
+    let target = generator.kernel(site.scope, 12)?;
+    generator.insert(&site, vec![Statement::Target(target)])
+}
+
+fn wrap_in_data_region(generator: &mut Generator) -> Option<()> {
+    let site = generator.site();
+    let (range, body) = generator.stretch(&site)?;
+    let maps = generator.region_maps(site.scope, &body)?;
+    let maps = generator.finish(maps, MapKind::Alloc);
+    generator.replace(&site, range, vec![Statement::Data { maps, body }])
+}
+
+fn wrap_in_enter_and_exit(generator: &mut Generator) -> Option<()> {
+    let site = generator.site();
+    let (range, mut body) = generator.stretch(&site)?;
+    let maps = generator.region_maps(site.scope, &body)?;
+    let (entering, leaving) = generator.enter_and_exit(&maps);
+    body.insert(0, Statement::Transfer { directive: Directive::Enter, maps: entering, tasking: Tasking::default() });
+    body.push(Statement::Transfer { directive: Directive::Exit, maps: leaving, tasking: Tasking::default() });
+    generator.replace(&site, range, body)
+}
+
+fn add_update(generator: &mut Generator) -> Option<()> {
+    let site = generator.site();
+    let place = generator.choose(site.scope, |variable| variable.role == Role::Data)?;
+    let maps = vec![generator.motion(place)];
+    let is_printed = maps[0].kind == MapKind::From && generator.routine.declaration(place).storage != Storage::AssumedSize;
+    let mut statements = vec![Statement::Transfer { directive: Directive::Update, maps, tasking: Tasking::default() }];
+    if is_printed {
+        statements.push(Statement::Print(place));
+    }
+    generator.insert(&site, statements)
+}
+
+fn add_host_work(generator: &mut Generator) -> Option<()> {
+    let site = generator.site();
+    let work = generator.host_work(site.scope, Role::Data)?;
+    generator.insert(&site, vec![work])
+}
+
+fn add_print(generator: &mut Generator) -> Option<()> {
+    let site = generator.site();
+    let is_printable = |variable: &Variable| variable.role == Role::Data && variable.storage != Storage::AssumedSize;
+    let place = generator.choose(site.scope, is_printable)?;
+    generator.insert(&site, vec![Statement::Print(place)])
+}
+
+fn wrap_in_time_loop(generator: &mut Generator) -> Option<()> {
+    let site = generator.site();
+    let (range, body) = generator.stretch(&site)?;
+    let owner = generator.outermost(site.scope);
+    let step = generator.add("step", Variable::new(String::new(), Some(owner), Role::Step));
+    let trips = generator.random.i64(2..=3);
+    generator.replace(&site, range, vec![Statement::TimeLoop { step, trips, body }])
+}
+
+fn move_to_internal_procedure(generator: &mut Generator) -> Option<()> {
+    let site = generator.site();
+    let (range, body) = generator.stretch(&site)?;
+    let callee = generator.routine.procedures.len();
+    let host = Some(generator.outermost(site.scope));
+    generator.routine.procedures.push(Procedure { name: format!("part{callee}"), host, body, ..Procedure::default() });
+    generator.replace(&site, range, vec![Statement::Call { callee, actuals: Vec::new() }])
+}
+
+/// Calls `work` with any arguments that suit, which may swap or alias them.
+fn call_again(generator: &mut Generator) -> Option<()> {
+    let site = generator.site();
+    if generator.outermost(site.scope) != RUN {
+        return None;
+    }
+    let mut actuals = Vec::new();
+    for dummy in generator.routine.procedures[WORK].dummies.clone() {
+        let visible = generator.visible(site.scope);
+        let suitable: Vec<_> = visible.into_iter().filter(|&actual| generator.suits(actual, dummy)).collect();
+        actuals.push(generator.random.choice(suitable)?);
+    }
+    generator.insert(&site, vec![Statement::Call { callee: WORK, actuals }])
+}
+
+/// Deferred kernels, with host work beside them. The wait is next to them, or left to `run`.
+fn add_deferred_chain(generator: &mut Generator) -> Option<()> {
+    let site = generator.site();
+    let length = generator.weighted(&[(2, 1), (4, 2), (1, 3)]);
+    let mut chain = Vec::new();
+    for link in 1..=length {
+        let mut target = generator.kernel(site.scope, 45)?;
+        target.tasking.nowait = link == 1 || link < length || generator.chance(80);
+        if length > 1 || generator.chance(40) {
+            target.tasking.depends = generator.depends(&target);
+        }
+        let output = generator.random.choice(written(&target.body))?;
+        let has_privates = !target.firstprivate.is_empty() || !target.private.is_empty();
+        chain.push(Statement::Target(target));
+        if generator.chance(if has_privates { 70 } else { 15 }) {
+            chain.push(generator.host_work(site.scope, if has_privates { Role::Scratch } else { Role::Data })?);
+        }
+        let declaration = &generator.routine.variables[output.variable];
+        if declaration.role == Role::Data && declaration.storage != Storage::AssumedSize && generator.chance(35) {
+            let tasking = Tasking { nowait: generator.chance(70), depends: vec![(Dependence::InOut, output.variable)] };
+            let maps = vec![generator.motion(output)];
+            chain.push(Statement::Transfer { directive: Directive::Update, maps, tasking });
+        }
+    }
+    if site.scope != RUN && generator.chance(45) {
+        generator.routine.procedures[RUN].body.push(Statement::Taskwait);
+    } else {
+        chain.push(Statement::Taskwait);
+    }
+    generator.insert(&site, chain)
+}
+
+impl Generator {
+    fn kernel(&mut self, scope: ProcedureId, plain_weight: u32) -> Option<Target> {
+        use Form::*;
+        let forms = [(45, TeamsDistributeParallelDo), (25, TeamsLoop), (6, NestedTeams), (5, ParallelDo), (plain_weight, Plain)];
+        let form = self.weighted(&forms);
+        let mut target = self.region(scope, form)?;
+        target.maps = self.target_maps(scope, &target);
+        Some(target)
+    }
+
+    fn site(&mut self) -> Site {
+        let scope = if self.chance(20) { RUN } else { self.random.usize(WORK..self.routine.procedures.len()) };
+        let mut site = Site { scope, path: Vec::new() };
+        loop {
+            let mut nested = Vec::new();
+            for (index, statement) in self.statements_at(&site).iter().enumerate() {
+                if matches!(statement, Statement::Data { .. } | Statement::TimeLoop { .. }) {
+                    nested.push(index);
+                }
+            }
+            match self.random.choice(nested) {
+                Some(index) if self.chance(70) => site.path.push(index),
+                _ => return site,
+            }
+        }
+    }
+
+    fn statements_at(&mut self, site: &Site) -> &mut Vec<Statement> {
+        let mut statements = &mut self.routine.procedures[site.scope].body;
+        for &index in &site.path {
+            let (Statement::Data { body, .. } | Statement::TimeLoop { body, .. }) = &mut statements[index] else {
+                unreachable!("a path leads through data regions and time loops")
+            };
+            statements = body;
+        }
+        statements
+    }
+
+    /// Some neighbouring statements, with a kernel or a call among them.
+    fn stretch(&mut self, site: &Site) -> Option<(Range<usize>, Vec<Statement>)> {
+        let statements = self.statements_at(site).clone();
+        let start = if self.chance(50) { 0 } else { self.random.usize(..=statements.len()) };
+        let end = if self.chance(50) { statements.len() } else { self.random.usize(start..=statements.len()) };
+        let stretch = statements[start..end].to_vec();
+        let launches = |statement: &&Statement| matches!(statement, Statement::Target(_) | Statement::Call { .. });
+        flatten(&stretch).iter().any(launches).then_some((start..end, stretch))
+    }
+
+    fn insert(&mut self, site: &Site, statements: Vec<Statement>) -> Option<()> {
+        let length = self.statements_at(site).len();
+        let position = self.random.usize(..=length);
+        self.replace(site, position..position, statements)
+    }
+
+    fn replace(&mut self, site: &Site, range: Range<usize>, statements: Vec<Statement>) -> Option<()> {
+        self.statements_at(site).splice(range, statements);
+        Some(())
+    }
+}

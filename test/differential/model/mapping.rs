@@ -1,0 +1,175 @@
+//! What map clauses do to memory, by OpenMP's rules of reference counting.
+
+use super::{Checked, Effect, Machine, Mode, memory::BlockId, require};
+use crate::syntax::*;
+use std::ops::Range;
+
+/// All that one construct asks for one scalar, array or component.
+pub struct Entry {
+    place: Place,
+    block: BlockId,
+    range: Range<usize>,
+    motion: Motion,
+}
+
+#[derive(Default, PartialEq)]
+struct Motion {
+    to: bool,
+    from: bool,
+    always_to: bool,
+    always_from: bool,
+    delete: bool,
+}
+
+impl Machine<'_> {
+    /// Splits records into components, and joins the maps of one place. Without a device there are
+    /// no entries.
+    pub fn entries(&mut self, maps: &[Map]) -> Checked<Vec<Entry>> {
+        let mut entries: Vec<Entry> = Vec::new();
+        if self.mode == Mode::Host {
+            return Ok(entries);
+        }
+        for map in maps {
+            for place in self.routine.leaves(map.place) {
+                let block = self.block(place)?;
+                let range = self.range(place, map)?;
+                require(!map.present || self.is_present(block), "data is not present")?;
+                let position = entries.iter().position(|entry| entry.place == place).unwrap_or(entries.len());
+                if position == entries.len() {
+                    entries.push(Entry { place, block, range: range.clone(), motion: Motion::default() });
+                }
+                require(entries[position].range == range, "two sections of one array are mapped together")?;
+                let motion = &mut entries[position].motion;
+                motion.to |= map.kind.copies_in();
+                motion.from |= map.kind.copies_out();
+                motion.always_to |= map.always && map.kind.copies_in();
+                motion.always_from |= map.always && map.kind.copies_out();
+                motion.delete |= map.kind == MapKind::Delete;
+            }
+        }
+        Ok(entries)
+    }
+
+    fn range(&mut self, place: Place, map: &Map) -> Checked<Range<usize>> {
+        let Some((first, last)) = &map.section else {
+            return Ok(0..self.blocks[self.block(place)?].host.len());
+        };
+        let first = self.offset(place, std::slice::from_ref(first))?;
+        let last = self.offset(place, std::slice::from_ref(last))?;
+        require(first <= last, "a section is empty")?;
+        Ok(first..last + 1)
+    }
+
+    pub fn enter(&mut self, entries: &[Entry]) -> Checked {
+        for entry in entries {
+            self.check_aliases(entry, entries)?;
+            let joins_siblings = self.siblings(entry.block).iter().any(|&sibling| self.is_present(sibling));
+            require(self.is_present(entry.block) || !joins_siblings, "a component joins others that are present")?;
+        }
+        for entry in entries {
+            self.note_mapping(entry);
+            let block = &mut self.blocks[entry.block];
+            let is_first = block.retain(&entry.range)?;
+            if entry.motion.always_to || (is_first && entry.motion.to) {
+                block.copy_in(&entry.range)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn exit(&mut self, entries: &[Entry]) -> Checked {
+        for entry in entries.iter().rev() {
+            self.check_aliases(entry, entries)?;
+            self.note_mapping(entry);
+            let is_last = self.blocks[entry.block].release(&entry.range, entry.motion.delete)?;
+            if entry.motion.always_from || (is_last && entry.motion.from) {
+                self.copy_out(entry)?;
+            }
+            if is_last {
+                self.blocks[entry.block].device = None;
+            }
+        }
+        // The runtime has one count for all the components of a record.
+        for entry in entries.iter().filter(|entry| !self.is_present(entry.block)) {
+            let leaves_siblings = self.siblings(entry.block).iter().any(|&sibling| self.is_present(sibling));
+            require(!leaves_siblings, "a component leaves before the others")?;
+        }
+        Ok(())
+    }
+
+    /// An update of absent data is legal but does nothing, so it is rejected too.
+    pub fn update(&mut self, entries: &[Entry]) -> Checked {
+        for entry in entries {
+            self.check_aliases(entry, entries)?;
+            self.note_mapping(entry);
+            if entry.motion.to {
+                self.blocks[entry.block].copy_in(&entry.range)?;
+            } else {
+                self.copy_out(entry)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// A data directive must be alone with its data: what it copies depends on the counts.
+    pub fn claim(&mut self, entries: &[Entry]) {
+        for entry in entries {
+            self.note(entry.block, entry.place.variable, Effect::Claim);
+        }
+    }
+
+    /// The maps that a target has for a variable that it names and no clause lists.
+    pub fn implicit_maps(&self, variable: VariableId, named: &[Place]) -> Checked<Vec<Map>> {
+        let whole = Place::whole(variable);
+        let is_allocatable = |place: &Place| place.component.is_some() && self.routine.declaration(*place).has_descriptor();
+        let used: Vec<Place> = named.iter().copied().filter(|place| place.variable == variable).collect();
+        if self.mode == Mode::Device && used.iter().any(is_allocatable) {
+            if used.iter().all(is_allocatable) {
+                return Ok(used.into_iter().map(|place| Map::new(place, MapKind::ToFrom)).collect());
+            }
+            // flang maps the allocatable components and leaves out the others.
+            for place in self.routine.leaves(whole) {
+                require(self.is_present(self.block(place)?), "flang would map an implicit record in part")?;
+            }
+        }
+        Ok(vec![Map::new(whole, MapKind::ToFrom)])
+    }
+
+    /// Where two names on one construct share storage, OpenMP does not say which decides. So they
+    /// must ask for the same.
+    fn check_aliases(&mut self, entry: &Entry, entries: &[Entry]) -> Checked {
+        for other in entries.iter().filter(|other| other.block == entry.block && other.place != entry.place) {
+            self.facts.maps_aliases = true;
+            require(other.motion == entry.motion && other.range == entry.range, "aliases are mapped differently")?;
+        }
+        Ok(())
+    }
+
+    fn copy_out(&mut self, entry: &Entry) -> Checked {
+        if self.blocks[entry.block].copy_out(&entry.range)? {
+            self.note(entry.block, entry.place.variable, Effect::Write);
+        }
+        Ok(())
+    }
+
+    /// Kernels may share plain data that they only copy in. Each map of a descriptor rewrites the
+    /// device's copy of it, and a record's components share their storage.
+    fn note_mapping(&mut self, entry: &Entry) {
+        let variable = &self.routine.variables[entry.place.variable];
+        let only_reads = entry.motion == Motion { to: true, ..Motion::default() };
+        let is_shared = only_reads && !variable.has_descriptor() && !variable.is_record();
+        self.note(entry.block, entry.place.variable, if is_shared { Effect::Read } else { Effect::Claim });
+        for sibling in self.siblings(entry.block) {
+            self.note(sibling, entry.place.variable, Effect::Claim);
+        }
+    }
+
+    fn is_present(&self, block: BlockId) -> bool {
+        self.blocks[block].device.is_some()
+    }
+
+    fn siblings(&self, block: BlockId) -> Vec<BlockId> {
+        let record = self.blocks[block].record;
+        (0..self.blocks.len()).filter(|&other| record.is_some() && self.blocks[other].record == record).collect()
+    }
+}

@@ -1,0 +1,128 @@
+//! Runs a target region: its captures and private copies, its maps, and its parallel loops.
+
+use super::{Checked, Effect, Machine, Mode, memory::Block, memory::BlockId, require};
+use crate::syntax::*;
+use std::collections::HashMap;
+
+/// What the iterations of a parallel loop have touched.
+#[derive(Default)]
+pub struct Iterations {
+    current: usize,
+    /// Private and reduction variables.
+    exempt: Vec<BlockId>,
+    /// For each cell, the first iteration to touch it, whether another has, and whether any wrote.
+    cells: HashMap<(BlockId, usize), (usize, bool, bool)>,
+}
+
+impl Iterations {
+    pub(super) fn touch(&mut self, block: BlockId, offset: usize, effect: Effect) -> Checked {
+        if self.exempt.contains(&block) {
+            return Ok(());
+        }
+        let (first, is_shared, is_written) = self.cells.entry((block, offset)).or_insert((self.current, false, false));
+        *is_shared |= *first != self.current;
+        *is_written |= effect == Effect::Write;
+        require(!(*is_shared && *is_written), "the iterations of a parallel loop are in a race")
+    }
+}
+
+impl Machine<'_> {
+    pub fn target(&mut self, target: &Target) -> Checked {
+        let named = target.named();
+        let mut maps = target.maps.clone();
+        let mut firstprivate = target.firstprivate.clone();
+        for variable in distinct(named.iter().map(|place| place.variable).collect()) {
+            let is_listed = target.maps.iter().any(|map| map.place.variable == variable);
+            if is_listed || target.private.contains(&variable) || firstprivate.contains(&variable) {
+                continue;
+            }
+            // Only a combined construct maps its reduction variable.
+            let is_reduced = target.reduction.is_some_and(|(_, reduced)| reduced == variable);
+            if self.routine.variables[variable].is_scalar() && !(is_reduced && target.form != Form::NestedTeams) {
+                firstprivate.push(variable);
+            } else {
+                maps.extend(self.implicit_maps(variable, &named)?);
+            }
+        }
+
+        // At the launch, the host evaluates the bounds and takes the firstprivate values.
+        let launch = self.accesses.len();
+        let controls = self.controls(target)?;
+        let entries = self.entries(&maps)?;
+        let shared = self.bindings.clone();
+        let mut captured = Vec::new();
+        for &variable in &firstprivate {
+            let original = self.block(Place::whole(variable))?;
+            self.note(original, variable, Effect::Read);
+            self.privatize(variable, self.blocks[original].host.clone());
+            captured.push(original);
+        }
+        for &variable in &target.private {
+            let original = self.block(Place::whole(variable))?;
+            self.privatize(variable, vec![None; self.blocks[original].host.len()]);
+            captured.push(original);
+        }
+        self.settle(launch, &Tasking::default(), Vec::new())?;
+
+        let start = self.accesses.len();
+        self.enter(&entries)?;
+        self.in_kernel = true;
+        require(self.controls(target)? == controls, "the host and the device disagree on a bound")?;
+        self.region(target)?;
+        self.in_kernel = false;
+        self.exit(&entries)?;
+        self.bindings = shared;
+        self.settle(start, &target.tasking, captured)
+    }
+
+    fn controls(&mut self, target: &Target) -> Checked<Vec<i64>> {
+        target.controls().into_iter().map(|control| self.evaluate(control)).collect()
+    }
+
+    fn privatize(&mut self, variable: VariableId, cells: Vec<Option<i64>>) {
+        self.bindings.insert(Place::whole(variable), self.blocks.len());
+        self.blocks.push(Block { host: cells, is_private: true, ..Block::default() });
+    }
+
+    fn region(&mut self, target: &Target) -> Checked {
+        if target.form == Form::Plain {
+            return self.statements(&target.body);
+        }
+        let mut exempt = Vec::new();
+        for variable in target.private.iter().copied().chain(target.reduction.map(|(_, variable)| variable)) {
+            exempt.push(self.block(Place::whole(variable))?);
+        }
+        self.iterations = Some(Iterations { exempt, ..Iterations::default() });
+        self.parallel_loops(target, &target.body, target.collapse)?;
+        self.iterations = None;
+        Ok(())
+    }
+
+    fn parallel_loops(&mut self, target: &Target, body: &[Statement], depth: usize) -> Checked {
+        if depth == 0 {
+            return self.iteration(target, body);
+        }
+        let [Statement::Loop(outer)] = body else { unreachable!("a loop directive needs a perfect nest") };
+        for value in self.evaluate(&outer.first)?..=self.evaluate(&outer.last)? {
+            self.indices[outer.index] = value;
+            self.parallel_loops(target, &outer.body, depth - 1)?;
+        }
+        Ok(())
+    }
+
+    /// Any iteration may be a thread's first, so private data starts undefined in each.
+    fn iteration(&mut self, target: &Target, body: &[Statement]) -> Checked {
+        if let Some(iterations) = &mut self.iterations {
+            iterations.current += 1;
+        }
+        for &variable in &target.private {
+            let block = self.block(Place::whole(variable))?;
+            self.blocks[block].host.fill(None);
+        }
+        self.statements(body)
+    }
+
+    pub fn on_device(&self) -> bool {
+        self.in_kernel && self.mode == Mode::Device
+    }
+}

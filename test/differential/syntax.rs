@@ -1,0 +1,442 @@
+//! The syntax tree of a routine: one Fortran module, whose procedure `run` prints its results.
+
+pub type VariableId = usize;
+pub type ProcedureId = usize;
+
+/// The procedure that the main program calls.
+pub const RUN: ProcedureId = 0;
+
+#[derive(Clone, Default)]
+pub struct Routine {
+    pub seed: u64,
+    /// The components of each derived type.
+    pub records: Vec<Vec<Variable>>,
+    pub variables: Vec<Variable>,
+    pub procedures: Vec<Procedure>,
+}
+
+#[derive(Clone, Default)]
+pub struct Procedure {
+    pub name: String,
+    /// The procedure that contains this one.
+    pub host: Option<ProcedureId>,
+    pub dummies: Vec<VariableId>,
+    /// Allocates and defines the variables.
+    pub setup: Vec<Statement>,
+    pub body: Vec<Statement>,
+    /// Prints the variables.
+    pub results: Vec<Statement>,
+}
+
+/// A variable, or a component of a derived type.
+#[derive(Clone)]
+pub struct Variable {
+    pub name: String,
+    /// `None` for the module's variables, and for components.
+    pub owner: Option<ProcedureId>,
+    pub role: Role,
+    pub element: Element,
+    pub storage: Storage,
+    pub dimensions: Vec<Dimension>,
+    pub is_dummy: bool,
+    pub is_target: bool,
+    pub is_optional: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    Data,
+    /// Holds the extent that all arrays have in this dimension.
+    Extent(usize),
+    /// Holds a small number of teams, threads or trips.
+    Count,
+    /// Stands in `private` and `firstprivate` clauses. flang refuses a variable that is also in a
+    /// `map` clause of the same scope.
+    Scratch,
+    /// Counts the trips of a time loop.
+    Step,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Element {
+    Integer(u8),
+    Real(u8),
+    Record(usize),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Storage {
+    /// A scalar, or an array with constant bounds.
+    Fixed,
+    /// Bounds known at run time: an automatic array, or an explicit-shape dummy.
+    Sized,
+    Saved,
+    Allocatable,
+    Pointer,
+    AssumedShape,
+    AssumedSize,
+    Value,
+}
+
+#[derive(Clone)]
+pub struct Dimension {
+    pub lower: i64,
+    pub extent: i64,
+    /// How a declaration or an `allocate` spells the upper bound.
+    pub upper: Expression,
+}
+
+/// A variable, or one component of it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Place {
+    pub variable: VariableId,
+    pub component: Option<usize>,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Reference {
+    pub place: Place,
+    pub subscripts: Vec<Expression>,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Expression {
+    Literal(i64),
+    /// One of the loop indices, which each procedure declares for itself.
+    Index(usize),
+    Read(Reference),
+    /// An inquiry about one dimension of an array.
+    Inquire(Inquiry, Place, usize),
+    Binary(Operator, Box<Expression>, Box<Expression>),
+}
+
+pub const INDICES: [&str; 3] = ["i", "j", "k"];
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Inquiry {
+    Size,
+    Lower,
+    Upper,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    Max,
+    Min,
+}
+
+#[derive(Clone)]
+pub enum Statement {
+    Assign(Reference, Expression),
+    Loop(Loop),
+    TimeLoop { step: VariableId, trips: i64, body: Vec<Statement> },
+    Allocate(Place),
+    Associate { pointer: VariableId, target: VariableId },
+    Print(Place),
+    Call { callee: ProcedureId, actuals: Vec<VariableId> },
+    Target(Target),
+    Data { maps: Vec<Map>, body: Vec<Statement> },
+    Transfer { directive: Directive, maps: Vec<Map>, tasking: Tasking },
+    Taskwait,
+}
+
+#[derive(Clone)]
+pub struct Loop {
+    pub index: usize,
+    pub first: Expression,
+    pub last: Expression,
+    pub body: Vec<Statement>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Directive {
+    Enter,
+    Exit,
+    Update,
+}
+
+#[derive(Clone, Default)]
+pub struct Target {
+    pub form: Form,
+    /// How many loops of the nest run in parallel.
+    pub collapse: usize,
+    pub maps: Vec<Map>,
+    pub private: Vec<VariableId>,
+    pub firstprivate: Vec<VariableId>,
+    pub reduction: Option<(Operator, VariableId)>,
+    pub limits: Vec<(Limit, Expression)>,
+    pub tasking: Tasking,
+    /// One loop nest, unless the form is `Plain`.
+    pub body: Vec<Statement>,
+}
+
+#[derive(Clone, Copy, PartialEq, Default)]
+pub enum Form {
+    #[default]
+    Plain,
+    TeamsDistributeParallelDo,
+    /// The same, with `target` as a directive of its own.
+    NestedTeams,
+    TeamsLoop,
+    ParallelDo,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Limit {
+    NumTeams,
+    NumThreads,
+    ThreadLimit,
+}
+
+#[derive(Clone, Default)]
+pub struct Tasking {
+    pub nowait: bool,
+    pub depends: Vec<(Dependence, VariableId)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Dependence {
+    In,
+    Out,
+    InOut,
+}
+
+#[derive(Clone)]
+pub struct Map {
+    pub place: Place,
+    /// The first and last subscript, for an array of rank 1.
+    pub section: Option<(Expression, Expression)>,
+    pub kind: MapKind,
+    pub always: bool,
+    pub present: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum MapKind {
+    To,
+    From,
+    ToFrom,
+    Alloc,
+    Release,
+    Delete,
+}
+
+impl Routine {
+    pub fn declaration(&self, place: Place) -> &Variable {
+        match place.component {
+            Some(component) => &self.components(place.variable)[component],
+            None => &self.variables[place.variable],
+        }
+    }
+
+    /// Empty unless the variable is a record.
+    pub fn components(&self, variable: VariableId) -> &[Variable] {
+        match self.variables[variable].element {
+            Element::Record(record) => &self.records[record],
+            _ => &[],
+        }
+    }
+
+    /// The scalars and arrays of numbers that make up a place.
+    pub fn leaves(&self, place: Place) -> Vec<Place> {
+        if !self.declaration(place).is_record() {
+            return vec![place];
+        }
+        (0..self.components(place.variable).len()).map(|index| Place { component: Some(index), ..place }).collect()
+    }
+
+    /// Every statement of the procedures' bodies, at any depth.
+    pub fn statements(&self) -> Vec<&Statement> {
+        self.procedures.iter().flat_map(|procedure| flatten(&procedure.body)).collect()
+    }
+
+    pub fn targets(&self) -> Vec<&Target> {
+        targets(self.statements())
+    }
+}
+
+impl Variable {
+    pub fn new(name: String, owner: Option<ProcedureId>, role: Role) -> Self {
+        Self {
+            name,
+            owner,
+            role,
+            element: Element::Integer(4),
+            storage: Storage::Fixed,
+            dimensions: Vec::new(),
+            is_dummy: false,
+            is_target: false,
+            is_optional: false,
+        }
+    }
+
+    pub fn rank(&self) -> usize {
+        self.dimensions.len()
+    }
+
+    pub fn is_record(&self) -> bool {
+        matches!(self.element, Element::Record(_))
+    }
+
+    pub fn is_scalar(&self) -> bool {
+        self.rank() == 0 && !self.is_record()
+    }
+
+    pub fn is_allocated_later(&self) -> bool {
+        matches!(self.storage, Storage::Allocatable | Storage::Pointer)
+    }
+
+    pub fn has_descriptor(&self) -> bool {
+        self.is_allocated_later() || self.storage == Storage::AssumedShape
+    }
+}
+
+impl Place {
+    pub fn whole(variable: VariableId) -> Self {
+        Self { variable, component: None }
+    }
+}
+
+impl Reference {
+    pub fn scalar(place: Place) -> Self {
+        Self { place, subscripts: Vec::new() }
+    }
+}
+
+impl Expression {
+    pub fn scalar(place: Place) -> Self {
+        Self::Read(Reference::scalar(place))
+    }
+
+    pub fn binary(operator: Operator, left: Self, right: Self) -> Self {
+        Self::Binary(operator, Box::new(left), Box::new(right))
+    }
+
+    pub fn plus(self, offset: i64) -> Self {
+        match self {
+            Self::Literal(value) => Self::Literal(value + offset),
+            _ if offset == 0 => self,
+            _ if offset < 0 => Self::binary(Operator::Subtract, self, Self::Literal(-offset)),
+            _ => Self::binary(Operator::Add, self, Self::Literal(offset)),
+        }
+    }
+
+    pub fn places(&self) -> Vec<Place> {
+        match self {
+            Self::Literal(_) | Self::Index(_) => Vec::new(),
+            Self::Read(reference) => vec![reference.place],
+            Self::Inquire(_, place, _) => vec![*place],
+            Self::Binary(_, left, right) => [left.places(), right.places()].concat(),
+        }
+    }
+}
+
+impl Statement {
+    pub fn children(&self) -> &[Statement] {
+        match self {
+            Self::Loop(Loop { body, .. })
+            | Self::TimeLoop { body, .. }
+            | Self::Target(Target { body, .. })
+            | Self::Data { body, .. } => body,
+            _ => &[],
+        }
+    }
+
+    pub fn maps(&self) -> &[Map] {
+        match self {
+            Self::Target(Target { maps, .. }) | Self::Data { maps, .. } | Self::Transfer { maps, .. } => maps,
+            _ => &[],
+        }
+    }
+}
+
+impl Target {
+    pub fn has_teams(&self) -> bool {
+        !matches!(self.form, Form::Plain | Form::ParallelDo)
+    }
+
+    /// The loop bounds and the team and thread counts.
+    pub fn controls(&self) -> Vec<&Expression> {
+        let mut found: Vec<_> = self.limits.iter().map(|(_, limit)| limit).collect();
+        for statement in flatten(&self.body) {
+            if let Statement::Loop(inner) = statement {
+                found.extend([&inner.first, &inner.last]);
+            }
+        }
+        found
+    }
+
+    /// The places that the region names, each once.
+    pub fn named(&self) -> Vec<Place> {
+        let mut found = [read(&self.body), written(&self.body)].concat();
+        found.extend(self.controls().into_iter().flat_map(Expression::places));
+        distinct(found)
+    }
+}
+
+impl Map {
+    pub fn new(place: Place, kind: MapKind) -> Self {
+        Self { place, section: None, kind, always: false, present: false }
+    }
+}
+
+impl MapKind {
+    pub fn copies_in(self) -> bool {
+        matches!(self, Self::To | Self::ToFrom)
+    }
+
+    pub fn copies_out(self) -> bool {
+        matches!(self, Self::From | Self::ToFrom)
+    }
+}
+
+/// The statements and all that they contain.
+pub fn flatten(statements: &[Statement]) -> Vec<&Statement> {
+    let mut found = Vec::new();
+    for statement in statements {
+        found.push(statement);
+        found.extend(flatten(statement.children()));
+    }
+    found
+}
+
+pub fn targets(statements: Vec<&Statement>) -> Vec<&Target> {
+    let mut found = Vec::new();
+    for statement in statements {
+        if let Statement::Target(target) = statement {
+            found.push(target);
+        }
+    }
+    found
+}
+
+/// The places on the right of an assignment.
+pub fn read(statements: &[Statement]) -> Vec<Place> {
+    let mut found = Vec::new();
+    for statement in flatten(statements) {
+        if let Statement::Assign(_, value) = statement {
+            found.extend(value.places());
+        }
+    }
+    distinct(found)
+}
+
+/// The places on the left of an assignment.
+pub fn written(statements: &[Statement]) -> Vec<Place> {
+    let mut found = Vec::new();
+    for statement in flatten(statements) {
+        if let Statement::Assign(reference, _) = statement {
+            found.push(reference.place);
+        }
+    }
+    distinct(found)
+}
+
+pub fn distinct<T: Ord>(mut items: Vec<T>) -> Vec<T> {
+    items.sort();
+    items.dedup();
+    items
+}
