@@ -1,8 +1,9 @@
 //! A routine with its right answers, and what its shape says about where it can be judged.
 
 use crate::{
-    generate,
-    model::{self, Mode, Prediction},
+    flang_faults, generate,
+    model::{self, Checked, Mode, Prediction},
+    prune::prune,
     syntax::*,
 };
 
@@ -21,9 +22,13 @@ pub enum Peer {
 
 impl Case {
     pub fn new(seed: u64) -> Self {
-        let routine = generate::routine(seed);
-        let prediction = model::predict(&routine).expect("the generator keeps only what the model accepts");
-        Self { routine, prediction }
+        Self::of(generate::routine(seed)).expect("the generator keeps only what the model accepts")
+    }
+
+    pub fn of(mut routine: Routine) -> Checked<Self> {
+        prune(&mut routine);
+        let prediction = accept(&routine)?;
+        Ok(Self { routine, prediction })
     }
 
     pub fn seed(&self) -> u64 {
@@ -60,6 +65,13 @@ impl Case {
     pub fn needs_data_kept_alive(&self) -> bool {
         self.prediction.facts.outlives_launcher || self.prediction.facts.changes_captured
     }
+}
+
+/// Predicts the results of a routine that has a right answer, and that flang can be expected to give.
+pub fn accept(routine: &Routine) -> Checked<Prediction> {
+    let prediction = model::predict(routine)?;
+    flang_faults::check(routine)?;
+    Ok(prediction)
 }
 
 fn has_privates(target: &Target) -> bool {

@@ -4,11 +4,12 @@ use crate::{
     case::{Case, Peer},
     execute::{self, Build},
     model::Mode,
+    reduce::reduce,
     support,
 };
 use std::{
     fs,
-    path::{Path, PathBuf},
+    path::PathBuf,
 };
 
 /// Without this pass, a deferred target reads its launcher's data late, as under stock flang.
@@ -20,6 +21,7 @@ pub struct Setting {
     /// The object that stock flang needs to link kernels for the CPU device.
     pub device_runtime: PathBuf,
     pub failures: PathBuf,
+    pub reduces: bool,
 }
 
 /// The routines of one program.
@@ -65,6 +67,7 @@ impl Batch {
         let mut right_in_stock = Vec::new();
         for peer in [Peer::Stock, Peer::Staged] {
             let mut runs = all.clone();
+            if std::env::var_os("ONLY").is_some() {runs.clear();}
             runs.retain(|run| run.case.peer() == Some(peer));
             let faults = find_faults(&setting.stock(peer, self.level), &runs);
             if peer == Peer::Stock {
@@ -90,6 +93,7 @@ impl Batch {
         host_only.name += "-host-only";
         let builds = [(setting.ours("-O0"), &all), (setting.ours("-O2"), &all), (host_only, &all), (without, &right_in_stock)];
 
+        let builds = builds.into_iter().take(if std::env::var_os("ONLY").is_some() {1} else {9});
         let mut reports = Vec::new();
         let mut wrong = Vec::new();
         for (build, runs) in builds {
@@ -97,7 +101,7 @@ impl Batch {
                 // One report is enough for a routine, and the first build is the plainest.
                 if !wrong.contains(&fault.run.case.seed()) {
                     wrong.push(fault.run.case.seed());
-                    reports.push(keep(&fault, &build, &cases_of(runs), &setting.failures));
+                    reports.push(keep(&fault, &build, &cases_of(runs), setting));
                 }
             }
         }
@@ -157,12 +161,9 @@ fn find_faults<'a>(build: &Build, runs: &[Run<'a>]) -> Vec<Fault<'a>> {
         Err(messages) => return find_what_does_not_compile(build, &runs, &messages),
     };
     let mut faults = Vec::new();
-    for &mode in build.modes() {
-        let in_mode: Vec<_> = runs.iter().copied().filter(|run| run.mode == mode).collect();
-        for (&run, fault) in in_mode.iter().zip(program.check(&cases_of(&in_mode), mode)) {
-            if let Some(description) = fault {
-                faults.push(Fault { run, does_not_compile: false, description });
-            }
+    for run in runs {
+        if let Err(description) = program.check(run.case, run.mode) {
+            faults.push(Fault { run, does_not_compile: false, description });
         }
     }
     faults
@@ -184,14 +185,20 @@ fn find_what_does_not_compile<'a>(build: &Build, runs: &[Run<'a>], messages: &st
 }
 
 /// Writes the routine as a program of its own, with a script that repeats the failure.
-fn keep(fault: &Fault, build: &Build, company: &[&Case], failures: &Path) -> String {
+fn keep(fault: &Fault, build: &Build, company: &[&Case], setting: &Setting) -> String {
     let Run { case, mode } = fault.run;
-    let folder = failures.join(format!("{}-{}", case.seed(), build.name));
+    let still_fails = |case: &Case| {
+        let faults = find_faults(build, &[Run { case, mode }]);
+        faults.iter().any(|new| new.does_not_compile == fault.does_not_compile)
+    };
+    let reduced = (setting.reduces && still_fails(case)).then(|| reduce(case, still_fails));
+    let case = reduced.as_ref().unwrap_or(case);
+    let folder = setting.failures.join(format!("{}-{}", case.seed(), build.name));
     let quoted = |words: Vec<String>| shlex::try_join(words.iter().map(String::as_str)).unwrap();
     let script = format!(
         "#!/bin/sh\nset -e\ncd \"$(dirname \"$0\")\"\n{}\n{}\n",
         quoted(build.command()),
-        quoted(build.run_command(mode, &[case]))
+        quoted(execute::run_command(case, mode))
     );
     fs::create_dir_all(&folder).unwrap();
     fs::write(folder.join("program.f90"), execute::source(&[case])).unwrap();

@@ -30,8 +30,7 @@ pub struct Build {
     pub has_device: bool,
 }
 
-pub struct Program<'a> {
-    build: &'a Build,
+pub struct Program {
     folder: TempDir,
 }
 
@@ -51,64 +50,40 @@ impl Build {
         words
     }
 
-    /// The command that runs the routines with these seeds.
-    pub fn run_command(&self, mode: Mode, cases: &[&Case]) -> Vec<String> {
-        let offload = match mode {
-            Mode::Device => "OMP_TARGET_OFFLOAD=MANDATORY",
-            Mode::Host => "OMP_TARGET_OFFLOAD=DISABLED",
-        };
-        let mut words = vec!["timeout", SECONDS, "env", offload];
-        words.extend(ENVIRONMENT);
-        words.push("./program");
-        words.into_iter().map(String::from).chain(cases.iter().map(|case| case.seed().to_string())).collect()
-    }
-
     /// The error holds the compiler's messages.
-    pub fn compile(&self, cases: &[&Case]) -> Result<Program<'_>, String> {
+    pub fn compile(&self, cases: &[&Case]) -> Result<Program, String> {
         let folder = tempfile::tempdir().unwrap();
         fs::write(folder.path().join("program.f90"), source(cases)).unwrap();
         let output = execute(&self.command(), folder.path());
-        if output.status.success() { Ok(Program { build: self, folder }) } else { Err(ending(&output)) }
+        if output.status.success() { Ok(Program { folder }) } else { Err(ending(&output)) }
     }
 }
 
-impl Program<'_> {
-    /// What is wrong with each routine, if anything. They share a process until one goes wrong, and
-    /// the rest start afresh, so that no routine suffers from another's fault.
-    pub fn check(&self, cases: &[&Case], mode: Mode) -> Vec<Option<String>> {
-        let mut faults = Vec::new();
-        while faults.len() < cases.len() {
-            let rest = &cases[faults.len()..];
-            let output = execute(&self.build.run_command(mode, rest), self.folder.path());
-            let text = String::from_utf8_lossy(&output.stdout);
-            let mut lines = text.lines().map(normalized);
-            let mut found = Vec::new();
-            for case in rest {
-                let fault = difference(case, mode, &mut lines);
-                found.push(fault.map(|fault| format!("{fault}\n{}", ending(&output))));
-                if found.last().is_some_and(Option::is_some) {
-                    break;
-                }
+impl Program {
+    /// Says what is wrong with a routine, if anything. Each has a process of its own, since flang
+    /// leaves some descriptors and records mapped, where a later routine would find them.
+    pub fn check(&self, case: &Case, mode: Mode) -> Result<(), String> {
+        let output = execute(&run_command(case, mode), self.folder.path());
+        let printed: Vec<_> = String::from_utf8_lossy(&output.stdout).lines().map(normalized).collect();
+        let expected = case.expected(mode);
+        for index in 0..expected.len().max(printed.len()) {
+            if expected.get(index) != printed.get(index) {
+                let [expected, printed] = [expected, &printed].map(|lines| lines.get(index).map_or("nothing", String::as_str));
+                return Err(format!("expected: {expected}\n printed: {printed}\n{}", ending(&output)));
             }
-            if !output.status.success() && found.iter().all(Option::is_none) {
-                // The process failed on its way out, so only separate runs can show the culprit.
-                found = match rest {
-                    [_] => vec![Some(ending(&output))],
-                    _ => self.check_apart(rest, mode, &output),
-                };
-            }
-            faults.extend(found);
         }
-        faults
+        if output.status.success() { Ok(()) } else { Err(ending(&output)) }
     }
+}
 
-    fn check_apart(&self, cases: &[&Case], mode: Mode, together: &Output) -> Vec<Option<String>> {
-        let mut faults: Vec<_> = cases.iter().flat_map(|case| self.check(&[case], mode)).collect();
-        if faults.iter().all(Option::is_none) {
-            faults[0] = Some(format!("fails only with the routines after it\n{}", ending(together)));
-        }
-        faults
-    }
+pub fn run_command(case: &Case, mode: Mode) -> Vec<String> {
+    let offload = match mode {
+        Mode::Device => "OMP_TARGET_OFFLOAD=MANDATORY",
+        Mode::Host => "OMP_TARGET_OFFLOAD=DISABLED",
+    };
+    let seed = case.seed().to_string();
+    let words = [&["timeout", SECONDS, "env", offload][..], &ENVIRONMENT, &["./program", &seed]].concat();
+    words.into_iter().map(String::from).collect()
 }
 
 pub fn source(cases: &[&Case]) -> String {
@@ -119,18 +94,6 @@ pub fn source(cases: &[&Case]) -> String {
 pub fn execute(words: &[String], folder: &Path) -> Output {
     let output = Command::new(&words[0]).args(&words[1..]).current_dir(folder).output();
     output.unwrap_or_else(|error| panic!("cannot run {}: {error}", words[0]))
-}
-
-/// Takes one routine's lines, and describes the first that is wrong.
-fn difference(case: &Case, mode: Mode, lines: &mut impl Iterator<Item = String>) -> Option<String> {
-    let end = format!("end {}", case.seed());
-    for expected in case.expected(mode).iter().chain([&end]) {
-        let printed = lines.next().unwrap_or_else(|| "nothing more".into());
-        if printed != *expected {
-            return Some(format!("expected: {expected}\n printed: {printed}"));
-        }
-    }
-    None
 }
 
 /// Spells reals that are whole numbers as the model does.

@@ -1,5 +1,4 @@
-//! Prints routines as a Fortran program. The program's arguments are the seeds of the routines to
-//! run. It prints a line for each result, and `end SEED` after each routine.
+//! Prints routines as a Fortran program. The program's argument is the seed of the routine to run.
 
 use crate::syntax::*;
 
@@ -13,21 +12,15 @@ pub fn program(routines: &[&Routine]) -> String {
         text += &printer.text;
         let seed = routine.seed;
         uses += &format!("  use routine_{seed}, only: run_{seed} => run\n");
-        cases += &format!("    case ('{seed}')\n      call run_{seed}()\n");
+        cases += &format!("  case ('{seed}')\n    call run_{seed}()\n");
     }
     format!(
         "{text}program differential
-  use iso_fortran_env, only: output_unit
 {uses}  implicit none
   character(20) :: seed
-  integer :: argument
-  do argument = 1, command_argument_count()
-    call get_command_argument(argument, seed)
-    select case (seed)
-{cases}    end select
-    print '(2a)', 'end ', trim(seed)
-    flush(output_unit)
-  end do
+  call get_command_argument(1, seed)
+  select case (seed)
+{cases}  end select
 end program
 "
     )
@@ -92,7 +85,7 @@ impl Printer<'_> {
     /// The variables of the module or of a procedure, its statements, and the procedures in it.
     fn scope(&mut self, scope: Option<ProcedureId>, statements: impl FnOnce(&mut Self)) {
         let routine = self.routine;
-        for variable in routine.variables.iter().filter(|variable| variable.owner == scope) {
+        for variable in routine.variables.iter().filter(|variable| variable.owner == scope && !variable.is_dropped) {
             self.declare(variable);
         }
         statements(self);

@@ -4,9 +4,12 @@
 mod case;
 mod compare;
 mod execute;
+mod flang_faults;
 mod fortran;
 mod generate;
 mod model;
+mod prune;
+mod reduce;
 //mod shapes;
 #[allow(dead_code, reason = "each test target uses its own part")]
 #[path = "../support.rs"]
@@ -40,6 +43,9 @@ struct Options {
     /// The offload-flang to test
     #[arg(long, value_name = "PATH", default_value = env!("CARGO_BIN_EXE_offload-flang"))]
     compiler: PathBuf,
+    /// Shrink each failing routine before keeping it, which takes up to a minute
+    #[arg(long)]
+    reduce: bool,
     /// Print the routines as one program, and run nothing
     #[arg(long)]
     print: bool,
@@ -61,6 +67,7 @@ fn main() -> ExitCode {
         compiler: path::absolute(&options.compiler).unwrap(),
         device_runtime: compile_device_runtime(folder.path()),
         failures: Path::new(env!("CARGO_TARGET_TMPDIR")).join("differential"),
+        reduces: options.reduce,
     });
     let passes = default_passes(&setting.compiler);
     let total = Arc::new(Mutex::new(Tally::default()));

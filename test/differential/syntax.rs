@@ -41,6 +41,8 @@ pub struct Variable {
     pub is_dummy: bool,
     pub is_target: bool,
     pub is_optional: bool,
+    /// Nothing uses it, so it is not declared.
+    pub is_dropped: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -270,6 +272,7 @@ impl Variable {
             is_dummy: false,
             is_target: false,
             is_optional: false,
+            is_dropped: false,
         }
     }
 
@@ -342,6 +345,23 @@ impl Statement {
             | Self::Target(Target { body, .. })
             | Self::Data { body, .. } => body,
             _ => &[],
+        }
+    }
+
+    pub fn children_mut(&mut self) -> Option<&mut Vec<Statement>> {
+        match self {
+            Self::Loop(Loop { body, .. })
+            | Self::TimeLoop { body, .. }
+            | Self::Target(Target { body, .. })
+            | Self::Data { body, .. } => Some(body),
+            _ => None,
+        }
+    }
+
+    pub fn tasking(&self) -> Option<&Tasking> {
+        match self {
+            Self::Target(Target { tasking, .. }) | Self::Transfer { tasking, .. } => Some(tasking),
+            _ => None,
         }
     }
 

@@ -134,8 +134,8 @@ impl Generator {
         if let [dimension] = &declaration.dimensions[..]
             && (declaration.storage == Storage::AssumedSize || self.chance(15))
         {
-            // The bounds of a component may name a variable that this procedure cannot see.
-            let is_visible = place.component.is_none() && declaration.storage != Storage::Allocatable && declaration.storage != Storage::Pointer;
+            // The bounds of an allocation may name a variable that this procedure cannot see.
+            let is_visible = !declaration.is_allocated_later();
             let constant = Expression::Literal(dimension.lower + dimension.extent - 1);
             let last = if is_visible { dimension.upper.clone() } else { constant };
             map.section = Some((Expression::Literal(dimension.lower), last));

@@ -171,10 +171,7 @@ impl Generator {
     fn statements_at(&mut self, site: &Site) -> &mut Vec<Statement> {
         let mut statements = &mut self.routine.procedures[site.scope].body;
         for &index in &site.path {
-            let (Statement::Data { body, .. } | Statement::TimeLoop { body, .. }) = &mut statements[index] else {
-                unreachable!("a path leads through data regions and time loops")
-            };
-            statements = body;
+            statements = statements[index].children_mut().expect("a path leads through regions and loops");
         }
         statements
     }

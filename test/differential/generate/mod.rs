@@ -6,7 +6,7 @@ mod compute;
 mod edits;
 mod variables;
 
-use crate::{model, syntax::*};
+use crate::{case::accept, syntax::*};
 use edits::{EDITS, Edit};
 
 /// The module procedure that `run` calls, and that holds most kernels.
@@ -44,7 +44,7 @@ impl Generator {
     fn apply(&mut self, edit: Edit) {
         let before = self.routine.clone();
         for _ in 0..ATTEMPTS {
-            if edit(self).is_some() && model::predict(&self.routine).is_ok() {
+            if edit(self).is_some() && accept(&self.routine).is_ok() {
                 return;
             }
             self.routine = before.clone();

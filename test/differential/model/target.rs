@@ -30,15 +30,20 @@ impl Machine<'_> {
     pub fn target(&mut self, target: &Target) -> Checked {
         let named = target.named();
         let mut maps = target.maps.clone();
+        // A combined construct maps its reduction variable, whatever else is asked for it.
+        if let Some((_, variable)) = target.reduction
+            && target.form != Form::NestedTeams
+        {
+            maps.push(Map::new(Place::whole(variable), MapKind::ToFrom));
+        }
+        let listed: Vec<_> = maps.iter().map(|map| map.place.variable).collect();
         let mut firstprivate = target.firstprivate.clone();
         for variable in distinct(named.iter().map(|place| place.variable).collect()) {
-            let is_listed = target.maps.iter().any(|map| map.place.variable == variable);
-            if is_listed || target.private.contains(&variable) || firstprivate.contains(&variable) {
+            if listed.contains(&variable) || target.private.contains(&variable) || firstprivate.contains(&variable) {
                 continue;
             }
-            // Only a combined construct maps its reduction variable.
-            let is_reduced = target.reduction.is_some_and(|(_, reduced)| reduced == variable);
-            if self.routine.variables[variable].is_scalar() && !(is_reduced && target.form != Form::NestedTeams) {
+            require(self.routine.variables[variable].storage != Storage::AssumedSize, "an assumed size is not mapped")?;
+            if self.routine.variables[variable].is_scalar() {
                 firstprivate.push(variable);
             } else {
                 maps.extend(self.implicit_maps(variable, &named)?);
