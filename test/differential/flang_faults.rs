@@ -4,36 +4,23 @@
 use crate::{model::Checked, syntax::*};
 
 pub fn check(routine: &Routine) -> Checked {
-    for statement in routine.statements() {
-        if defers_mapper_of_allocatable_record(routine, statement) {
-            return Err("a deferred target crashes on an allocatable record with allocatable components");
-        }
-        if writes_firstprivate_scalar_in_its_data_region(routine, statement) {
-            return Err("on the host, a scalar in a data region's map is not firstprivate in the region's targets");
+    for target in routine.targets() {
+        if writes_firstprivate_scalar_of_data_directive(routine, target) {
+            return Err("on the host, a scalar that a data directive has mapped is no longer firstprivate");
         }
     }
     Ok(())
 }
 
-fn defers_mapper_of_allocatable_record(routine: &Routine, statement: &Statement) -> bool {
-    let Statement::Target(target) = statement else { return false };
-    let is_at_fault = |variable: VariableId| {
-        routine.variables[variable].is_allocated_later() && routine.components(variable).iter().any(Variable::has_descriptor)
-    };
-    let mut places = target.named().into_iter().chain(target.maps.iter().map(|map| map.place));
-    target.tasking.nowait && places.any(|place| is_at_fault(place.variable))
-}
-
-fn writes_firstprivate_scalar_in_its_data_region(routine: &Routine, statement: &Statement) -> bool {
-    let Statement::Data { maps, body } = statement else { return false };
-    for target in targets(flatten(body)) {
-        for place in written(&target.body) {
-            let lists = |maps: &[Map]| maps.iter().any(|map| map.place == place);
-            let is_firstprivate = routine.variables[place.variable].is_scalar() && target.form == Form::Plain && !lists(&target.maps);
-            if is_firstprivate && lists(maps) {
-                return true;
-            }
+fn writes_firstprivate_scalar_of_data_directive(routine: &Routine, target: &Target) -> bool {
+    let mut in_data_directives = Vec::new();
+    for statement in routine.statements() {
+        if !matches!(statement, Statement::Target(_)) {
+            in_data_directives.extend(statement.maps().iter().map(|map| map.place));
         }
     }
-    false
+    written(&target.body).into_iter().any(|place| {
+        let is_listed = target.maps.iter().any(|map| map.place == place) || target.reduction.is_some();
+        routine.variables[place.variable].is_scalar() && !is_listed && in_data_directives.contains(&place)
+    })
 }

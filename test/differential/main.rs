@@ -10,7 +10,7 @@ mod generate;
 mod model;
 mod prune;
 mod reduce;
-//mod shapes;
+mod shapes;
 #[allow(dead_code, reason = "each test target uses its own part")]
 #[path = "../support.rs"]
 mod support;
@@ -71,7 +71,7 @@ fn main() -> ExitCode {
     });
     let passes = default_passes(&setting.compiler);
     let total = Arc::new(Mutex::new(Tally::default()));
-    let mut trials = vec![];//Trial::test("the quick share has every shape", || shapes::check(QUICK_SHARE))];
+    let mut trials = vec![Trial::test("the quick share has every shape", || shapes::check(QUICK_SHARE))];
     for batch_seeds in programs(seeds) {
         // These follow from the seeds, so a routine meets the same builds when it runs alone.
         let number = (batch_seeds.start / ROUTINES_PER_PROGRAM) as usize;

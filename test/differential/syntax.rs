@@ -250,6 +250,12 @@ impl Routine {
         (0..self.components(place.variable).len()).map(|index| Place { component: Some(index), ..place }).collect()
     }
 
+    /// Whether flang maps this place through a mapper of its own making.
+    pub fn has_mapper(&self, place: Place) -> bool {
+        let declaration = self.declaration(place);
+        declaration.is_record() && (declaration.has_descriptor() || self.components(place.variable).iter().any(Variable::has_descriptor))
+    }
+
     /// Every statement of the procedures' bodies, at any depth.
     pub fn statements(&self) -> Vec<&Statement> {
         self.procedures.iter().flat_map(|procedure| flatten(&procedure.body)).collect()

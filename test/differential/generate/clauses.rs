@@ -25,6 +25,10 @@ impl Generator {
             }
             for place in self.items(variable, &named) {
                 let overlaps = |other: &Place| *other == place || Place::whole(other.variable) == place;
+                let is_bound = place.component.is_some() && !read.contains(&place) && !written.contains(&place);
+                if is_bound && self.routine.variables[variable].has_descriptor() && self.chance(60) {
+                    continue;
+                }
                 let kind = match (read.iter().any(overlaps), written.iter().any(overlaps)) {
                     (true, true) => self.weighted(&[(12, ToFrom), (2, To), (1, From), (1, Alloc)]),
                     (false, true) => self.weighted(&[(8, From), (6, ToFrom), (1, To), (1, Alloc)]),
@@ -130,7 +134,7 @@ impl Generator {
             map.kind = To;
         }
         map.always = map.kind != Alloc && self.chance(8);
-        map.present = self.chance(4);
+        map.present = self.chance(7);
         if let [dimension] = &declaration.dimensions[..]
             && (declaration.storage == Storage::AssumedSize || self.chance(15))
         {

@@ -43,7 +43,7 @@ impl Generator {
         if form == Form::Plain {
             target.body = before;
             target.body.push(nest(&sweeps, inner));
-            if self.chance(60) {
+            if self.chance(70) {
                 target.body.push(self.scalar_assignment(scope, Role::Data)?);
             }
         } else {

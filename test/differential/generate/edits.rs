@@ -16,9 +16,9 @@ pub const EDITS: &[(u32, Edit)] = &[
     (5, add_host_work),
     (2, add_print),
     (3, wrap_in_time_loop),
-    (3, move_to_internal_procedure),
+    (4, move_to_internal_procedure),
     (1, call_again),
-    (2, add_deferred_chain),
+    (4, add_deferred_chain),
 ];
 
 /// A list of statements on the host: a procedure's body, or that of a loop or data region in it.
@@ -29,7 +29,7 @@ struct Site {
 
 pub fn add_kernel(generator: &mut Generator) -> Option<()> {
     let site = generator.site();
-    let target = generator.kernel(site.scope, 12)?;
+    let target = generator.kernel(site.scope, 18)?;
     generator.insert(&site, vec![Statement::Target(target)])
 }
 
@@ -112,10 +112,10 @@ fn call_again(generator: &mut Generator) -> Option<()> {
 /// Deferred kernels, with host work beside them. The wait is next to them, or left to `run`.
 fn add_deferred_chain(generator: &mut Generator) -> Option<()> {
     let site = generator.site();
-    let length = generator.weighted(&[(2, 1), (4, 2), (1, 3)]);
+    let length = generator.weighted(&[(4, 1), (4, 2), (1, 3)]);
     let mut chain = Vec::new();
     for link in 1..=length {
-        let mut target = generator.kernel(site.scope, 45)?;
+        let mut target = generator.kernel(site.scope, 60)?;
         target.tasking.nowait = link == 1 || link < length || generator.chance(80);
         if length > 1 || generator.chance(40) {
             target.tasking.depends = generator.depends(&target);
@@ -127,13 +127,13 @@ fn add_deferred_chain(generator: &mut Generator) -> Option<()> {
             chain.push(generator.host_work(site.scope, if has_privates { Role::Scratch } else { Role::Data })?);
         }
         let declaration = &generator.routine.variables[output.variable];
-        if declaration.role == Role::Data && declaration.storage != Storage::AssumedSize && generator.chance(35) {
+        if declaration.role == Role::Data && declaration.storage != Storage::AssumedSize && generator.chance(50) {
             let tasking = Tasking { nowait: generator.chance(70), depends: vec![(Dependence::InOut, output.variable)] };
             let maps = vec![generator.motion(output)];
             chain.push(Statement::Transfer { directive: Directive::Update, maps, tasking });
         }
     }
-    if site.scope != RUN && generator.chance(45) {
+    if site.scope != RUN && generator.chance(65) {
         generator.routine.procedures[RUN].body.push(Statement::Taskwait);
     } else {
         chain.push(Statement::Taskwait);

@@ -23,7 +23,7 @@ impl Generator {
                 actuals.push(self.pass(array));
             }
             let is_target = self.routine.variables[array].is_target;
-            if home != Some(WORK) && self.chance(if is_target { 40 } else { 12 }) {
+            if home != Some(WORK) && self.chance(if is_target { 55 } else { 12 }) {
                 actuals.push(self.pass(array));
             } else if is_target && self.chance(60) {
                 self.declare_pointer_to(array);
@@ -38,7 +38,7 @@ impl Generator {
             let home = self.home();
             others.push(self.declare_record(home));
         }
-        if self.chance(55) {
+        if self.chance(70) {
             let home = self.weighted(&[(3, Some(WORK)), (1, Some(RUN))]);
             others.push(self.declare_array(home, Role::Scratch));
         }
@@ -173,7 +173,7 @@ impl Generator {
         } else {
             let can_be_target = original.role == Role::Data && (original.is_target || original.storage == Pointer);
             let can_assume_size = original.role == Role::Data && original.rank() == 1;
-            dummy.is_target = can_be_target && self.chance(65);
+            dummy.is_target = can_be_target && self.chance(if original.is_target { 90 } else { 40 });
             dummy.storage = self.weighted(&[(4, AssumedShape), (3, Sized), (1, Fixed), (2 * can_assume_size as u32, AssumedSize)]);
             if dummy.is_target {
                 dummy.storage = AssumedShape;

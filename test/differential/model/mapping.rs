@@ -119,20 +119,40 @@ impl Machine<'_> {
     }
 
     /// The maps that a target has for a variable that it names and no clause lists.
-    pub fn implicit_maps(&self, variable: VariableId, named: &[Place]) -> Checked<Vec<Map>> {
+    pub fn implicit_maps(&self, variable: VariableId, target: &Target) -> Checked<Vec<Map>> {
         let whole = Place::whole(variable);
         let is_allocatable = |place: &Place| place.component.is_some() && self.routine.declaration(*place).has_descriptor();
-        let used: Vec<Place> = named.iter().copied().filter(|place| place.variable == variable).collect();
-        if self.mode == Mode::Device && used.iter().any(is_allocatable) {
-            if used.iter().all(is_allocatable) {
-                return Ok(used.into_iter().map(|place| Map::new(place, MapKind::ToFrom)).collect());
+        let mut named = target.named();
+        named.retain(|place| place.variable == variable);
+        if self.mode == Mode::Device && named.iter().any(is_allocatable) {
+            // flang maps the allocatable components that the statements use, and no other.
+            let used = [read(&target.body), written(&target.body)].concat();
+            if named.iter().all(|place| is_allocatable(place) && used.contains(place)) {
+                return Ok(named.into_iter().map(|place| Map::new(place, MapKind::ToFrom)).collect());
             }
-            // flang maps the allocatable components and leaves out the others.
             for place in self.routine.leaves(whole) {
                 require(self.is_present(self.block(place)?), "flang would map an implicit record in part")?;
             }
         }
         Ok(vec![Map::new(whole, MapKind::ToFrom)])
+    }
+
+    /// With any component of an allocatable record, flang copies in the plain ones too, if that
+    /// component's map copies in. Programs rely on that, and `omp-narrow-struct-maps` keeps it.
+    pub fn unlisted_components(&self, target: &Target) -> Checked<Vec<Map>> {
+        let mut maps = Vec::new();
+        for place in target.named() {
+            let listed: Vec<_> = target.maps.iter().filter(|map| map.place.variable == place.variable).collect();
+            let comes_along = self.routine.variables[place.variable].has_descriptor()
+                && !self.routine.declaration(place).has_descriptor()
+                && !written(&target.body).contains(&place)
+                && !listed.is_empty()
+                && listed.iter().all(|map| map.place.component.is_some() && map.place != place && map.kind.copies_in());
+            if comes_along && !self.is_present(self.block(place)?) {
+                maps.push(Map::new(place, MapKind::To));
+            }
+        }
+        Ok(maps)
     }
 
     /// Where two names on one construct share storage, OpenMP does not say which decides. So they

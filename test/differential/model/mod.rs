@@ -4,12 +4,14 @@
 //! right answer: one that reads undefined data, races, breaks a rule of OpenMP or of Fortran's
 //! argument association, or computes a number that some type does not hold exactly.
 
+mod mappers;
 mod mapping;
 mod memory;
 mod target;
 mod tasks;
 
 use crate::{fortran, syntax::*};
+use mappers::Leftovers;
 use memory::{Block, BlockId};
 use std::collections::BTreeMap;
 use target::Iterations;
@@ -89,6 +91,7 @@ struct Machine<'a> {
     iterations: Option<Iterations>,
     accesses: Vec<Access>,
     pending: Pending,
+    leftovers: Leftovers,
     output: Vec<String>,
     facts: Facts,
 }
@@ -106,6 +109,7 @@ impl<'a> Machine<'a> {
             iterations: None,
             accesses: Vec::new(),
             pending: Pending::default(),
+            leftovers: Leftovers::default(),
             output: Vec::new(),
             facts: Facts::default(),
         };
@@ -138,7 +142,8 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn destroy_from(&self, first: BlockId) -> Checked {
+    fn destroy_from(&mut self, first: BlockId) -> Checked {
+        self.leftovers.destroy_from(first);
         for (id, block) in self.blocks.iter().enumerate().skip(first) {
             require(block.device.is_none(), "storage dies while it is mapped")?;
             require(block.is_private || !self.pending.uses(id), "storage dies under a deferred construct")?;
@@ -253,6 +258,7 @@ impl<'a> Machine<'a> {
         self.settle_on_host(launch)?;
         let start = self.accesses.len();
         self.claim(&entries);
+        self.avoid_mapper_faults(maps, directive)?;
         match directive {
             Directive::Enter => self.enter(&entries)?,
             Directive::Exit => self.exit(&entries)?,

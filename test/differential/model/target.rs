@@ -46,9 +46,13 @@ impl Machine<'_> {
             if self.routine.variables[variable].is_scalar() {
                 firstprivate.push(variable);
             } else {
-                maps.extend(self.implicit_maps(variable, &named)?);
+                maps.extend(self.implicit_maps(variable, target)?);
             }
         }
+
+        maps.extend(self.unlisted_components(target)?);
+        let defers_mapper = target.tasking.nowait && maps.iter().any(|map| self.routine.has_mapper(map.place));
+        require(self.mode == Mode::Host || !defers_mapper, "LLVM swaps the sizes and the mappers of a deferred target")?;
 
         // At the launch, the host evaluates the bounds and takes the firstprivate values.
         let launch = self.accesses.len();
@@ -70,11 +74,13 @@ impl Machine<'_> {
         self.settle(launch, &Tasking::default(), Vec::new())?;
 
         let start = self.accesses.len();
+        self.avoid_mapper_faults(&maps, Directive::Enter)?;
         self.enter(&entries)?;
         self.in_kernel = true;
         require(self.controls(target)? == controls, "the host and the device disagree on a bound")?;
         self.region(target)?;
         self.in_kernel = false;
+        self.avoid_mapper_faults(&maps, Directive::Exit)?;
         self.exit(&entries)?;
         self.bindings = shared;
         self.settle(start, &target.tasking, captured)
