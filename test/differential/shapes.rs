@@ -48,16 +48,16 @@ const SHAPES: &[(&str, Test)] = &[
     ("fixed-array component", |s| s.component(|v| v.rank() > 0 && v.storage == Fixed)),
     ("allocatable component", |s| s.component(|v| v.storage == Allocatable)),
     ("a bound from size()", |s| s.target(|t| t.controls().iter().any(|e| matches!(e, Expression::Inquire(..))))),
-    ("a mapped scalar that is only a bound", |s| s.only_controls(|t, p| p.component.is_none() && lists(t, p))),
-    ("an implicit scalar that is only a bound", |s| s.only_controls(|t, p| p.component.is_none() && !lists(t, p))),
+    ("a mapped scalar that is only a bound", |s| s.only_controls(|t, p| p.component.is_none() && t.lists(p.variable))),
+    ("an implicit scalar that is only a bound", |s| s.only_controls(|t, p| p.component.is_none() && !t.lists(p.variable))),
     ("a record that is only a bound", |s| s.only_controls(|_, p| p.component.is_some())),
     ("an unlisted component as a bound", |s| {
-        s.target(|t| t.named().into_iter().any(|p| lists(t, p) && t.maps.iter().all(|m| m.place != p && m.place != Place::whole(p.variable))))
+        s.target(|t| t.named().into_iter().any(|p| t.lists(p.variable) && t.maps.iter().all(|m| m.place != p && m.place != Place::whole(p.variable))))
     }),
-    ("an implicit variable of the host procedure", |s| s.host_associated(|t, p| !lists(t, p))),
-    ("a mapped array of the host procedure", |s| s.host_associated(|t, p| lists(t, p) && s.routine.declaration(p).rank() > 0)),
+    ("an implicit variable of the host procedure", |s| s.host_associated(|t, p| !t.lists(p.variable))),
+    ("a mapped array of the host procedure", |s| s.host_associated(|t, p| t.lists(p.variable) && s.routine.declaration(p).rank() > 0)),
     ("a mapped scalar result of the host procedure", |s| {
-        s.host_associated(|t, p| t.form == Form::Plain && lists(t, p) && s.routine.variables[p.variable].is_scalar() && written(&t.body).contains(&p))
+        s.host_associated(|t, p| t.form == Form::Plain && t.lists(p.variable) && s.routine.variables[p.variable].is_scalar() && written(&t.body).contains(&p))
     }),
     ("an unused map", |s| s.target(|t| t.maps.iter().any(|m| !t.named().iter().any(|p| p.variable == m.place.variable)))),
     ("duplicate maps on a target", |s| s.target(|t| has_duplicates(&t.maps))),
@@ -171,10 +171,6 @@ impl<'a> Survey<'a> {
         }
         false
     }
-}
-
-fn lists(target: &Target, place: Place) -> bool {
-    target.maps.iter().any(|map| map.place.variable == place.variable)
 }
 
 fn has_duplicates(maps: &[Map]) -> bool {

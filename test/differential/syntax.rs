@@ -384,6 +384,11 @@ impl Target {
         !matches!(self.form, Form::Plain | Form::ParallelDo)
     }
 
+    /// Whether a map clause has the variable or a component of it.
+    pub fn lists(&self, variable: VariableId) -> bool {
+        self.maps.iter().any(|map| map.place.variable == variable)
+    }
+
     /// The loop bounds and the team and thread counts.
     pub fn controls(&self) -> Vec<&Expression> {
         let mut found: Vec<_> = self.limits.iter().map(|(_, limit)| limit).collect();

@@ -25,7 +25,7 @@ impl Generator {
         let sweeps = self.sweeps(scope, output)?;
         let mut value = self.value(scope, &sweeps)?;
         let mut before = Vec::new();
-        if self.chance(if form == Form::Plain { 70 } else { 30 })
+        if self.chance(if form == Form::Plain { 85 } else { 30 })
             && let Some(scratch) = self.choose(scope, |variable| variable.role == Role::Scratch)
         {
             before = self.use_scratch(scope, &mut target, scratch, &sweeps)?;
@@ -97,7 +97,7 @@ impl Generator {
 
     /// Makes `scratch` private, and returns the statements that write it.
     fn use_scratch(&mut self, scope: ProcedureId, target: &mut Target, scratch: Place, sweeps: &[Sweep]) -> Option<Vec<Statement>> {
-        if target.form == Form::Plain && self.chance(60) {
+        if target.form == Form::Plain && self.chance(70) {
             target.firstprivate.push(scratch.variable);
             let value = self.value(scope, &[])?;
             return Some(if self.chance(60) { vec![self.store(scratch, value, &[])] } else { Vec::new() });
@@ -158,7 +158,11 @@ impl Generator {
                 };
                 Expression::Inquire(Inquiry::Size, self.choose(scope, has_size)?, dimension)
             }
-            _ => Expression::scalar(self.choose(scope, |variable| variable.role == Role::Extent(dimension))?),
+            draw => {
+                // A record's own count of its cells is the likelier choice.
+                let holders = self.places(scope, |variable| variable.role == Role::Extent(dimension));
+                Expression::scalar(if draw < 75 { *holders.last()? } else { holders[0] })
+            }
         })
     }
 

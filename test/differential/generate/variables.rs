@@ -147,7 +147,7 @@ impl Generator {
         self.random.shuffle(&mut components[1..]);
         let mut variable = Variable::new(String::new(), owner, Role::Data);
         variable.element = Element::Record(self.routine.records.len());
-        variable.storage = self.weighted(&[(2, Storage::Fixed), (1, Storage::Allocatable)]);
+        variable.storage = self.weighted(&[(3, Storage::Fixed), (2, Storage::Allocatable)]);
         self.routine.records.push(components);
         self.declare(variable)
     }

@@ -51,8 +51,6 @@ impl Machine<'_> {
         }
 
         maps.extend(self.unlisted_components(target)?);
-        let defers_mapper = target.tasking.nowait && maps.iter().any(|map| self.routine.has_mapper(map.place));
-        require(self.mode == Mode::Host || !defers_mapper, "LLVM swaps the sizes and the mappers of a deferred target")?;
 
         // At the launch, the host evaluates the bounds and takes the firstprivate values.
         let launch = self.accesses.len();
