@@ -9,8 +9,14 @@ use crate::{
 };
 use std::{
     fs,
+    ops::Range,
     path::PathBuf,
 };
+
+pub const ROUTINES_PER_PROGRAM: u64 = 10;
+
+/// One program in this many is also built with stock flang, and another with no offload target.
+const SAMPLE: usize = 5;
 
 /// Without this pass, a deferred target reads its launcher's data late, as under stock flang.
 const KEEPS_DATA_ALIVE: &str = "omp-offload-privatization-prepare";
@@ -18,6 +24,8 @@ const KEEPS_DATA_ALIVE: &str = "omp-offload-privatization-prepare";
 /// What all batches share.
 pub struct Setting {
     pub compiler: PathBuf,
+    /// Its default passes, which are left out in turn.
+    pub passes: Vec<String>,
     /// The object that stock flang needs to link kernels for the CPU device.
     pub device_runtime: PathBuf,
     pub failures: PathBuf,
@@ -26,19 +34,19 @@ pub struct Setting {
 
 /// The routines of one program.
 pub struct Batch {
-    pub cases: Vec<Case>,
-    pub left_out: String,
-    /// For the builds that are made at one level only.
-    pub level: &'static str,
+    cases: Vec<Case>,
+    /// Decides the builds. It follows from the seeds, so a routine meets the same ones when alone.
+    number: usize,
 }
 
 #[derive(Default)]
 pub struct Tally {
     pub routines: usize,
     pub wrong: usize,
+    /// How many of the sample stock flang was given, compiles, and gets right.
+    pub sampled: usize,
     pub stock_compiles: usize,
     pub stock_right: usize,
-    pub judged_without_a_pass: usize,
 }
 
 /// One routine in one mode.
@@ -50,64 +58,61 @@ struct Run<'a> {
 
 struct Fault<'a> {
     run: Run<'a>,
+    build: Build,
     does_not_compile: bool,
     description: String,
 }
 
 impl Batch {
-    /// Returns a report for each fault of ours.
+    pub fn new(seeds: Range<u64>) -> Self {
+        Self { number: (seeds.start / ROUTINES_PER_PROGRAM) as usize, cases: seeds.map(Case::new).collect() }
+    }
+
+    /// Returns a report for each routine that we get wrong.
     pub fn judge(&self, setting: &Setting) -> (Tally, Vec<String>) {
-        let mut tally = Tally { routines: self.cases.len(), ..Tally::default() };
-        let mut all = Vec::new();
+        let mut runs = Vec::new();
         for case in &self.cases {
             let modes = [Mode::Device, Mode::Host].into_iter().filter(|&mode| case.runs_in(mode));
-            all.extend(modes.map(|mode| Run { case, mode }));
+            runs.extend(modes.map(|mode| Run { case, mode }));
         }
+        let (round, turn) = (self.number / setting.passes.len(), self.number % setting.passes.len());
+        let level = ["-O0", "-O2"][(round + turn) % 2];
 
-        let mut right_in_stock = Vec::new();
-        for peer in [Peer::Stock, Peer::Staged] {
-            let mut runs = all.clone();
-            if std::env::var_os("ONLY").is_some() {runs.clear();}
-            runs.retain(|run| run.case.peer() == Some(peer));
-            let faults = find_faults(&setting.stock(peer, self.level), &runs);
-            if peer == Peer::Stock {
-                for case in cases_of(&runs) {
-                    let fault = faults.iter().find(|fault| fault.run.case.seed() == case.seed());
-                    tally.stock_compiles += usize::from(!fault.is_some_and(|fault| fault.does_not_compile));
-                    tally.stock_right += usize::from(fault.is_none());
-                }
-            }
-            if std::env::var_os("SHOW_STOCK").is_some() { for f in &faults { eprintln!("STOCK {} {} {}", f.run.case.seed(), f.run.mode == Mode::Device, f.description); } }
-            runs.retain(|run| !faults.iter().any(|fault| fault.run.is(run)));
-            right_in_stock.extend(runs);
+        let mut builds = vec![setting.ours("-O0"), setting.ours("-O2")];
+        if self.number % SAMPLE == 1 {
+            builds.push(Build { name: format!("{}-host-only", &level[1..]), has_device: false, ..setting.ours(level) });
         }
-        if self.left_out == KEEPS_DATA_ALIVE {
-            right_in_stock.retain(|run| !run.case.needs_data_kept_alive());
+        let mut faults = Vec::new();
+        for build in &builds {
+            faults.extend(find_faults(build, &runs));
         }
-        tally.judged_without_a_pass = cases_of(&right_in_stock).len();
+        faults.extend(faults_without(&setting.passes[turn], level, &runs, setting));
 
-        let mut without = setting.ours(self.level);
-        without.name += &format!("-without-{}", self.left_out);
-        without.flags.push(format!("--offload-disable-pass={}", self.left_out));
-        let mut host_only = Build { has_device: false, ..setting.ours(self.level) };
-        host_only.name += "-host-only";
-        let builds = [(setting.ours("-O0"), &all), (setting.ours("-O2"), &all), (host_only, &all), (without, &right_in_stock)];
-
-        let builds = builds.into_iter().take(if std::env::var_os("ONLY").is_some() {1} else {9});
-        let mut reports = Vec::new();
-        let mut wrong = Vec::new();
-        for (build, runs) in builds {
-            for fault in find_faults(&build, runs) {
-                // One report is enough for a routine, and the first build is the plainest.
-                if !wrong.contains(&fault.run.case.seed()) {
-                    wrong.push(fault.run.case.seed());
-                    reports.push(keep(&fault, &build, &cases_of(runs), setting));
-                }
-            }
+        // One report is enough for a routine, and the first build is the plainest.
+        faults.sort_by_key(|fault| fault.run.case.seed());
+        faults.dedup_by_key(|fault| fault.run.case.seed());
+        let mut tally = Tally { routines: self.cases.len(), wrong: faults.len(), ..Tally::default() };
+        if self.number % SAMPLE == 0 {
+            tally.score_stock(&runs, setting);
         }
-        tally.wrong = wrong.len();
-        (tally, reports)
+        (tally, faults.iter().map(|fault| keep(fault, setting)).collect())
     }
+}
+
+/// Leaving out a pass may bring back a fault of flang's, so a fault is ours only where flang is right.
+fn faults_without<'a>(pass: &str, level: &str, runs: &[Run<'a>], setting: &Setting) -> Vec<Fault<'a>> {
+    let mut build = setting.ours(level);
+    build.name += &format!("-without-{pass}");
+    build.flags.push(format!("--offload-disable-pass={pass}"));
+    let mut runs = runs.to_vec();
+    runs.retain(|run| run.case.peer().is_some() && !(pass == KEEPS_DATA_ALIVE && run.case.needs_data_kept_alive()));
+    let mut faults = find_faults(&build, &runs);
+    for peer in [Peer::Stock, Peer::Staged] {
+        let doubted: Vec<_> = faults.iter().map(|fault| fault.run).filter(|run| run.case.peer() == Some(peer)).collect();
+        let shared = find_faults(&setting.stock(peer, level), &doubted);
+        faults.retain(|fault| !shared.iter().any(|other| other.run.is(&fault.run)));
+    }
+    faults
 }
 
 impl Setting {
@@ -130,9 +135,21 @@ impl Tally {
     pub fn add(&mut self, other: &Tally) {
         self.routines += other.routines;
         self.wrong += other.wrong;
+        self.sampled += other.sampled;
         self.stock_compiles += other.stock_compiles;
         self.stock_right += other.stock_right;
-        self.judged_without_a_pass += other.judged_without_a_pass;
+    }
+
+    fn score_stock(&mut self, runs: &[Run], setting: &Setting) {
+        self.sampled += cases_of(runs).len();
+        let mut runs = runs.to_vec();
+        runs.retain(|run| run.case.peer() == Some(Peer::Stock));
+        let faults = find_faults(&setting.stock(Peer::Stock, "-O0"), &runs);
+        for case in cases_of(&runs) {
+            let fault = faults.iter().find(|fault| fault.run.case.seed() == case.seed());
+            self.stock_compiles += usize::from(!fault.is_some_and(|fault| fault.does_not_compile));
+            self.stock_right += usize::from(fault.is_none());
+        }
     }
 }
 
@@ -163,7 +180,7 @@ fn find_faults<'a>(build: &Build, runs: &[Run<'a>]) -> Vec<Fault<'a>> {
     let mut faults = Vec::new();
     for run in runs {
         if let Err(description) = program.check(run.case, run.mode) {
-            faults.push(Fault { run, does_not_compile: false, description });
+            faults.push(Fault { run, build: build.clone(), does_not_compile: false, description });
         }
     }
     faults
@@ -181,17 +198,19 @@ fn find_what_does_not_compile<'a>(build: &Build, runs: &[Run<'a>], messages: &st
         }
     }
     let description = format!("does not compile: {messages}");
-    runs.iter().map(|&run| Fault { run, does_not_compile: true, description: description.clone() }).collect()
+    runs.iter().map(|&run| Fault { run, build: build.clone(), does_not_compile: true, description: description.clone() }).collect()
 }
 
 /// Writes the routine as a program of its own, with a script that repeats the failure.
-fn keep(fault: &Fault, build: &Build, company: &[&Case], setting: &Setting) -> String {
-    let Run { case, mode } = fault.run;
+fn keep(fault: &Fault, setting: &Setting) -> String {
+    let (Run { case, mode }, build) = (fault.run, &fault.build);
     let still_fails = |case: &Case| {
         let faults = find_faults(build, &[Run { case, mode }]);
         faults.iter().any(|new| new.does_not_compile == fault.does_not_compile)
     };
-    let reduced = (setting.reduces && still_fails(case)).then(|| reduce(case, still_fails));
+    // A smaller routine is not compared with stock flang again, so it could drift to one of its faults.
+    let has_all_passes = build.flags.len() == 1;
+    let reduced = (setting.reduces && has_all_passes && still_fails(case)).then(|| reduce(case, still_fails));
     let case = reduced.as_ref().unwrap_or(case);
     let folder = setting.failures.join(format!("{}-{}", case.seed(), build.name));
     let quoted = |words: Vec<String>| shlex::try_join(words.iter().map(String::as_str)).unwrap();
@@ -202,7 +221,6 @@ fn keep(fault: &Fault, build: &Build, company: &[&Case], setting: &Setting) -> S
     );
     fs::create_dir_all(&folder).unwrap();
     fs::write(folder.join("program.f90"), execute::source(&[case])).unwrap();
-    fs::write(folder.join("batch.f90"), execute::source(company)).unwrap();
     fs::write(folder.join("expected"), case.expected(mode).join("\n") + "\n").unwrap();
     fs::write(folder.join("repeat.sh"), script).unwrap();
     let side = if mode == Mode::Device { "device" } else { "host" };

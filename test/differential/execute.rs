@@ -42,6 +42,8 @@ impl Build {
     /// The command that makes `program` of `program.f90`.
     pub fn command(&self) -> Vec<String> {
         let mut words = vec![self.compiler.display().to_string(), "-fopenmp".into(), "-fopenmp-version=52".into()];
+        // The default linker would take a tenth of the time of the whole test.
+        words.push("-fuse-ld=lld".into());
         if self.has_device {
             words.push("-fopenmp-targets=x86_64-pc-linux-gnu".into());
         }

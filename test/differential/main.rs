@@ -18,7 +18,7 @@ mod syntax;
 
 use case::Case;
 use clap::Parser;
-use compare::{Batch, Setting, Tally};
+use compare::{Batch, ROUTINES_PER_PROGRAM, Setting, Tally};
 use libtest_mimic::{Arguments, Failed, Trial};
 use std::{
     ops::Range,
@@ -28,8 +28,7 @@ use std::{
 };
 
 /// The seeds of the share that runs by default.
-const QUICK_SHARE: Range<u64> = 0..160;
-const ROUTINES_PER_PROGRAM: u64 = 20;
+const QUICK_SHARE: Range<u64> = 0..80;
 
 #[derive(Parser)]
 #[command(name = "differential", about = "Checks generated Fortran routines against a model and stock flang")]
@@ -63,25 +62,21 @@ fn main() -> ExitCode {
     }
 
     let folder = tempfile::tempdir().unwrap();
+    let compiler = path::absolute(&options.compiler).unwrap();
     let setting = Arc::new(Setting {
-        compiler: path::absolute(&options.compiler).unwrap(),
+        passes: default_passes(&compiler),
+        compiler,
         device_runtime: compile_device_runtime(folder.path()),
         failures: Path::new(env!("CARGO_TARGET_TMPDIR")).join("differential"),
         reduces: options.reduce,
     });
-    let passes = default_passes(&setting.compiler);
     let total = Arc::new(Mutex::new(Tally::default()));
     let mut trials = vec![Trial::test("the quick share has every shape", || shapes::check(QUICK_SHARE))];
     for batch_seeds in programs(seeds) {
-        // These follow from the seeds, so a routine meets the same builds when it runs alone.
-        let number = (batch_seeds.start / ROUTINES_PER_PROGRAM) as usize;
-        let left_out = passes[number % passes.len()].clone();
-        let level = ["-O0", "-O2"][(number % passes.len() + number / passes.len()) % 2];
         let name = format!("routines {} to {}", batch_seeds.start, batch_seeds.end - 1);
         let (setting, total) = (setting.clone(), total.clone());
         trials.push(Trial::test(name, move || {
-            let batch = Batch { cases: batch_seeds.map(Case::new).collect(), left_out, level };
-            let (tally, reports) = batch.judge(&setting);
+            let (tally, reports) = Batch::new(batch_seeds).judge(&setting);
             total.lock().unwrap().add(&tally);
             if reports.is_empty() { Ok(()) } else { Err(Failed::from(reports.join("\n\n"))) }
         }));
@@ -121,9 +116,11 @@ fn default_passes(compiler: &Path) -> Vec<String> {
 }
 
 fn summarize(tally: &Tally) {
-    if tally.routines > 0 {
-        let Tally { routines, wrong, stock_compiles, stock_right, judged_without_a_pass } = tally;
-        eprintln!("{routines} routines, {wrong} with a difference; {judged_without_a_pass} also ran with a pass left out.");
-        eprintln!("Stock flang compiles {stock_compiles} of them, and gets {stock_right} right.\n");
+    let Tally { routines, wrong, sampled, stock_compiles, stock_right } = *tally;
+    if routines > 0 {
+        eprintln!("{routines} routines, {wrong} with a difference.");
+    }
+    if sampled > 0 {
+        eprintln!("Of a sample of {sampled}, stock flang compiles {stock_compiles} and gets {stock_right} right.");
     }
 }

@@ -58,7 +58,7 @@ impl Generator {
             if visible.iter().any(|place| place.variable == variable) && self.chance(percent) {
                 for place in self.items(variable, &used) {
                     let kind = self.weighted(&[(8, ToFrom), (6, To), (2, From), (2, Alloc)]);
-                    maps.push(Map { always: false, present: false, ..self.map(place, kind) });
+                    maps.push(Map { always: false, ..self.map(place, kind) });
                 }
             }
         }
@@ -80,7 +80,7 @@ impl Generator {
     /// Records are updated by component: flang's update of a whole one leaves out its allocatables.
     pub fn motion(&mut self, place: Place) -> Map {
         let kind = self.weighted(&[(1, To), (1, From)]);
-        Map { always: false, present: false, ..self.map(place, kind) }
+        Map { always: false, ..self.map(place, kind) }
     }
 
     /// Orders the maps, and sometimes lists an item twice, with `neutral` or with half of `tofrom`.
@@ -134,7 +134,6 @@ impl Generator {
             map.kind = To;
         }
         map.always = map.kind != Alloc && self.chance(8);
-        map.present = self.chance(7);
         if let [dimension] = &declaration.dimensions[..]
             && (declaration.storage == Storage::AssumedSize || self.chance(15))
         {

@@ -9,16 +9,19 @@ pub type Edit = fn(&mut Generator) -> Option<()>;
 
 /// Each edit, with its weight.
 pub const EDITS: &[(u32, Edit)] = &[
-    (4, add_kernel),
+    (2, add_kernel),
     (5, wrap_in_data_region),
     (4, wrap_in_enter_and_exit),
     (6, add_update),
     (5, add_host_work),
     (2, add_print),
     (3, wrap_in_time_loop),
-    (4, move_to_internal_procedure),
+    (3, move_to_internal_procedure),
     (1, call_again),
-    (4, add_deferred_chain),
+    (2, add_deferred_kernel),
+    (2, add_deferred_chain),
+    (2, add_internal_kernel),
+    (2, demand_presence),
 ];
 
 /// A list of statements on the host: a procedure's body, or that of a loop or data region in it.
@@ -88,10 +91,25 @@ fn wrap_in_time_loop(generator: &mut Generator) -> Option<()> {
 fn move_to_internal_procedure(generator: &mut Generator) -> Option<()> {
     let site = generator.site();
     let (range, body) = generator.stretch(&site)?;
-    let callee = generator.routine.procedures.len();
-    let host = Some(generator.outermost(site.scope));
-    generator.routine.procedures.push(Procedure { name: format!("part{callee}"), host, body, ..Procedure::default() });
-    generator.replace(&site, range, vec![Statement::Call { callee, actuals: Vec::new() }])
+    let call = generator.internal_procedure(site.scope, body);
+    generator.replace(&site, range, vec![call])
+}
+
+/// An internal procedure whose kernel is most often a plain `target`, with a scalar result.
+fn add_internal_kernel(generator: &mut Generator) -> Option<()> {
+    let site = generator.site();
+    let target = generator.kernel(site.scope, 200)?;
+    let call = generator.internal_procedure(site.scope, vec![Statement::Target(target)]);
+    generator.insert(&site, vec![call])
+}
+
+fn demand_presence(generator: &mut Generator) -> Option<()> {
+    let site = generator.site();
+    let mut statements = generator.statements_at(&site).clone();
+    let Statement::Target(target) = generator.random.choice(&mut statements)? else { return None };
+    generator.random.choice(&mut target.maps)?.present = true;
+    *generator.statements_at(&site) = statements;
+    Some(())
 }
 
 /// Calls `work` with any arguments that suit, which may swap or alias them.
@@ -109,10 +127,18 @@ fn call_again(generator: &mut Generator) -> Option<()> {
     generator.insert(&site, vec![Statement::Call { callee: WORK, actuals }])
 }
 
-/// Deferred kernels, with host work beside them. The wait is next to them, or left to `run`.
+fn add_deferred_kernel(generator: &mut Generator) -> Option<()> {
+    add_deferred(generator, 1)
+}
+
 fn add_deferred_chain(generator: &mut Generator) -> Option<()> {
+    let length = generator.random.usize(2..=3);
+    add_deferred(generator, length)
+}
+
+/// Deferred kernels, with host work beside them. The wait is next to them, or left to `run`.
+fn add_deferred(generator: &mut Generator, length: usize) -> Option<()> {
     let site = generator.site();
-    let length = generator.weighted(&[(4, 1), (4, 2), (1, 3)]);
     let mut chain = Vec::new();
     for link in 1..=length {
         let mut target = generator.kernel(site.scope, 60)?;
@@ -149,6 +175,14 @@ impl Generator {
         let mut target = self.region(scope, form)?;
         target.maps = self.target_maps(scope, &target);
         Some(target)
+    }
+
+    /// Makes an internal procedure that `scope` can call, and returns the call.
+    fn internal_procedure(&mut self, scope: ProcedureId, body: Vec<Statement>) -> Statement {
+        let callee = self.routine.procedures.len();
+        let host = Some(self.outermost(scope));
+        self.routine.procedures.push(Procedure { name: format!("part{callee}"), host, body, ..Procedure::default() });
+        Statement::Call { callee, actuals: Vec::new() }
     }
 
     fn site(&mut self) -> Site {

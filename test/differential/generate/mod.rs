@@ -13,7 +13,7 @@ use edits::{EDITS, Edit};
 const WORK: ProcedureId = 1;
 
 /// How often an edit is tried before it is given up.
-const ATTEMPTS: usize = 40;
+const ATTEMPTS: usize = 100;
 
 pub fn routine(seed: u64) -> Routine {
     let mut random = fastrand::Rng::with_seed(seed);
