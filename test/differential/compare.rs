@@ -7,11 +7,7 @@ use crate::{
     reduce::reduce,
     support,
 };
-use std::{
-    fs,
-    ops::Range,
-    path::PathBuf,
-};
+use std::{fs, ops::Range, path::PathBuf};
 
 pub const ROUTINES_PER_PROGRAM: u64 = 10;
 
@@ -108,7 +104,8 @@ fn faults_without<'a>(pass: &str, level: &str, runs: &[Run<'a>], setting: &Setti
     runs.retain(|run| run.case.peer().is_some() && !(pass == KEEPS_DATA_ALIVE && run.case.needs_data_kept_alive()));
     let mut faults = find_faults(&build, &runs);
     for peer in [Peer::Stock, Peer::Staged] {
-        let doubted: Vec<_> = faults.iter().map(|fault| fault.run).filter(|run| run.case.peer() == Some(peer)).collect();
+        let doubted: Vec<_> =
+            faults.iter().map(|fault| fault.run).filter(|run| run.case.peer() == Some(peer)).collect();
         let shared = find_faults(&setting.stock(peer, level), &doubted);
         faults.retain(|fault| !shared.iter().any(|other| other.run.is(&fault.run)));
     }
@@ -198,7 +195,9 @@ fn find_what_does_not_compile<'a>(build: &Build, runs: &[Run<'a>], messages: &st
         }
     }
     let description = format!("does not compile: {messages}");
-    runs.iter().map(|&run| Fault { run, build: build.clone(), does_not_compile: true, description: description.clone() }).collect()
+    runs.iter()
+        .map(|&run| Fault { run, build: build.clone(), does_not_compile: true, description: description.clone() })
+        .collect()
 }
 
 /// Writes the routine as a program of its own, with a script that repeats the failure.

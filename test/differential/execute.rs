@@ -70,7 +70,8 @@ impl Program {
         let expected = case.expected(mode);
         for index in 0..expected.len().max(printed.len()) {
             if expected.get(index) != printed.get(index) {
-                let [expected, printed] = [expected, &printed].map(|lines| lines.get(index).map_or("nothing", String::as_str));
+                let [expected, printed] =
+                    [expected, &printed].map(|lines| lines.get(index).map_or("nothing", String::as_str));
                 return Err(format!("expected: {expected}\n printed: {printed}\n{}", ending(&output)));
             }
         }

@@ -3,18 +3,20 @@
 
 use crate::{model::Checked, syntax::*};
 
-type Rule = fn(&Routine, &Target) -> bool;
+type Rule = fn(&Routine, &Procedure, &Statement) -> bool;
 
 const RULES: &[(&str, Rule)] = &[
     ("on the host, a scalar is not firstprivate once another construct has mapped it", writes_scalar_mapped_elsewhere),
     ("LLVM swaps the sizes and the mappers of a deferred target", defers_mapper),
     ("flang maps a variable that is only in a depend clause", depends_on_unnamed_variable),
+    ("flang maps all of a host's record beside the listed components", maps_component_of_host),
+    ("flang maps the wrong storage for a fixed component with a lower bound", maps_component_with_lower_bound),
 ];
 
 pub fn check(routine: &Routine) -> Checked {
-    for target in routine.targets() {
-        for (fault, applies) in RULES {
-            if applies(routine, target) {
+    for procedure in &routine.procedures {
+        for statement in flatten(&procedure.body) {
+            if let Some((fault, _)) = RULES.iter().find(|(_, applies)| applies(routine, procedure, statement)) {
                 return Err(fault);
             }
         }
@@ -22,7 +24,8 @@ pub fn check(routine: &Routine) -> Checked {
     Ok(())
 }
 
-fn writes_scalar_mapped_elsewhere(routine: &Routine, target: &Target) -> bool {
+fn writes_scalar_mapped_elsewhere(routine: &Routine, _: &Procedure, statement: &Statement) -> bool {
+    let Statement::Target(target) = statement else { return false };
     let maps = routine.statements().into_iter().flat_map(Statement::maps);
     let mapped: Vec<_> = maps.map(|map| map.place).collect();
     let is_firstprivate = |place: Place| {
@@ -31,14 +34,30 @@ fn writes_scalar_mapped_elsewhere(routine: &Routine, target: &Target) -> bool {
     written(&target.body).into_iter().any(|place| is_firstprivate(place) && mapped.contains(&place))
 }
 
-fn defers_mapper(routine: &Routine, target: &Target) -> bool {
+fn defers_mapper(routine: &Routine, _: &Procedure, statement: &Statement) -> bool {
+    let Statement::Target(target) = statement else { return false };
     let mut mapped: Vec<_> = target.maps.iter().map(|map| map.place).collect();
     let implicit = target.named().into_iter().filter(|place| !target.lists(place.variable));
     mapped.extend(implicit.map(|place| Place::whole(place.variable)));
     target.tasking.nowait && mapped.into_iter().any(|place| routine.has_mapper(place))
 }
 
-fn depends_on_unnamed_variable(_: &Routine, target: &Target) -> bool {
+fn depends_on_unnamed_variable(_: &Routine, _: &Procedure, statement: &Statement) -> bool {
+    let Statement::Target(target) = statement else { return false };
     let named = target.named();
     target.tasking.depends.iter().any(|&(_, variable)| !named.iter().any(|place| place.variable == variable))
+}
+
+fn maps_component_of_host(routine: &Routine, procedure: &Procedure, statement: &Statement) -> bool {
+    let Statement::Target(target) = statement else { return false };
+    let is_of_host =
+        |place: Place| procedure.host.is_some() && routine.variables[place.variable].owner == procedure.host;
+    target.maps.iter().any(|map| map.place.component.is_some() && is_of_host(map.place))
+}
+
+fn maps_component_with_lower_bound(routine: &Routine, _: &Procedure, statement: &Statement) -> bool {
+    statement.maps().iter().filter(|map| map.place.component.is_some()).any(|map| {
+        let component = routine.declaration(map.place);
+        !component.has_descriptor() && component.dimensions.iter().any(|dimension| dimension.lower != 1)
+    })
 }

@@ -329,7 +329,9 @@ impl Printer<'_> {
     fn operand(&self, expression: &Expression) -> String {
         let text = self.expression(expression);
         match expression {
-            Expression::Binary(Operator::Add | Operator::Subtract, ..) | Expression::Literal(..0) => format!("({text})"),
+            Expression::Binary(Operator::Add | Operator::Subtract, ..) | Expression::Literal(..0) => {
+                format!("({text})")
+            }
             _ => text,
         }
     }

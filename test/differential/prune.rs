@@ -11,7 +11,8 @@ pub fn prune(routine: &mut Routine) {
         variable.is_dropped = !used.contains(&id);
     }
     for procedure in &mut routine.procedures {
-        let is_needed = |statement: &Statement| mentioned(std::slice::from_ref(statement)).iter().all(|id| used.contains(id));
+        let is_needed =
+            |statement: &Statement| mentioned(std::slice::from_ref(statement)).iter().all(|id| used.contains(id));
         procedure.dummies.retain(|dummy| used.contains(dummy));
         procedure.setup.retain(is_needed);
         procedure.results.retain(is_needed);

@@ -39,7 +39,8 @@ fn list_variants(statements: &[Statement], steps: Steps) -> Vec<Vec<Statement>> 
         let mut replacements = steps(statement);
         for children in list_variants(statement.children(), steps) {
             let mut variant = statement.clone();
-            let keeps_its_loops = !children.is_empty() || !matches!(statement, Statement::Loop(_) | Statement::Target(_));
+            let keeps_its_loops =
+                !children.is_empty() || !matches!(statement, Statement::Loop(_) | Statement::Target(_));
             if keeps_its_loops && let Some(own) = variant.children_mut() {
                 *own = children;
                 replacements.push(vec![variant]);
@@ -49,10 +50,13 @@ fn list_variants(statements: &[Statement], steps: Steps) -> Vec<Vec<Statement>> 
             found.push([&statements[..index], &replacement, &statements[index + 1..]].concat());
         }
         // An `enter data` can go only with its `exit data`.
-        if steps(statement).iter().any(Vec::is_empty) && matches!(statement, Statement::Transfer { directive: Directive::Enter, .. }) {
+        if steps(statement).iter().any(Vec::is_empty)
+            && matches!(statement, Statement::Transfer { directive: Directive::Enter, .. })
+        {
             for (later, other) in statements.iter().enumerate().skip(index) {
                 if matches!(other, Statement::Transfer { directive: Directive::Exit, .. }) {
-                    found.push([&statements[..index], &statements[index + 1..later], &statements[later + 1..]].concat());
+                    found
+                        .push([&statements[..index], &statements[index + 1..later], &statements[later + 1..]].concat());
                 }
             }
         }
@@ -73,7 +77,9 @@ fn with_fewer_clauses(statement: &Statement) -> Vec<Vec<Statement>> {
         let mut variant = statement.clone();
         match &mut variant {
             Statement::Target(Target { maps, .. }) => drop(maps.remove(index)),
-            Statement::Data { maps, .. } | Statement::Transfer { maps, .. } if maps.len() > 1 => drop(maps.remove(index)),
+            Statement::Data { maps, .. } | Statement::Transfer { maps, .. } if maps.len() > 1 => {
+                drop(maps.remove(index))
+            }
             _ => continue,
         }
         found.push(vec![variant]);
@@ -97,7 +103,11 @@ fn with_simpler_value(statement: &Statement) -> Vec<Vec<Statement>> {
     // An update of the variable itself keeps its form, since it may be a reduction.
     if **left == Expression::Read(reference.clone()) {
         let one = Expression::Literal(1);
-        return if **right == one { Vec::new() } else { vec![assign(Expression::binary(*operator, *left.clone(), one))] };
+        return if **right == one {
+            Vec::new()
+        } else {
+            vec![assign(Expression::binary(*operator, *left.clone(), one))]
+        };
     }
     vec![assign(*left.clone()), assign(*right.clone())]
 }

@@ -21,7 +21,9 @@ const SHAPES: &[(&str, Test)] = &[
     ("num_threads", |s| s.has_limit(Limit::NumThreads)),
     ("thread_limit", |s| s.has_limit(Limit::ThreadLimit)),
     ("private on a combined target", |s| s.target(|t| t.has_teams() && !t.private.is_empty() && !t.tasking.nowait)),
-    ("private on a deferred combined target", |s| s.target(|t| t.has_teams() && !t.private.is_empty() && t.tasking.nowait)),
+    ("private on a deferred combined target", |s| {
+        s.target(|t| t.has_teams() && !t.private.is_empty() && t.tasking.nowait)
+    }),
     ("private on a plain target", |s| s.target(|t| t.form == Form::Plain && !t.private.is_empty())),
     ("firstprivate", |s| s.target(|t| !t.firstprivate.is_empty() && !t.tasking.nowait)),
     ("firstprivate on a deferred target", |s| s.target(|t| !t.firstprivate.is_empty() && t.tasking.nowait)),
@@ -49,19 +51,36 @@ const SHAPES: &[(&str, Test)] = &[
     ("allocatable component", |s| s.component(|v| v.storage == Allocatable)),
     ("a bound from size()", |s| s.target(|t| t.controls().iter().any(|e| matches!(e, Expression::Inquire(..))))),
     ("a mapped scalar that is only a bound", |s| s.only_controls(|t, p| p.component.is_none() && t.lists(p.variable))),
-    ("an implicit scalar that is only a bound", |s| s.only_controls(|t, p| p.component.is_none() && !t.lists(p.variable))),
+    ("an implicit scalar that is only a bound", |s| {
+        s.only_controls(|t, p| p.component.is_none() && !t.lists(p.variable))
+    }),
     ("a record that is only a bound", |s| s.only_controls(|_, p| p.component.is_some())),
     ("an unlisted component as a bound", |s| {
-        s.target(|t| t.named().into_iter().any(|p| t.lists(p.variable) && t.maps.iter().all(|m| m.place != p && m.place != Place::whole(p.variable))))
+        s.target(|t| {
+            t.named().into_iter().any(|p| {
+                t.lists(p.variable) && t.maps.iter().all(|m| m.place != p && m.place != Place::whole(p.variable))
+            })
+        })
     }),
     ("an implicit variable of the host procedure", |s| s.host_associated(|t, p| !t.lists(p.variable))),
-    ("a mapped array of the host procedure", |s| s.host_associated(|t, p| t.lists(p.variable) && s.routine.declaration(p).rank() > 0)),
-    ("a mapped scalar result of the host procedure", |s| {
-        s.host_associated(|t, p| t.form == Form::Plain && t.lists(p.variable) && s.routine.variables[p.variable].is_scalar() && written(&t.body).contains(&p))
+    ("a mapped array of the host procedure", |s| {
+        s.host_associated(|t, p| t.lists(p.variable) && s.routine.declaration(p).rank() > 0)
     }),
-    ("an unused map", |s| s.target(|t| t.maps.iter().any(|m| !t.named().iter().any(|p| p.variable == m.place.variable)))),
+    ("a mapped scalar result of the host procedure", |s| {
+        s.host_associated(|t, p| {
+            t.form == Form::Plain
+                && t.lists(p.variable)
+                && s.routine.variables[p.variable].is_scalar()
+                && written(&t.body).contains(&p)
+        })
+    }),
+    ("an unused map", |s| {
+        s.target(|t| t.maps.iter().any(|m| !t.named().iter().any(|p| p.variable == m.place.variable)))
+    }),
     ("duplicate maps on a target", |s| s.target(|t| has_duplicates(&t.maps))),
-    ("duplicate maps on a data directive", |s| s.statement(|d| !matches!(d, Statement::Target(_)) && has_duplicates(d.maps()))),
+    ("duplicate maps on a data directive", |s| {
+        s.statement(|d| !matches!(d, Statement::Target(_)) && has_duplicates(d.maps()))
+    }),
     ("a map of a component", |s| s.map(|m| m.place.component.is_some())),
     ("a section", |s| s.map(|m| m.section.is_some())),
     ("always", |s| s.map(|m| m.always)),
@@ -89,7 +108,6 @@ pub fn check(seeds: Range<u64>) -> Result<(), Failed> {
     let surveys: Vec<_> = cases.iter().map(Survey::of).collect();
     let mut missing = Vec::new();
     for (name, test) in SHAPES {
-        if std::env::var_os("COUNTS").is_some() { eprintln!("{} {name}", surveys.iter().filter(|s| test(s)).count()); }
         if !surveys.iter().any(test) {
             missing.push(*name);
         }

@@ -253,7 +253,8 @@ impl Routine {
     /// Whether flang maps this place through a mapper of its own making.
     pub fn has_mapper(&self, place: Place) -> bool {
         let declaration = self.declaration(place);
-        declaration.is_record() && (declaration.has_descriptor() || self.components(place.variable).iter().any(Variable::has_descriptor))
+        declaration.is_record()
+            && (declaration.has_descriptor() || self.components(place.variable).iter().any(Variable::has_descriptor))
     }
 
     /// Every statement of the procedures' bodies, at any depth.

@@ -96,7 +96,13 @@ impl Generator {
     }
 
     /// Makes `scratch` private, and returns the statements that write it.
-    fn use_scratch(&mut self, scope: ProcedureId, target: &mut Target, scratch: Place, sweeps: &[Sweep]) -> Option<Vec<Statement>> {
+    fn use_scratch(
+        &mut self,
+        scope: ProcedureId,
+        target: &mut Target,
+        scratch: Place,
+        sweeps: &[Sweep],
+    ) -> Option<Vec<Statement>> {
         if target.form == Form::Plain && self.chance(70) {
             target.firstprivate.push(scratch.variable);
             let value = self.value(scope, &[])?;
@@ -117,7 +123,8 @@ impl Generator {
 
     fn add_limits(&mut self, scope: ProcedureId, target: &mut Target) -> Option<()> {
         for limit in [Limit::NumTeams, Limit::ThreadLimit, Limit::NumThreads] {
-            let is_allowed = if limit == Limit::NumThreads { target.form != Form::TeamsLoop } else { target.has_teams() };
+            let is_allowed =
+                if limit == Limit::NumThreads { target.form != Form::TeamsLoop } else { target.has_teams() };
             if is_allowed && self.chance(12) {
                 let count = self.choose(scope, |variable| variable.role == Role::Count)?;
                 target.limits.push((limit, Expression::scalar(count)));
@@ -130,7 +137,12 @@ impl Generator {
         let declaration = self.routine.declaration(array).clone();
         let mut sweeps = Vec::new();
         for (dimension, &Dimension { lower, .. }) in declaration.dimensions.iter().enumerate() {
-            let mut sweep = Sweep { first: Expression::Literal(1), last: self.extent(scope, dimension)?, origin: 1, is_interior: false };
+            let mut sweep = Sweep {
+                first: Expression::Literal(1),
+                last: self.extent(scope, dimension)?,
+                origin: 1,
+                is_interior: false,
+            };
             match self.random.u32(0..100) {
                 0..12 if declaration.storage != Storage::AssumedSize => {
                     sweep.first = Expression::Inquire(Inquiry::Lower, array, dimension);
@@ -138,7 +150,12 @@ impl Generator {
                     sweep.origin = lower;
                 }
                 12..30 => {
-                    sweep = Sweep { first: Expression::Literal(2), last: sweep.last.plus(-1), origin: 1, is_interior: true };
+                    sweep = Sweep {
+                        first: Expression::Literal(2),
+                        last: sweep.last.plus(-1),
+                        origin: 1,
+                        is_interior: true,
+                    };
                 }
                 30..37 => sweep.last = Expression::scalar(self.choose(scope, |variable| variable.role == Role::Count)?),
                 _ => {}
@@ -154,7 +171,9 @@ impl Generator {
             0..8 => Expression::Literal(self.extents[dimension]),
             8..35 => {
                 let has_size = |variable: &Variable| {
-                    variable.role == Role::Data && variable.rank() > dimension && variable.storage != Storage::AssumedSize
+                    variable.role == Role::Data
+                        && variable.rank() > dimension
+                        && variable.storage != Storage::AssumedSize
                 };
                 Expression::Inquire(Inquiry::Size, self.choose(scope, has_size)?, dimension)
             }
@@ -202,7 +221,9 @@ impl Generator {
         let array = self.choose(scope, |variable| variable.role == Role::Data && variable.rank() > 0)?;
         let element = Expression::Read(self.element(array, sweeps, true));
         let factor = match self.random.u32(0..100) {
-            0..30 => Expression::scalar(self.choose(scope, |variable| variable.role == Role::Data && variable.is_scalar())?),
+            0..30 => {
+                Expression::scalar(self.choose(scope, |variable| variable.role == Role::Data && variable.is_scalar())?)
+            }
             30..45 => Expression::Literal(self.random.i64(2..=3)),
             _ => return Some(element),
         };

@@ -58,7 +58,8 @@ fn add_update(generator: &mut Generator) -> Option<()> {
     let site = generator.site();
     let place = generator.choose(site.scope, |variable| variable.role == Role::Data)?;
     let maps = vec![generator.motion(place)];
-    let is_printed = maps[0].kind == MapKind::From && generator.routine.declaration(place).storage != Storage::AssumedSize;
+    let is_printed =
+        maps[0].kind == MapKind::From && generator.routine.declaration(place).storage != Storage::AssumedSize;
     let mut statements = vec![Statement::Transfer { directive: Directive::Update, maps, tasking: Tasking::default() }];
     if is_printed {
         statements.push(Statement::Print(place));
@@ -170,7 +171,13 @@ fn add_deferred(generator: &mut Generator, length: usize) -> Option<()> {
 impl Generator {
     fn kernel(&mut self, scope: ProcedureId, plain_weight: u32) -> Option<Target> {
         use Form::*;
-        let forms = [(45, TeamsDistributeParallelDo), (25, TeamsLoop), (6, NestedTeams), (5, ParallelDo), (plain_weight, Plain)];
+        let forms = [
+            (45, TeamsDistributeParallelDo),
+            (25, TeamsLoop),
+            (6, NestedTeams),
+            (5, ParallelDo),
+            (plain_weight, Plain),
+        ];
         let form = self.weighted(&forms);
         let mut target = self.region(scope, form)?;
         target.maps = self.target_maps(scope, &target);

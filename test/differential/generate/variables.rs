@@ -174,7 +174,8 @@ impl Generator {
             let can_be_target = original.role == Role::Data && (original.is_target || original.storage == Pointer);
             let can_assume_size = original.role == Role::Data && original.rank() == 1;
             dummy.is_target = can_be_target && self.chance(if original.is_target { 90 } else { 40 });
-            dummy.storage = self.weighted(&[(4, AssumedShape), (3, Sized), (1, Fixed), (2 * can_assume_size as u32, AssumedSize)]);
+            dummy.storage =
+                self.weighted(&[(4, AssumedShape), (3, Sized), (1, Fixed), (2 * can_assume_size as u32, AssumedSize)]);
             if dummy.is_target {
                 dummy.storage = AssumedShape;
             }

@@ -121,7 +121,8 @@ impl Machine<'_> {
     /// The maps that a target has for a variable that it names and no clause lists.
     pub fn implicit_maps(&self, variable: VariableId, target: &Target) -> Checked<Vec<Map>> {
         let whole = Place::whole(variable);
-        let is_allocatable = |place: &Place| place.component.is_some() && self.routine.declaration(*place).has_descriptor();
+        let is_allocatable =
+            |place: &Place| place.component.is_some() && self.routine.declaration(*place).has_descriptor();
         let mut named = target.named();
         named.retain(|place| place.variable == variable);
         if self.mode == Mode::Device && named.iter().any(is_allocatable) {

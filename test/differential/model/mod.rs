@@ -189,7 +189,8 @@ impl<'a> Machine<'a> {
             let is_written = of_block.iter().any(|access| access.effect == Effect::Write);
             for &name in names.iter().filter(|name| names.len() > 1 && procedure.dummies.contains(name)) {
                 let dummy = &self.routine.variables[name];
-                let may_alias = dummy.storage == Storage::Pointer || (dummy.storage == Storage::AssumedShape && dummy.is_target);
+                let may_alias =
+                    dummy.storage == Storage::Pointer || (dummy.storage == Storage::AssumedShape && dummy.is_target);
                 require(may_alias || !is_written, "an argument changes under another name")?;
                 self.facts.writes_aliases |= is_written;
                 self.facts.reads_aliases |= !is_written;
