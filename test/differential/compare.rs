@@ -88,7 +88,7 @@ impl Batch {
         faults.sort_by_key(|fault| fault.run.case.seed());
         faults.dedup_by_key(|fault| fault.run.case.seed());
         let mut tally = Tally { routines: self.cases.len(), wrong: faults.len(), ..Tally::default() };
-        if self.number % SAMPLE == 0 {
+        if self.number.is_multiple_of(SAMPLE) {
             tally.score_stock(&runs, setting);
         }
         (tally, faults.iter().map(|fault| keep(fault, setting)).collect())

@@ -229,9 +229,9 @@ impl Printer<'_> {
         }
         for (limit, value) in &target.limits {
             let name = match limit {
-                Limit::NumTeams => "num_teams",
-                Limit::NumThreads => "num_threads",
-                Limit::ThreadLimit => "thread_limit",
+                Limit::Teams => "num_teams",
+                Limit::Threads => "num_threads",
+                Limit::ThreadsPerTeam => "thread_limit",
             };
             clauses.push(format!("{name}({})", self.expression(value)));
         }

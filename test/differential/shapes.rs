@@ -17,9 +17,9 @@ const SHAPES: &[(&str, Test)] = &[
     ("target parallel do", |s| s.target(|t| t.form == Form::ParallelDo)),
     ("collapse", |s| s.target(|t| t.collapse == 2)),
     ("reduction", |s| s.target(|t| t.reduction.is_some())),
-    ("num_teams", |s| s.has_limit(Limit::NumTeams)),
-    ("num_threads", |s| s.has_limit(Limit::NumThreads)),
-    ("thread_limit", |s| s.has_limit(Limit::ThreadLimit)),
+    ("num_teams", |s| s.has_limit(Limit::Teams)),
+    ("num_threads", |s| s.has_limit(Limit::Threads)),
+    ("thread_limit", |s| s.has_limit(Limit::ThreadsPerTeam)),
     ("private on a combined target", |s| s.target(|t| t.has_teams() && !t.private.is_empty() && !t.tasking.nowait)),
     ("private on a deferred combined target", |s| {
         s.target(|t| t.has_teams() && !t.private.is_empty() && t.tasking.nowait)

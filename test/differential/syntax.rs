@@ -188,9 +188,9 @@ pub enum Form {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Limit {
-    NumTeams,
-    NumThreads,
-    ThreadLimit,
+    Teams,
+    Threads,
+    ThreadsPerTeam,
 }
 
 #[derive(Clone, Default)]

@@ -122,9 +122,8 @@ impl Generator {
     }
 
     fn add_limits(&mut self, scope: ProcedureId, target: &mut Target) -> Option<()> {
-        for limit in [Limit::NumTeams, Limit::ThreadLimit, Limit::NumThreads] {
-            let is_allowed =
-                if limit == Limit::NumThreads { target.form != Form::TeamsLoop } else { target.has_teams() };
+        for limit in [Limit::Teams, Limit::ThreadsPerTeam, Limit::Threads] {
+            let is_allowed = if limit == Limit::Threads { target.form != Form::TeamsLoop } else { target.has_teams() };
             if is_allowed && self.chance(12) {
                 let count = self.choose(scope, |variable| variable.role == Role::Count)?;
                 target.limits.push((limit, Expression::scalar(count)));
