@@ -250,11 +250,12 @@ impl Routine {
         (0..self.components(place.variable).len()).map(|index| Place { component: Some(index), ..place }).collect()
     }
 
-    /// Whether flang maps this place through a mapper of its own making.
+    /// Whether flang may map this place through a mapper of its own making. Once a type has one,
+    /// all of its variables get it.
     pub fn has_mapper(&self, place: Place) -> bool {
         let declaration = self.declaration(place);
-        declaration.is_record()
-            && (declaration.has_descriptor() || self.components(place.variable).iter().any(Variable::has_descriptor))
+        let of_same_type = self.variables.iter().filter(|variable| variable.element == declaration.element);
+        declaration.is_record() && of_same_type.chain(self.components(place.variable)).any(Variable::has_descriptor)
     }
 
     /// Every statement of the procedures' bodies, at any depth.
