@@ -11,6 +11,7 @@ const RULES: &[(&str, Rule)] = &[
     ("flang maps a variable that is only in a depend clause", depends_on_unnamed_variable),
     ("flang maps all of a host's record beside the listed components", maps_component_of_host),
     ("flang maps the wrong storage for a fixed component with a lower bound", maps_component_with_lower_bound),
+    ("at -O2, flang takes an optional dummy's address from a descriptor it has not filled", moves_optional_dummy),
 ];
 
 pub fn check(routine: &Routine) -> Checked {
@@ -60,4 +61,12 @@ fn maps_component_with_lower_bound(routine: &Routine, _: &Procedure, statement: 
         let component = routine.declaration(map.place);
         !component.has_descriptor() && component.dimensions.iter().any(|dimension| dimension.lower != 1)
     })
+}
+
+fn moves_optional_dummy(routine: &Routine, _: &Procedure, statement: &Statement) -> bool {
+    let Statement::Transfer { directive: Directive::Enter | Directive::Exit, maps, .. } = statement else {
+        return false;
+    };
+    let mut mapped = maps.iter().map(|map| routine.declaration(map.place));
+    mapped.any(|variable| variable.is_optional && variable.storage == Storage::AssumedShape)
 }
