@@ -11,7 +11,8 @@ const RULES: &[(&str, Rule)] = &[
     ("flang maps a variable that is only in a depend clause", depends_on_unnamed_variable),
     ("flang maps all of a host's record beside the listed components", maps_component_of_host),
     ("flang maps the wrong storage for a fixed component with a lower bound", maps_component_with_lower_bound),
-    ("at -O2, flang takes an optional dummy's address from a descriptor it has not filled", moves_optional_dummy),
+    ("at -O2, flang maps a wrong address for an optional or target dummy", moves_assumed_shape_dummy),
+    ("a mapper does not pass `always` on to allocatable components", has_always_with_mapper),
 ];
 
 pub fn check(routine: &Routine) -> Checked {
@@ -63,10 +64,14 @@ fn maps_component_with_lower_bound(routine: &Routine, _: &Procedure, statement: 
     })
 }
 
-fn moves_optional_dummy(routine: &Routine, _: &Procedure, statement: &Statement) -> bool {
+fn moves_assumed_shape_dummy(routine: &Routine, _: &Procedure, statement: &Statement) -> bool {
     let Statement::Transfer { directive: Directive::Enter | Directive::Exit, maps, .. } = statement else {
         return false;
     };
     let mut mapped = maps.iter().map(|map| routine.declaration(map.place));
-    mapped.any(|variable| variable.is_optional && variable.storage == Storage::AssumedShape)
+    mapped.any(|variable| (variable.is_optional || variable.is_target) && variable.storage == Storage::AssumedShape)
+}
+
+fn has_always_with_mapper(routine: &Routine, _: &Procedure, statement: &Statement) -> bool {
+    statement.maps().iter().any(|map| map.always && routine.has_mapper(map.place))
 }

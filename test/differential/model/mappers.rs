@@ -28,15 +28,15 @@ impl Machine<'_> {
             return Ok(());
         }
         require(!self.leftovers.any_has_died, "a mapper has left dead storage present")?;
+        let mut left = Vec::new();
         for map in maps.iter().filter(|map| self.routine.variables[map.place.variable].is_record()) {
             let record = self.block(Place { component: Some(0), ..map.place })?;
             for leaf in self.routine.leaves(map.place) {
                 let block = &self.blocks[self.block(leaf)?];
                 let is_plain = !self.routine.declaration(leaf).has_descriptor();
-                if !self.routine.has_mapper(map.place) {
-                    let finds_leftover = block.device.is_none() && self.leftovers.records.contains(&record);
-                    require(!finds_leftover, "a mapper has left the record present")?;
-                } else if is_plain && block.has_diverged() {
+                let finds_leftover = block.device.is_none() && self.leftovers.records.contains(&record);
+                require(!finds_leftover, "a mapper has left the record present")?;
+                if self.routine.has_mapper(map.place) && is_plain && block.has_diverged() {
                     let copies = match directive {
                         Directive::Exit => map.kind.copies_out() && !block.has_one_reference(),
                         _ => map.kind.copies_in(),
@@ -45,9 +45,10 @@ impl Machine<'_> {
                 }
             }
             if self.routine.has_mapper(map.place) {
-                self.leftovers.records.push(record);
+                left.push(record);
             }
         }
+        self.leftovers.records.extend(left);
         Ok(())
     }
 }
