@@ -13,6 +13,7 @@ const RULES: &[(&str, Rule)] = &[
     ("flang maps the wrong storage for a fixed component with a lower bound", maps_component_with_lower_bound),
     ("at -O2, flang maps a wrong address for an optional or target dummy", moves_assumed_shape_dummy),
     ("a mapper does not pass `always` on to allocatable components", has_always_with_mapper),
+    ("flang gives an optional allocatable record the bounds of its component", maps_component_of_optional),
 ];
 
 pub fn check(routine: &Routine) -> Checked {
@@ -74,4 +75,11 @@ fn moves_assumed_shape_dummy(routine: &Routine, _: &Procedure, statement: &State
 
 fn has_always_with_mapper(routine: &Routine, _: &Procedure, statement: &Statement) -> bool {
     statement.maps().iter().any(|map| map.always && routine.has_mapper(map.place))
+}
+
+fn maps_component_of_optional(routine: &Routine, _: &Procedure, statement: &Statement) -> bool {
+    statement.maps().iter().filter(|map| map.place.component.is_some()).any(|map| {
+        let record = &routine.variables[map.place.variable];
+        record.is_optional && record.has_descriptor()
+    })
 }
