@@ -6,11 +6,10 @@
 // Both are generic text. Bytecode would turn one distinct attribute, such as a
 // compile unit or an access group, into several.
 
-#include "cleanup_tasks.h"
-#include "dependence_arrays.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/Parser/Parser.h"
 #include "mlir/Pass/Pass.h"
+#include "translation.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Signals.h"
 
@@ -116,10 +115,8 @@ std::unique_ptr<llvm::Module> translateModuleToLLVMIR(Operation *module,
       RTLD_NEXT,
       "_ZN4mlir23translateModuleToLLVMIREPNS_9OperationERN4llvm11LLVMContextENS2_9StringRefEb"));
   auto result = translate(module, context, name, disableVerification);
-  if (result && std::getenv("OFFLOAD_HOOK_REPAIR")) {
-    offload::localizeDependenceArrays(*result);
-    offload::reviseCleanupTasks(*result);
-  }
+  if (result && std::getenv("OFFLOAD_HOOK_REPAIR"))
+    offload::reviseTranslation(*result);
   return result;
 }
 

@@ -1,14 +1,13 @@
 // What MLIR's C API lacks for LLVM's types, export to LLVM IR and response files.
 // `src/ffi.rs` declares and documents these functions.
 
-#include "cleanup_tasks.h"
-#include "dependence_arrays.h"
 #include "mlir/CAPI/IR.h"
 #include "mlir/CAPI/Support.h"
 #include "mlir/Dialect/LLVMIR/LLVMTypes.h"
 #include "mlir/Target/LLVMIR/Export.h"
 #include "mlir/Target/LLVMIR/TypeToLLVM.h"
 #include "sink.h"
+#include "translation.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/CommandLine.h"
@@ -69,8 +68,7 @@ bool offloadExport(MlirOperation op, bool bitcode, MlirStringCallback callback, 
   auto module = translateModuleToLLVMIR(unwrap(op), context);
   if (!module)
     return false;
-  offload::localizeDependenceArrays(*module);
-  offload::reviseCleanupTasks(*module);
+  offload::reviseTranslation(*module);
   module->removeDebugIntrinsicDeclarations();
   Sink out(callback, user);
   if (bitcode)
