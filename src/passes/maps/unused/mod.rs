@@ -88,7 +88,7 @@ fn plan<'a, 'l, 'm: 'a>(
     }
     let target = list.construct.as_target().expect("only targets are planned");
     let (names, evaluation) = (Names::of(program, target), HostEvaluation::of(program, target));
-    let needs: Vec<_> = list.groups.iter().map(|group| need(program, &names, &evaluation, group)).collect();
+    let needs: Vec<_> = list.groups.iter().map(|group| need(program, list, &names, &evaluation, group)).collect();
     let is_used: Vec<_> = needs.iter().map(Option::is_none).collect();
     let looks_up_names = names.first_route.is_some() || evaluation.may_call();
 
@@ -144,6 +144,7 @@ fn is_candidate(group: &Group) -> bool {
 /// None if the kernel uses the group's data, in the host's module or in the device's.
 fn need<'m>(
     program: &Program<'m>,
+    list: &MapList<'m>,
     names: &Names<'m>,
     evaluation: &HostEvaluation<'_, 'm>,
     group: &Group<'m>,
@@ -158,8 +159,9 @@ fn need<'m>(
         if observed.is_mold || has_local_copy {
             return Some(Need::NothingForPrivate);
         }
-        // Something in the construct names it, perhaps a bound that only the host could fold.
-        let may_be_in_bounds = group.parent.flags.contains(MapFlags::IMPLICIT) && !evaluation.is_empty();
+        // Something in the construct names an implicit entry, perhaps a bound that only the host could fold.
+        let is_implicit = group.parent.flags.contains(MapFlags::IMPLICIT);
+        let may_be_in_bounds = is_implicit && !evaluation.is_empty() && !is_in_depend_clause(program, list, group);
         return (!may_be_in_bounds).then_some(Need::Nothing);
     }
     if !group.is_lone_descriptor() {
@@ -167,6 +169,12 @@ fn need<'m>(
     }
     let is_private = kernel::reads_only_shape(program, group).ok()?.is_mold || has_local_copy;
     (is_private && evaluation.stays_within(group, Role::Descriptor, &[])).then_some(Need::ShapeForPrivate)
+}
+
+/// flang maps the variables of a target's `depend` clauses.
+fn is_in_depend_clause<'m>(program: &Program<'m>, list: &MapList<'m>, group: &Group<'m>) -> bool {
+    let mut roots = list.construct.dependences().into_iter().map(|dependence| program.place(dependence.variable).root);
+    roots.any(|root| group.entries().any(|entry| entry.place(program).root == root))
 }
 
 /// The reason, if the clause asks for more than that the kernel finds its data.
