@@ -95,7 +95,7 @@ enum Emit {
 
 /// The name and summary of each pass and pipeline.
 pub fn passes() -> impl Iterator<Item = (&'static str, &'static str)> {
-    let pipeline = (OFFLOAD, "Run the repair of privates, the five map passes, then the privatization pass");
+    let pipeline = (OFFLOAD, "Run the repairs, the five map passes, then the privatization pass");
     [pipeline].into_iter().chain(PASSES.iter().map(|pass| (pass.name, pass.summary))).chain(UPSTREAM_PASSES)
 }
 

@@ -36,9 +36,9 @@ enum Step {
 type Outcome<T> = Result<T, Box<Diagnostic>>;
 
 impl Pipeline {
-    /// The repair of privates, the five map passes, then the privatization pass.
+    /// The repairs, the five map passes, then the privatization pass.
     pub fn offload() -> Self {
-        Self::of([passes::REPAIR].into_iter().chain(passes::DEFAULT).map(|pass| (pass, false)))
+        Self::of(passes::REPAIRS.iter().chain(passes::DEFAULT).map(|pass| (pass, false)))
     }
 
     pub(crate) fn of(passes: impl IntoIterator<Item = (&'static Pass, bool)>) -> Self {

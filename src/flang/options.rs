@@ -3,7 +3,7 @@
 use super::response::Word;
 use crate::{
     Pipeline,
-    passes::{CHECK, DEFAULT, OVERLAP, Pass, REPAIR},
+    passes::{CHECK, DEFAULT, OVERLAP, Pass, REPAIRS},
     report::ReportFormat,
 };
 use clap::{CommandFactory, Parser, ValueEnum, builder::PossibleValuesParser};
@@ -31,11 +31,11 @@ pub struct Options {
     /// Tell what each construct moves and what the passes did, on standard output
     #[arg(long, value_name = "FORMAT", num_args = 0..=1, require_equals = true, default_missing_value = "text")]
     pub offload_report: Option<ReportFormat>,
-    /// Run only these of the default passes, in their usual order; `none` runs none
-    #[arg(long, value_name = "PASSES", value_delimiter = ',', value_parser = pass_names(&["none"]))]
+    /// Run only the repairs and these of the default passes, in their usual order; `none` runs no pass
+    #[arg(long, value_name = "PASSES", value_delimiter = ',', value_parser = pass_names(["none"]))]
     offload_passes: Option<Vec<String>>,
-    /// Switch these passes off
-    #[arg(long, value_name = "PASSES", value_delimiter = ',', value_parser = pass_names(&[]), hide_possible_values = true)]
+    /// Switch these passes or repairs off
+    #[arg(long, value_name = "PASSES", value_delimiter = ',', value_parser = pass_names(REPAIRS.iter().map(|pass| pass.name)), hide_possible_values = true)]
     offload_disable_pass: Vec<String>,
     /// Leave delayed privatization off; flang then refuses private and firstprivate on target
     #[arg(long)]
@@ -57,8 +57,8 @@ enum Level {
     Error,
 }
 
-fn pass_names(more: &'static [&'static str]) -> PossibleValuesParser {
-    PossibleValuesParser::new(DEFAULT.iter().map(|pass| pass.name).chain(more.iter().copied()))
+fn pass_names(more: impl IntoIterator<Item = &'static str>) -> PossibleValuesParser {
+    PossibleValuesParser::new(DEFAULT.iter().map(|pass| pass.name).chain(more))
 }
 
 impl Options {
@@ -87,27 +87,33 @@ impl Options {
         (Self::parse_from(ours), theirs)
     }
 
-    /// The default passes that are switched on.
-    fn chosen(&self) -> impl Iterator<Item = &'static Pass> {
+    /// The repairs and default passes that are switched on. To choose passes keeps the repairs, as
+    /// delayed privatization without them gives results that stock flang does not.
+    fn chosen(&self) -> Vec<&'static Pass> {
         let is_among = |names: &[String], name| names.iter().any(|known| known == name);
-        DEFAULT.iter().filter(move |pass| {
-            self.offload_passes.as_ref().is_none_or(|only| is_among(only, pass.name))
-                && !is_among(&self.offload_disable_pass, pass.name)
-        })
+        let mut chosen: Vec<_> = DEFAULT.iter().collect();
+        if let Some(only) = &self.offload_passes {
+            chosen.retain(|pass| is_among(only, pass.name));
+        }
+        if !chosen.is_empty() {
+            chosen.splice(0..0, REPAIRS);
+        }
+        chosen.retain(|pass| !is_among(&self.offload_disable_pass, pass.name));
+        chosen
     }
 
-    /// Whether the passes may add dependences, whose translation then needs our repair.
+    /// Without any pass, the LLVM IR is left as flang makes it too.
     pub fn has_passes(&self) -> bool {
-        self.chosen().next().is_some()
+        !self.chosen().is_empty()
     }
 
-    /// The checker comes first, so that it speaks of the program as it was written. The repair runs
-    /// beside any other pass, or to switch one off could give a result that stock flang does not.
+    /// The checker comes first, so that it speaks of the program as it was written.
     pub fn pipeline(&self, has_no_private_clauses: bool) -> Pipeline {
-        let check = self.offload_check.map(|level| (CHECK, level == Level::Error));
-        let is_off = self.offload_passes.as_ref().is_some_and(|only| only.iter().all(|name| name == "none"));
-        let repair = (!is_off).then_some((REPAIR, has_no_private_clauses));
-        let rest = self.chosen().chain(self.offload_overlap.then_some(OVERLAP)).map(|pass| (pass, false));
-        Pipeline::of(check.into_iter().chain(repair).chain(rest))
+        let mut passes = Vec::from_iter(self.offload_check.map(|level| (CHECK, level == Level::Error)));
+        for pass in self.chosen() {
+            passes.push((pass, pass.option == Some("implicit") && has_no_private_clauses));
+        }
+        passes.extend(self.offload_overlap.then_some((OVERLAP, false)));
+        Pipeline::of(passes)
     }
 }

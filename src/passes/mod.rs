@@ -36,12 +36,18 @@ pub struct Pass {
     run: for<'m> fn(&mut Program<'m>, &Rewriter<'m>, &mut Log),
 }
 
-pub static PASSES: [Pass; 9] = [
+pub static PASSES: [Pass; 10] = [
     Pass {
         name: "omp-repair-privates",
         summary: "Mend what delayed privatization does to mapped, equivalenced and optional variables",
         option: Some("implicit"),
-        run: repair::run,
+        run: repair::privates::run,
+    },
+    Pass {
+        name: "omp-repair-alias-tags",
+        summary: "Make data directives on assumed-shape dummies map the right address when optimising",
+        option: None,
+        run: repair::alias_tags::run,
     },
     Pass {
         name: "omp-merge-duplicate-maps",
@@ -93,12 +99,12 @@ pub static PASSES: [Pass; 9] = [
     },
 ];
 
-/// The first pass of `--offload-pipeline`. It belongs to delayed privatization, and is no choice of its own.
-pub static REPAIR: &Pass = &PASSES[0];
+/// The first passes of `--offload-pipeline`, which mend flang's output before the others read it.
+pub static REPAIRS: &[Pass] = PASSES.split_at(2).0;
 /// The other passes of `--offload-pipeline`, in their order.
-pub static DEFAULT: &[Pass] = PASSES.split_at(7).0.split_at(1).1;
-pub static OVERLAP: &Pass = &PASSES[7];
-pub static CHECK: &Pass = &PASSES[8];
+pub static DEFAULT: &[Pass] = PASSES.split_at(8).0.split_at(2).1;
+pub static OVERLAP: &Pass = &PASSES[8];
+pub static CHECK: &Pass = &PASSES[9];
 
 /// The driver runs one of these first, when it writes a kernel plan or has read one.
 pub static OPEN_PLAN: Pass = Pass { name: "omp-open-kernel-plan", summary: "", option: None, run: pairing::open };

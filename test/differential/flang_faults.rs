@@ -7,11 +7,9 @@ type Rule = fn(&Routine, &Procedure, &Statement) -> bool;
 
 const RULES: &[(&str, Rule)] = &[
     ("on the host, a scalar is not firstprivate once another construct has mapped it", writes_scalar_mapped_elsewhere),
-    ("LLVM swaps the sizes and the mappers of a deferred target", defers_mapper),
     ("flang maps a variable that is only in a depend clause", depends_on_unnamed_variable),
     ("flang maps all of a host's record beside the listed components", maps_component_of_host),
     ("flang maps the wrong storage for a fixed component with a lower bound", maps_component_with_lower_bound),
-    ("at -O2, flang maps a wrong address for an optional or target dummy", moves_assumed_shape_dummy),
     ("a mapper does not pass `always` on to allocatable components", has_always_with_mapper),
     ("flang gives an optional allocatable record the bounds of its component", maps_component_of_optional),
 ];
@@ -37,14 +35,6 @@ fn writes_scalar_mapped_elsewhere(routine: &Routine, _: &Procedure, statement: &
     written(&target.body).into_iter().any(|place| is_firstprivate(place) && mapped.contains(&place))
 }
 
-fn defers_mapper(routine: &Routine, _: &Procedure, statement: &Statement) -> bool {
-    let Statement::Target(target) = statement else { return false };
-    let mut mapped: Vec<_> = target.maps.iter().map(|map| map.place).collect();
-    let implicit = target.named().into_iter().filter(|place| !target.lists(place.variable));
-    mapped.extend(implicit.map(|place| Place::whole(place.variable)));
-    target.tasking.nowait && mapped.into_iter().any(|place| routine.has_mapper(place))
-}
-
 fn depends_on_unnamed_variable(_: &Routine, _: &Procedure, statement: &Statement) -> bool {
     let Statement::Target(target) = statement else { return false };
     let named = target.named();
@@ -63,14 +53,6 @@ fn maps_component_with_lower_bound(routine: &Routine, _: &Procedure, statement: 
         let component = routine.declaration(map.place);
         !component.has_descriptor() && component.dimensions.iter().any(|dimension| dimension.lower != 1)
     })
-}
-
-fn moves_assumed_shape_dummy(routine: &Routine, _: &Procedure, statement: &Statement) -> bool {
-    let Statement::Transfer { directive: Directive::Enter | Directive::Exit, maps, .. } = statement else {
-        return false;
-    };
-    let mut mapped = maps.iter().map(|map| routine.declaration(map.place));
-    mapped.any(|variable| (variable.is_optional || variable.is_target) && variable.storage == Storage::AssumedShape)
 }
 
 fn has_always_with_mapper(routine: &Routine, _: &Procedure, statement: &Statement) -> bool {

@@ -3,7 +3,7 @@
 use super::Layout;
 use crate::{
     ffi,
-    ir::{Block, Op, Type, Value, view},
+    ir::{Block, Op, Rewriter, Type, Value, view},
 };
 
 /// Operations of every dialect fall into one of these kinds.
@@ -124,6 +124,11 @@ impl<'m> Op<'m> {
         self.operands().skip(selectors).zip(self.successors().flat_map(Block::arguments))
     }
 
+    /// Whether an access says which other accesses it cannot alias, by their types.
+    pub fn has_alias_tags(self) -> bool {
+        self.is_marked(ALIAS_TAGS)
+    }
+
     /// Whether the result is one of two operands, as a third decides.
     pub fn is_selection(self) -> bool {
         self.is("llvm.select")
@@ -139,6 +144,14 @@ impl<'m> Op<'m> {
     pub fn as_insertion(self) -> Option<(Value<'m>, Value<'m>, Vec<i64>)> {
         let position = self.is("llvm.insertvalue").then(|| self.attribute("position"))??;
         Some((self.operand(0), self.operand(1), position.dense_elements().collect()))
+    }
+}
+
+const ALIAS_TAGS: &str = "tbaa";
+
+impl<'m> Rewriter<'m> {
+    pub fn remove_alias_tags(&self, access: Op<'m>) {
+        self.remove_attribute(access, ALIAS_TAGS);
     }
 }
 

@@ -18,10 +18,10 @@ mod equivalence;
 mod optional;
 mod shared;
 
-use super::{Log, PREPARED, change};
 use crate::{
     analysis::{Program, entries::MapList, place::variable_in_symbol},
     kernel_plan::{Capture, Change},
+    passes::{Log, PREPARED, change},
 };
 use dialects::{
     ir::Rewriter,

@@ -1,0 +1,4 @@
+//! The passes that mend faults of flang. Each leaves right IR alone.
+
+pub mod alias_tags;
+pub mod privates;
