@@ -63,12 +63,14 @@ int64_t offloadFieldOffset(OffloadLayout *layout, MlirType type, size_t field) {
   return layout->data.getStructLayout(record)->getElementOffset(field);
 }
 
-bool offloadExport(MlirOperation op, bool bitcode, MlirStringCallback callback, void *user) {
+bool offloadExport(MlirOperation op, bool bitcode, bool revises, MlirStringCallback callback,
+                   void *user) {
   llvm::LLVMContext context;
   auto module = translateModuleToLLVMIR(unwrap(op), context);
   if (!module)
     return false;
-  offload::reviseTranslation(*module);
+  if (revises)
+    offload::reviseTranslation(*module);
   module->removeDebugIntrinsicDeclarations();
   Sink out(callback, user);
   if (bitcode)

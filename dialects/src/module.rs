@@ -121,9 +121,12 @@ impl<'c> Module<'c> {
     }
 
     /// Translates to LLVM IR. LLVM crashes on some modules that verify: the caller screens them.
+    /// With `revises`, the result has our repairs of LLVM's translation.
     #[must_use]
-    pub fn export(&self, bitcode: bool, out: &mut Vec<u8>) -> bool {
+    pub fn export(&self, bitcode: bool, revises: bool, out: &mut Vec<u8>) -> bool {
         // SAFETY: the module is alive.
-        ffi::append_to(out, |callback, user| unsafe { ffi::offloadExport(self.op().raw(), bitcode, callback, user) })
+        ffi::append_to(out, |callback, user| unsafe {
+            ffi::offloadExport(self.op().raw(), bitcode, revises, callback, user)
+        })
     }
 }

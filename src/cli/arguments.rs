@@ -1,11 +1,7 @@
 //! The command line of `offload-opt`, which follows that of `mlir-opt`.
 
 use crate::{
-    Driver, Format, Pipeline,
-    diagnostic::Diagnostic,
-    driver::{Pairing, pipeline::OFFLOAD},
-    passes::PASSES,
-    report::ReportFormat,
+    Driver, Format, Pipeline, diagnostic::Diagnostic, driver::pipeline::OFFLOAD, passes::PASSES, report::ReportFormat,
 };
 use clap::{
     Arg, ArgAction, ArgMatches, Command, CommandFactory, FromArgMatches, Parser, ValueEnum, builder::BoolishValueParser,
@@ -164,10 +160,7 @@ pub fn parse(mut words: Vec<OsString>) -> Result<(Arguments, Driver), Box<Diagno
     };
     let pipeline = arguments.pass_pipeline.as_deref().map_or_else(|| pipeline_of_flags(&matches), str::parse)?;
     let driver = Driver {
-        pipeline,
-        pairing: Pairing::Unedited,
         format,
-        omits_unchanged: false,
         printing: Printing {
             generic: arguments.mlir_print_op_generic,
             locations: arguments.mlir_print_debuginfo,
@@ -180,6 +173,7 @@ pub fn parse(mut words: Vec<OsString>) -> Result<(Arguments, Driver), Box<Diagno
         print_after: arguments.mlir_print_ir_after_all,
         timing: arguments.mlir_timing,
         is_contained: true,
+        ..Driver::new(pipeline)
     };
     Ok((arguments, driver))
 }

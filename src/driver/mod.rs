@@ -53,6 +53,8 @@ pub struct Driver {
     pub(crate) format: Format,
     /// Whether to write nothing when none of our passes has edited the module.
     pub(crate) omits_unchanged: bool,
+    /// Whether LLVM IR gets our repairs of LLVM's translation.
+    pub(crate) revises_translation: bool,
     pub(crate) printing: Printing,
     pub(crate) allow_unregistered_dialects: bool,
     pub(crate) threads: bool,
@@ -108,6 +110,7 @@ impl Driver {
             pairing: Pairing::Unedited,
             format: Format::Mlir,
             omits_unchanged: false,
+            revises_translation: true,
             printing: Printing::default(),
             allow_unregistered_dialects: false,
             threads: true,
@@ -229,7 +232,7 @@ impl Driver {
             Format::Bytecode => module.write_bytecode(&mut bytes),
             Format::Llvm | Format::LlvmBitcode => {
                 screen::check_translatable(module.op())?;
-                module.export(self.format == Format::LlvmBitcode, &mut bytes)
+                module.export(self.format == Format::LlvmBitcode, self.revises_translation, &mut bytes)
             }
         };
         if written { Ok(bytes) } else { Err(Failure::UNEXPLAINED) }

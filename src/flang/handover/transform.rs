@@ -75,8 +75,9 @@ impl Handover<'_> {
         Ok(Driver {
             pairing,
             format,
-            // The library repairs the LLVM IR that flang makes. On the other route, we must make it.
-            omits_unchanged: format == Format::Mlir || !self.repairs_translation(),
+            // On the dump route, a host job that went on by itself would run LLVM's own pass.
+            omits_unchanged: format == Format::Mlir || matches!(self.side, Side::Device(_)),
+            revises_translation: self.repairs_translation(),
             printing: Printing { generic: true, locations: true, local_scope: false },
             threads: false,
             is_contained: true,
