@@ -12,13 +12,14 @@
 //! In the other shape an `implicit` entry maps the structure, and an `attach` entry one of its
 //! pointers. The structure becomes a partial parent of that pointer.
 //!
-//! Either way the kernel must provably stay within what remains. Data constructs are left alone,
+//! Either way the kernel, with its loop bounds, must provably stay within what remains. Data constructs are left alone,
 //! because kernels in or after them may rely on the rest.
 
 use super::is_target;
 use crate::{
     analysis::{
         Program,
+        alias::Aliases,
         entries::{Entry, Group, MapList},
         host_eval::HostEvaluation,
         kernel,
@@ -34,7 +35,7 @@ use dialects::{
     ir::{Rewriter, Type, Value},
     omp::MapFlags,
 };
-use std::ops::Range;
+use std::{cell::LazyCell, ops::Range};
 
 struct Plan<'m> {
     /// The bytes of the structure that the kernel may touch.
@@ -58,10 +59,14 @@ struct Pointer<'m> {
 const UNLISTED_USE: &str = "the kernel may use components that are not listed";
 
 pub fn run<'m>(program: &mut Program<'m>, rewriter: &Rewriter<'m>, log: &mut Log) {
-    for list in log.regular_map_lists(program, is_target) {
+    let lists = log.regular_map_lists(program, is_target);
+    let aliases = LazyCell::new(|| Aliases::new(program));
+    let mut all_plans = Vec::new();
+    for list in &lists {
         let mut plans = Vec::new();
         for group in list.groups.iter().filter(|group| group.privatizers.is_empty()) {
-            let Some(plan) = plan_described(program, &list, group).or_else(|| plan_attached(program, &list, group))
+            let Some(plan) =
+                plan_described(program, &|| &*aliases, list, group).or_else(|| plan_attached(program, list, group))
             else {
                 continue;
             };
@@ -75,15 +80,19 @@ pub fn run<'m>(program: &mut Program<'m>, rewriter: &Rewriter<'m>, log: &mut Log
                 Err(why) => log.declined(list.construct, Some(group.name(program)), why),
             }
         }
+        all_plans.push(plans);
+    }
+    for (list, plans) in lists.iter().zip(all_plans) {
         let mut editor = Editor::new(rewriter, list.construct);
-        plans.into_iter().for_each(|(group, keeps)| apply(&mut editor, &list, group, keeps));
+        plans.into_iter().for_each(|(group, keeps)| apply(&mut editor, list, group, keeps));
         editor.finish();
     }
 }
 
 /// None if the group does not have flang's shape.
-fn plan_described<'m>(
+fn plan_described<'a, 'm: 'a>(
     program: &Program<'m>,
+    aliases: &dyn Fn() -> &'a Aliases<'a, 'm>,
     list: &MapList<'m>,
     group: &Group<'m>,
 ) -> Option<Result<Plan<'m>, &'static str>> {
@@ -126,7 +135,38 @@ fn plan_described<'m>(
         // The device's room is aligned at its start, and the components must be aligned within it.
         let alignment =
             program.layout.extent(whole.info.var_type()).ok_or("the structure has no fixed size")?.alignment;
-        Ok(Plan { listed, keeps: Keeps::Bytes(start - start.rem_euclid(alignment as i64)..end) })
+        let room = start - start.rem_euclid(alignment as i64)..end;
+        if may_meet_other_entry(aliases(), list, group, has_gaps(&room, &listed)) {
+            return Err("another entry may map the structure under a second name");
+        }
+        Ok(Plan { listed, keeps: Keeps::Bytes(room) })
+    })
+}
+
+fn has_gaps(room: &Range<i64>, listed: &[Range<i64>]) -> bool {
+    let mut starts = listed.iter().map(|range| range.end).chain([room.start]);
+    starts.any(|byte| room.contains(&byte) && !listed.iter().any(|range| range.contains(&byte)))
+}
+
+/// Another map of the structure would not fit in the room that is left, and one of an unlisted
+/// component would find a gap in that room present but empty.
+fn may_meet_other_entry<'m>(aliases: &Aliases<'_, 'm>, list: &MapList<'m>, group: &Group<'m>, has_gaps: bool) -> bool {
+    let whole = group.described().expect("the plan has found it");
+    let structure = aliases.of_entry(whole);
+    // What is mapped `from` alone surely changes, and then Fortran allows a dummy no second name.
+    let surely_changes = |entry: &Entry| entry.flags & MapFlags::TOFROM == MapFlags::FROM;
+    let others =
+        list.groups.iter().filter(|other| other.parent.index != group.parent.index && !other.parent.info.is_by_copy());
+    let mut entries = others
+        .flat_map(Group::entries)
+        .filter(|entry| has_gaps || entry.info.var_type().innermost().is_named_structure());
+    entries.any(|entry| {
+        let other = aliases.of_entry(entry);
+        if surely_changes(whole) || surely_changes(entry) {
+            aliases.may_alias(structure, other)
+        } else {
+            aliases.may_share(structure, other)
+        }
     })
 }
 
