@@ -12,6 +12,7 @@ const RULES: &[(&str, Rule)] = &[
     ("flang maps the wrong storage for a fixed component with a lower bound", maps_component_with_lower_bound),
     ("a mapper does not pass `always` on to allocatable components", has_always_with_mapper),
     ("flang gives an optional allocatable record the bounds of its component", maps_component_of_optional),
+    ("a data directive moves all of an allocatable record with its listed components", moves_siblings),
 ];
 
 pub fn check(routine: &Routine) -> Checked {
@@ -64,4 +65,14 @@ fn maps_component_of_optional(routine: &Routine, _: &Procedure, statement: &Stat
         let record = &routine.variables[map.place.variable];
         record.is_optional && record.has_descriptor()
     })
+}
+
+/// To send the other components along with the first map does no harm.
+fn moves_siblings(routine: &Routine, _: &Procedure, statement: &Statement) -> bool {
+    let is_update = matches!(statement, Statement::Transfer { directive: Directive::Update, .. });
+    let mut components = statement.maps().iter().filter(|map| map.place.component.is_some());
+    !matches!(statement, Statement::Target(_))
+        && components.any(|map| {
+            routine.variables[map.place.variable].has_descriptor() && (is_update || map.always || map.kind.copies_out())
+        })
 }
