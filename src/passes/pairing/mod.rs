@@ -82,7 +82,9 @@ fn follow_kernel<'m>(
             Step::Assume(assumed) => {
                 if let Err(breach) = assumption::check(program, &list, assumed) {
                     let error = error(breach.text);
-                    return Err(match breach.witness {
+                    // flang gives a loop bound the place of the statement before the directive.
+                    let start = target.op().location().position();
+                    return Err(match breach.witness.filter(|op| op.location().position() >= start) {
                         Some(op) => error.note(op.location(), "the device's kernel does so here").into(),
                         None => error.into(),
                     });
