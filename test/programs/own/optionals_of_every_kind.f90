@@ -48,6 +48,12 @@ contains
         if (present(count)) each(k) = count
       end do
       call expect(all(each == wanted(1)), 'a dummy of the host')
+      each = 0
+      !$omp target teams distribute parallel do
+      do k = 1, merge(2, 4, present(count))
+        each(k) = 1
+      end do
+      call expect(sum(each) == merge(4, 2, wanted(1) == -1), 'in a loop bound')
     end subroutine
   end subroutine
 

@@ -5,7 +5,7 @@
 
 use super::{Repairer, private_name};
 use crate::{
-    analysis::Program,
+    analysis::{Program, host_eval::HostEvaluation},
     kernel_plan::{Capture, Change},
     passes::change::Copied,
 };
@@ -16,8 +16,11 @@ use dialects::{
 
 pub fn repair(repairer: &mut Repairer, capture: Capture) {
     let Some(name) = optional_dummy(repairer, capture) else { return };
-    let asks =
-        Copied::find(repairer.program, &repairer.list, capture).is_ok_and(|one| !one.presence_tests().is_empty());
+    let asks = Copied::find(repairer.program, &repairer.list, capture).is_ok_and(|copied| {
+        // Only the device's copy of the kernel has the code of a loop bound.
+        let is_in_bounds = |group| HostEvaluation::of(repairer.program, repairer.target).is_fed_by(group);
+        !copied.presence_tests().is_empty() || copied.group.is_some_and(is_in_bounds)
+    });
     if asks && !repairer.change(name, Change::PassPresence { of: capture }, "the kernel is told whether it is present")
     {
         return;
