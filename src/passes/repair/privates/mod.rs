@@ -4,7 +4,7 @@
 //! also gives a privatizer to each scalar that a kernel names in no clause, and gets these wrong:
 //!
 //! - a variable of the host procedure or of a module is privatized though a clause maps it;
-//! - a string is privatized, though it is no scalar to OpenMP, and the kernel's writes are lost;
+//! - a string is privatized, though it is no scalar to OpenMP, so the kernel's writes are lost;
 //! - an equivalenced variable gets a copy of a pointer's size;
 //! - an absent optional is read, and its copy is then present.
 //!

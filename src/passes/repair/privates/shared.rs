@@ -2,16 +2,23 @@
 
 use super::{Repairer, equivalence, private_name};
 use crate::{
-    analysis::{Program, entries::MapList, is_library, place::leading_pointer},
+    analysis::{
+        Program,
+        entries::MapList,
+        place::{is_only_compared, leading_pointer},
+    },
     kernel_plan::{Capture, Change, Source},
     passes::change::Copied,
 };
 use dialects::{
     ir::{Type, Value},
-    llvm::{Call, Instruction},
-    omp::{self, MapFlags, MapInfo, Private, Target},
+    llvm::Instruction,
+    omp::{MapFlags, MapInfo, Private, Target},
 };
 use rustc_hash::FxHashSet;
+
+/// The private copy of a string of fixed length lies on the kernel's stack.
+const LONGEST_ON_STACK: u64 = 4096;
 
 /// Returns whether the private is gone.
 pub fn repair(repairer: &mut Repairer, position: usize) -> bool {
@@ -29,9 +36,7 @@ pub fn repair(repairer: &mut Repairer, position: usize) -> bool {
         let change = Change::Share { private: position, source };
         return repairer.change(name, change, "the kernel uses the mapped variable, and no private copy");
     }
-    // A deferred target is better off with the value at its launch, unless it surely writes.
-    let calls_may_write = !list.construct.is_nowait();
-    if !is_string(private, copied.ty) || !may_be_written(copied.argument, calls_may_write) {
+    if !is_string(private, copied.ty) || !copy_would_show(program, list, &copied) {
         return false;
     }
     if !repairer.log.option {
@@ -39,7 +44,11 @@ pub fn repair(repairer: &mut Repairer, position: usize) -> bool {
         return false;
     }
     let source = Source::Parameter(list.position_of(own));
-    repairer.change(name, Change::Share { private: position, source }, "a string that the kernel writes is not private")
+    repairer.change(
+        name,
+        Change::Share { private: position, source },
+        "a string in no clause is mapped, and not private",
+    )
 }
 
 /// The item of a clause that is the same variable. OpenMP lets no variable be both mapped and
@@ -72,26 +81,34 @@ fn is_string(private: Private, ty: Type) -> bool {
     is_characters || ty.is_address_and_length()
 }
 
-fn may_be_written(string: Value, calls_may_write: bool) -> bool {
+/// Where a private copy does no harm it stays, and a deferred target keeps the value from its launch.
+fn copy_would_show<'m>(program: &Program<'m>, list: &MapList<'m>, string: &Copied<'_, 'm>) -> bool {
+    let may_change_before_start = list.construct.is_nowait() && list.construct.op().has_dependences();
+    let is_too_long = program.layout.size(string.ty).is_none_or(|size| size > LONGEST_ON_STACK);
+    may_change_before_start || is_too_long || may_be_written(string.argument)
+}
+
+fn may_be_written(string: Value) -> bool {
     let (mut pending, mut seen) = (vec![string], FxHashSet::default());
     while let Some(value) = pending.pop() {
         for user in value.uses().into_iter().map(|one| one.op) {
-            let writes = match Instruction::of(user) {
-                Instruction::Store { address: to, .. } | Instruction::Copy { to, .. } | Instruction::Fill { to } => {
-                    to == value
-                }
-                Instruction::Call(call) => calls_may_write && !Call::callee(call).is_some_and(is_library),
-                kind => {
-                    if kind.is_pure() && !omp::describes_map(user) && seen.insert(user) {
+            match Instruction::of(user) {
+                Instruction::Load { .. } | Instruction::Debug => {}
+                Instruction::Copy { to, .. } if to != value => {}
+                Instruction::Call(call) if call.callee().is_some_and(only_reads_strings) => {}
+                Instruction::PointerToInteger(_) if !is_only_compared(user) => return true,
+                kind if kind.is_pure() => {
+                    if seen.insert(user) {
                         pending.extend(user.results().filter(|result| result.ty().may_hold_pointer()));
                     }
-                    false
                 }
-            };
-            if writes {
-                return true;
+                _ => return true,
             }
         }
     }
     false
+}
+
+fn only_reads_strings(callee: &str) -> bool {
+    ["_FortranACharacterCompareScalar", "_FortranAioOutputAscii"].iter().any(|start| callee.starts_with(start))
 }
