@@ -37,6 +37,13 @@ pub fn reads_only_shape<'m>(program: &Program<'m>, group: &Group<'m>) -> Result<
     within(program, &group.parent, Role::Descriptor, &[])
 }
 
+/// Whether the kernel has a private variable in the group's place, and needs at most its shape.
+pub fn has_private_copy<'m>(program: &Program<'m>, names: &Names<'m>, group: &Group<'m>) -> bool {
+    let observed = if group.is_lone_descriptor() { reads_only_shape(program, group) } else { ignores(program, group) };
+    let has_local = group.parent.info.name().is_some_and(|name| names.locals.contains(&name));
+    observed.is_ok_and(|observed| observed.is_mold || has_local)
+}
+
 /// Checks that the kernel touches only the `allowed` bytes of a structure: the group's parent, or
 /// what that describes.
 pub fn stays_within<'m>(program: &Program<'m>, group: &Group<'m>, allowed: &[Range<i64>]) -> Result<(), Escape<'m>> {

@@ -17,6 +17,7 @@ use crate::{
         Program,
         alias::Aliases,
         entries::{Entry, Group, MapList},
+        kernel::{self, Names},
         place::{Place, Root},
     },
     diagnostic::Diagnostic,
@@ -24,7 +25,7 @@ use crate::{
 use dialects::{
     ir::{Location, Op},
     llvm::{Function, Instruction},
-    omp::{Construct, ConstructKind, Tasking},
+    omp::{Construct, ConstructKind, MapFlags, Tasking},
 };
 use events::Graph;
 use indexmap::IndexMap;
@@ -50,8 +51,11 @@ pub fn check<'m>(program: &Program<'m>, lists: &[MapList<'m>]) -> Vec<Diagnostic
         let mut search = Search::new(program, &graph);
         for list in lists {
             let (construct, mut named) = (list.construct, Vec::new());
-            let shared =
-                list.groups.iter().filter(|group| group.privatizers.is_empty() && !group.parent.info.is_by_copy());
+            let names = construct
+                .as_target()
+                .filter(|_| deferred_start(construct).is_some())
+                .map(|target| Names::of(program, target));
+            let shared = list.groups.iter().filter(|group| is_shared(program, names.as_ref(), group));
             for variable in shared.flat_map(|group| Variable::all_in(program, group, function)) {
                 if named.contains(&variable.root) {
                     continue;
@@ -68,6 +72,15 @@ pub fn check<'m>(program: &Program<'m>, lists: &[MapList<'m>]) -> Vec<Diagnostic
         }
     }
     findings
+}
+
+/// flang also maps what is private on a construct inside a target. OpenMP does not, and nor do we.
+fn is_shared<'m>(program: &Program<'m>, names: Option<&Names<'m>>, group: &Group<'m>) -> bool {
+    if !group.privatizers.is_empty() || group.parent.info.is_by_copy() || group.parent.flags.contains(MapFlags::PRIV) {
+        return false;
+    }
+    let is_implicit = group.parent.flags.contains(MapFlags::IMPLICIT);
+    !(is_implicit && names.is_some_and(|names| kernel::has_private_copy(program, names, group)))
 }
 
 /// The operation after which a construct may still be running: itself, or the task around it.

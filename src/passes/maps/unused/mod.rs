@@ -152,11 +152,8 @@ fn need<'m>(
     if !is_candidate(group) {
         return None;
     }
-    let has_local_copy = group.parent.info.name().is_some_and(|name| names.locals.contains(&name));
-    if let Ok(observed) = kernel::ignores(program, group)
-        && !evaluation.is_fed_by(group)
-    {
-        if observed.is_mold || has_local_copy {
+    if kernel::ignores(program, group).is_ok() && !evaluation.is_fed_by(group) {
+        if kernel::has_private_copy(program, names, group) {
             return Some(Need::NothingForPrivate);
         }
         // Something in the construct names an implicit entry, perhaps a bound that only the host could fold.
@@ -164,11 +161,10 @@ fn need<'m>(
         let may_be_in_bounds = is_implicit && !evaluation.is_empty() && !is_in_depend_clause(program, list, group);
         return (!may_be_in_bounds).then_some(Need::Nothing);
     }
-    if !group.is_lone_descriptor() {
-        return None;
-    }
-    let is_private = kernel::reads_only_shape(program, group).ok()?.is_mold || has_local_copy;
-    (is_private && evaluation.stays_within(group, Role::Descriptor, &[])).then_some(Need::ShapeForPrivate)
+    let needs_only_shape = group.is_lone_descriptor()
+        && kernel::has_private_copy(program, names, group)
+        && evaluation.stays_within(group, Role::Descriptor, &[]);
+    needs_only_shape.then_some(Need::ShapeForPrivate)
 }
 
 /// flang maps the variables of a target's `depend` clauses.
