@@ -23,6 +23,7 @@ use crate::{
         entries::{Entry, Group, MapList},
         host_eval::HostEvaluation,
         kernel,
+        place::Root,
         reach::Role,
     },
     kernel_plan::Assumption,
@@ -46,6 +47,8 @@ struct Plan<'m> {
 enum Keeps<'m> {
     /// The described member keeps only these bytes.
     Bytes(Range<i64>),
+    /// The described member stays whole, and is sent, so that it does not come back as garbage.
+    Whole,
     /// The parent keeps only these pointers.
     Pointers(Vec<Pointer<'m>>),
 }
@@ -71,6 +74,10 @@ pub fn run<'m>(program: &mut Program<'m>, rewriter: &Rewriter<'m>, log: &mut Log
                 continue;
             };
             match plan {
+                Ok(Plan { keeps: Keeps::Whole, .. }) => {
+                    log.did(list.construct, Some(group.name(program)), "sent whole, so that it comes back whole");
+                    plans.push((group, Keeps::Whole));
+                }
                 Ok(plan) => {
                     log.did(list.construct, Some(group.name(program)), "maps only the listed components");
                     let parameter = list.position_of(group);
@@ -129,18 +136,27 @@ fn plan_described<'a, 'm: 'a>(
         }
         let (start, end) = (listed.iter().map(|range| range.start).min(), listed.iter().map(|range| range.end).max());
         let (start, end) = start.zip(end).filter(|&(start, end)| start < end).ok_or(UNLISTED_USE)?;
-        if !stays_within(program, list, group, Role::Descriptor, &listed) {
+        if kernel::stays_within(program, group, &listed).is_err() {
             return Err(UNLISTED_USE);
+        }
+        if !bounds_stay_within(program, list, group, Role::Descriptor, &listed) {
+            return keep_whole(whole, UNLISTED_USE);
         }
         // The device's room is aligned at its start, and the components must be aligned within it.
         let alignment =
             program.layout.extent(whole.info.var_type()).ok_or("the structure has no fixed size")?.alignment;
         let room = start - start.rem_euclid(alignment as i64)..end;
-        if may_meet_other_entry(aliases(), list, group, has_gaps(&room, &listed)) {
-            return Err("another entry may map the structure under a second name");
+        if may_meet_other_entry(program, aliases(), list, group, has_gaps(&room, &listed)) {
+            return keep_whole(whole, "another entry may map the structure under a second name");
         }
         Ok(Plan { listed, keeps: Keeps::Bytes(room) })
     })
+}
+
+/// A structure that cannot be cut down must still not be overwritten with what was never sent.
+fn keep_whole<'m>(whole: &Entry<'m>, why: &'static str) -> Result<Plan<'m>, &'static str> {
+    let returns_garbage = whole.flags & (MapFlags::TOFROM | MapFlags::ALWAYS) == MapFlags::FROM;
+    if returns_garbage { Ok(Plan { listed: Vec::new(), keeps: Keeps::Whole }) } else { Err(why) }
 }
 
 fn has_gaps(room: &Range<i64>, listed: &[Range<i64>]) -> bool {
@@ -150,23 +166,30 @@ fn has_gaps(room: &Range<i64>, listed: &[Range<i64>]) -> bool {
 
 /// Another map of the structure would not fit in the room that is left, and one of an unlisted
 /// component would find a gap in that room present but empty.
-fn may_meet_other_entry<'m>(aliases: &Aliases<'_, 'm>, list: &MapList<'m>, group: &Group<'m>, has_gaps: bool) -> bool {
+fn may_meet_other_entry<'m>(
+    program: &Program<'m>,
+    aliases: &Aliases<'_, 'm>,
+    list: &MapList<'m>,
+    group: &Group<'m>,
+    has_gaps: bool,
+) -> bool {
     let whole = group.described().expect("the plan has found it");
     let structure = aliases.of_entry(whole);
     // What is mapped `from` alone surely changes, and then Fortran allows a dummy no second name.
     let surely_changes = |entry: &Entry| entry.flags & MapFlags::TOFROM == MapFlags::FROM;
-    let others =
-        list.groups.iter().filter(|other| other.parent.index != group.parent.index && !other.parent.info.is_by_copy());
-    let mut entries = others
-        .flat_map(Group::entries)
-        .filter(|entry| has_gaps || entry.info.var_type().innermost().is_named_structure());
-    entries.any(|entry| {
+    let others = list.groups.iter().filter(|other| other.parent.index != group.parent.index);
+    others.filter(|other| !other.parent.info.is_by_copy()).flat_map(Group::entries).any(|entry| {
+        let place = entry.place(program);
+        let is_own_variable = place.is_direct() && matches!(place.root, Root::Alloca(_) | Root::Global(_));
+        let may_be_component = has_gaps && !is_own_variable;
+        if !may_be_component && !entry.info.var_type().innermost().is_named_structure() {
+            return false;
+        }
         let other = aliases.of_entry(entry);
         if surely_changes(whole) || surely_changes(entry) {
-            aliases.may_alias(structure, other)
-        } else {
-            aliases.may_share(structure, other)
+            return aliases.may_alias(structure, other);
         }
+        aliases.may_share(structure, other)
     })
 }
 
@@ -201,12 +224,13 @@ fn plan_attached<'m>(
                 pointers.push(Pointer { address, path, ty });
             }
         }
-        let within = stays_within(program, list, group, Role::Address, &listed);
+        let within = kernel::stays_within(program, group, &listed).is_ok()
+            && bounds_stay_within(program, list, group, Role::Address, &listed);
         within.then_some(Plan { listed, keeps: Keeps::Pointers(pointers) }).ok_or(UNLISTED_USE)
     })
 }
 
-fn stays_within<'m>(
+fn bounds_stay_within<'m>(
     program: &Program<'m>,
     list: &MapList<'m>,
     group: &Group<'m>,
@@ -215,7 +239,6 @@ fn stays_within<'m>(
 ) -> bool {
     let target = list.construct.as_target().expect("only targets are narrowed");
     HostEvaluation::of(program, target).stays_within(group, role, listed)
-        && kernel::stays_within(program, group, listed).is_ok()
 }
 
 /// The path to the pointer at `offset` in a structure, and its type.
@@ -241,6 +264,11 @@ fn apply<'m>(editor: &mut Editor<'_, 'm>, list: &MapList<'m>, group: &Group<'m>,
             whole.info.set_bounds(rewriter, &[builder.bounds(start, end)]);
             whole.info.set_var_type(rewriter, rewriter.integer_type(8));
             whole.info.set_flags(rewriter, whole.flags.without(MapFlags::TOFROM));
+        }
+        Keeps::Whole => {
+            let group = editor.own(group);
+            let whole = group.described().expect("the plan has found it");
+            whole.info.set_flags(rewriter, whole.flags | MapFlags::TO);
         }
         Keeps::Pointers(pointers) => {
             // The new parent comes late enough for the addresses of the pointers to precede it.

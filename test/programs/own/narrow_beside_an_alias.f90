@@ -28,18 +28,43 @@ contains
     total = values(2) + part%before + part%after
     !$omp end target
   end function
+
+  !> These two may be one structure, so neither can be cut down.
+  subroutine fill(result, source)
+    type(field), pointer :: result, source
+    !$omp target map(from: result%values) map(to: source)
+    result%values = source%before
+    !$omp end target
+  end subroutine
+
+  subroutine count_up(part)
+    class(field) :: part
+    integer :: i
+    !$omp target teams distribute parallel do map(from: part%values)
+    do i = 1, part%after
+      part%values(i) = i
+    end do
+  end subroutine
 end module
 
 program narrow_beside_an_alias
   use support
   use sharing
   implicit none
-  type(field) :: f
+  type(field), target :: f, g
+  type(field), pointer :: first, second
   f = field(100, 20, 3, 0)
   call expect(total(f, f) == 123, 'the whole under another name')
   f = field(400, 50, 6, 0)
   call expect(two_parts(f, f) == 456, 'other components under another name')
   f = field(700, 80, 9, 0)
   call expect(in_the_gap(f, f%values) == 789, 'a component between the listed ones')
+  g = field(11, 0, 4, 12)
+  first => g
+  second => f
+  call fill(first, second)
+  call expect(all(g%values == 700) .and. g%before == 11 .and. all(g%spare == 12), 'what is not listed, beside a pointer')
+  call count_up(g)
+  call expect(all(g%values == [1, 2, 3, 4]) .and. all(g%spare == 12), 'what is not listed, and a loop bound')
   print *, 'PASS'
 end program
