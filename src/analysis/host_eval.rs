@@ -69,6 +69,11 @@ impl<'p, 'm> HostEvaluation<'p, 'm> {
         self.trace.is_unfinished || mapped.is_unfinished || !mapped.variables.is_disjoint(&self.trace.variables)
     }
 
+    /// Whether the trace has come upon the group's variable. An unfinished one may have missed it.
+    pub fn has_met(&self, group: &Group<'m>) -> bool {
+        !Trace::of(self.program, vec![group.parent.info.address()]).variables.is_disjoint(&self.trace.variables)
+    }
+
     /// Whether the values depend on no bytes of the group's data but the `allowed` ones. The
     /// group's parent is that data or a descriptor of it, as `role` says.
     pub fn stays_within(&self, group: &Group<'m>, role: Role, allowed: &[Range<i64>]) -> bool {

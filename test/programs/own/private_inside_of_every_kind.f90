@@ -9,7 +9,7 @@ module scratching
   type :: workspace
     real :: cells(3000)
   end type
-  integer :: totals(4, 3)
+  integer :: totals(4, 3), counts(3) = [1, 4, 9]
 contains
   subroutine launch(shaped, n)
     real :: shaped(:)
@@ -21,7 +21,7 @@ contains
     allocate(grown(-1:1, n), pointed(n))
     !$omp target teams distribute parallel do nowait depend(in: gate) map(from: totals(:, 1:1)) &
     !$omp private(shaped, fixed, automatic, grown, never, pointed, record, records)
-    do i = 1, 4
+    do i = 1, maxval(counts, mask=counts < 9)
       shaped(n) = i; fixed(n) = i; automatic(n) = i; grown(-1, n) = i; record%cells(n) = i; records(2)%cells(n) = i
       nullify(pointed)
       totals(i, 1) = int(shaped(n) + fixed(n) + automatic(n) + grown(-1, n) + record%cells(n) + records(2)%cells(n))

@@ -152,19 +152,19 @@ fn need<'m>(
     if !is_candidate(group) {
         return None;
     }
-    if kernel::ignores(program, group).is_ok() && !evaluation.is_fed_by(group) {
-        if kernel::has_private_copy(program, names, group) {
-            return Some(Need::NothingForPrivate);
+    let is_ignored = kernel::ignores(program, group).is_ok();
+    if kernel::has_private_copy(program, names, group) {
+        // A private variable has no value to give a bound, so here a doubt is no reason to map it.
+        if !evaluation.has_met(group) {
+            return Some(if is_ignored { Need::NothingForPrivate } else { Need::ShapeForPrivate });
         }
-        // Something in the construct names an implicit entry, perhaps a bound that only the host could fold.
-        let is_implicit = group.parent.flags.contains(MapFlags::IMPLICIT);
-        let may_be_in_bounds = is_implicit && !evaluation.is_empty() && !is_in_depend_clause(program, list, group);
-        return (!may_be_in_bounds).then_some(Need::Nothing);
+        let gives_only_shape = group.is_lone_descriptor() && evaluation.stays_within(group, Role::Descriptor, &[]);
+        return gives_only_shape.then_some(Need::ShapeForPrivate);
     }
-    let needs_only_shape = group.is_lone_descriptor()
-        && kernel::has_private_copy(program, names, group)
-        && evaluation.stays_within(group, Role::Descriptor, &[]);
-    needs_only_shape.then_some(Need::ShapeForPrivate)
+    // Something in the construct names an implicit entry, perhaps a bound that only the host could fold.
+    let is_implicit = group.parent.flags.contains(MapFlags::IMPLICIT);
+    let may_be_in_bounds = is_implicit && !evaluation.is_empty() && !is_in_depend_clause(program, list, group);
+    (is_ignored && !may_be_in_bounds && !evaluation.is_fed_by(group)).then_some(Need::Nothing)
 }
 
 /// flang maps the variables of a target's `depend` clauses.
