@@ -22,6 +22,18 @@ impl Leftovers {
 }
 
 impl Machine<'_> {
+    /// An implicit allocatable record goes through its mapper, even where only some components move.
+    pub fn leave_allocatable_records(&mut self, implicit: &[VariableId]) -> Checked {
+        for &variable in implicit {
+            let declaration = &self.routine.variables[variable];
+            if self.mode == Mode::Device && declaration.is_record() && declaration.has_descriptor() {
+                let record = self.block(Place { variable, component: Some(0) })?;
+                self.leftovers.records.push(record);
+            }
+        }
+        Ok(())
+    }
+
     /// Comes before the maps of a construct take effect, at its entry or at its exit.
     pub fn avoid_mapper_faults(&mut self, maps: &[Map], directive: Directive) -> Checked {
         if self.mode == Mode::Host {

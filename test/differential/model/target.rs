@@ -38,6 +38,7 @@ impl Machine<'_> {
         }
         let listed: Vec<_> = maps.iter().map(|map| map.place.variable).collect();
         let mut firstprivate = target.firstprivate.clone();
+        let mut implicit = Vec::new();
         for variable in distinct(named.iter().map(|place| place.variable).collect()) {
             if listed.contains(&variable) || target.private.contains(&variable) || firstprivate.contains(&variable) {
                 continue;
@@ -47,6 +48,7 @@ impl Machine<'_> {
                 firstprivate.push(variable);
             } else {
                 maps.extend(self.implicit_maps(variable, target)?);
+                implicit.push(variable);
             }
         }
 
@@ -80,6 +82,7 @@ impl Machine<'_> {
         self.in_kernel = false;
         self.avoid_mapper_faults(&maps, Directive::Exit)?;
         self.exit(&entries)?;
+        self.leave_allocatable_records(&implicit)?;
         self.bindings = shared;
         self.settle(start, &target.tasking, captured)
     }
