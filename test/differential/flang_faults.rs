@@ -13,6 +13,7 @@ const RULES: &[(&str, Rule)] = &[
     ("a mapper does not pass `always` on to allocatable components", has_always_with_mapper),
     ("flang gives an optional allocatable record the bounds of its component", maps_component_of_optional),
     ("a data directive moves all of an allocatable record with its listed components", moves_siblings),
+    ("part of a record stays present after its exit, and the whole then does not fit", enters_part_of_mapped_record),
 ];
 
 pub fn check(routine: &Routine) -> Checked {
@@ -75,4 +76,15 @@ fn moves_siblings(routine: &Routine, _: &Procedure, statement: &Statement) -> bo
         && components.any(|map| {
             routine.variables[map.place.variable].has_descriptor() && (is_update || map.always || map.kind.copies_out())
         })
+}
+
+fn enters_part_of_mapped_record(routine: &Routine, _: &Procedure, statement: &Statement) -> bool {
+    let Statement::Transfer { directive: Directive::Enter, maps, .. } = statement else { return false };
+    let is_allocatable_part = |map: &Map| {
+        map.place.component.is_some()
+            && routine.declaration(map.place).has_descriptor()
+            && !routine.variables[map.place.variable].has_descriptor()
+    };
+    let mut all_maps = routine.statements().into_iter().flat_map(Statement::maps);
+    maps.iter().any(is_allocatable_part) && all_maps.any(|map| routine.declaration(map.place).is_record())
 }
