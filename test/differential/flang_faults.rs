@@ -14,6 +14,7 @@ const RULES: &[(&str, Rule)] = &[
     ("flang gives an optional allocatable record the bounds of its component", maps_component_of_optional),
     ("a data directive moves all of an allocatable record with its listed components", moves_siblings),
     ("part of a record stays present after its exit, and the whole then does not fit", enters_part_of_mapped_record),
+    ("to the runtime, all the components of a record are less than the record with its padding", lists_every_component),
 ];
 
 pub fn check(routine: &Routine) -> Checked {
@@ -87,4 +88,15 @@ fn enters_part_of_mapped_record(routine: &Routine, _: &Procedure, statement: &St
     };
     let mut all_maps = routine.statements().into_iter().flat_map(Statement::maps);
     maps.iter().any(is_allocatable_part) && all_maps.any(|map| routine.declaration(map.place).is_record())
+}
+
+fn lists_every_component(routine: &Routine, _: &Procedure, statement: &Statement) -> bool {
+    let listed: Vec<_> = statement.maps().iter().map(|map| map.place).collect();
+    let is_complete = |part: &Place| {
+        part.component.is_some() && routine.leaves(Place::whole(part.variable)).iter().all(|leaf| listed.contains(leaf))
+    };
+    let mut all_maps = routine.statements().into_iter().flat_map(Statement::maps);
+    !matches!(statement, Statement::Target(_))
+        && listed.iter().any(is_complete)
+        && all_maps.any(|map| routine.declaration(map.place).is_record())
 }
