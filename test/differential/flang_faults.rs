@@ -95,8 +95,5 @@ fn lists_every_component(routine: &Routine, _: &Procedure, statement: &Statement
     let is_complete = |part: &Place| {
         part.component.is_some() && routine.leaves(Place::whole(part.variable)).iter().all(|leaf| listed.contains(leaf))
     };
-    let mut all_maps = routine.statements().into_iter().flat_map(Statement::maps);
-    !matches!(statement, Statement::Target(_))
-        && listed.iter().any(is_complete)
-        && all_maps.any(|map| routine.declaration(map.place).is_record())
+    !matches!(statement, Statement::Target(_)) && listed.iter().any(is_complete)
 }
