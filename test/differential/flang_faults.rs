@@ -80,14 +80,20 @@ fn moves_siblings(routine: &Routine, _: &Procedure, statement: &Statement) -> bo
 }
 
 fn enters_part_of_mapped_record(routine: &Routine, _: &Procedure, statement: &Statement) -> bool {
-    let Statement::Transfer { directive: Directive::Enter, maps, .. } = statement else { return false };
+    let (Statement::Transfer { directive: Directive::Enter, maps, .. } | Statement::Data { maps, .. }) = statement
+    else {
+        return false;
+    };
     let is_allocatable_part = |map: &Map| {
         map.place.component.is_some()
             && routine.declaration(map.place).has_descriptor()
             && !routine.variables[map.place.variable].has_descriptor()
     };
     let mut all_maps = routine.statements().into_iter().flat_map(Statement::maps);
-    maps.iter().any(is_allocatable_part) && all_maps.any(|map| routine.declaration(map.place).is_record())
+    let is_listed_whole = all_maps.any(|map| routine.declaration(map.place).is_record());
+    // A kernel that names an allocatable record maps all of it.
+    let is_allocatable = routine.variables.iter().any(|variable| variable.is_record() && variable.has_descriptor());
+    maps.iter().any(is_allocatable_part) && (is_listed_whole || is_allocatable)
 }
 
 fn lists_every_component(routine: &Routine, _: &Procedure, statement: &Statement) -> bool {
