@@ -1,23 +1,38 @@
-//! Compiles each self-checking Fortran program at `-O0`, `-O2` and `-g`, and runs it under
-//! AddressSanitizer's allocator in three modes:
+//! Compiles each self-checking Fortran program, and runs it under AddressSanitizer's allocator in
+//! three modes:
 //!
 //! - `device`: offloaded to the CPU device, which has memory of its own;
 //! - `fallback`: the same binary, with offloading disabled at run time;
 //! - `host`: compiled with no offload target.
 //!
-//! A program must print `PASS`. Comment lines such as `! modes: device` adjust this: `modes`,
-//! `flags`, `product-flags`, `env`, `max-bytes-to`, `max-bytes-from`, and `aborts` with the text that
-//! it must stop with. All programs are sound, so the checker must have nothing to say of them.
+//! A program must print `PASS`. Each is built at one of `-O0`, `-O2` and `-g`, which its name
+//! decides, or at all three if `OFFLOAD_EVERY_LEVEL` is set. Comment lines adjust this:
+//!
+//! | Line | Meaning |
+//! | --- | --- |
+//! | `! levels: -O0 -O2` | Always these levels, in place of the one that the name decides. |
+//! | `! modes: device host` | Only these modes. |
+//! | `! flags: ...`, `! product-flags: ...` | More flags for the compiler. |
+//! | `! env: NAME=VALUE ...` | For the run. `LD_PRELOAD=` drops the sanitizer's allocator. |
+//! | `! max-bytes-to: N`, `! max-bytes-from: N` | The most bytes that may be copied each way. |
+//! | `! max-copies: N` | The most copies, both ways together. |
+//! | `! aborts: TEXT` | The run must stop, with this on standard error. |
+//! | `! says: TEXT` | The run must pass, with this on standard error. |
+//! | `! warns: TEXT` | The compile must give a warning that holds this. |
+//!
+//! A program with no `warns` line is sound, so the checker must have nothing to say of it.
 
 #[path = "../support.rs"]
 mod support;
 
 use libtest_mimic::{Arguments, Failed, Trial};
 use std::{
-    fs,
+    env, fs,
     path::{Path, PathBuf},
     process::Command,
 };
+
+const LEVELS: [&str; 3] = ["-O0", "-O2", "-g"];
 
 /// These libraries keep memory until the process ends.
 const RUNTIME_LEAKS: &str = "leak:libomptarget.so\nleak:libLLVM.so\nleak:libomp.so\nleak:libffi.so\nleak:ld-linux\n";
@@ -25,27 +40,46 @@ const RUNTIME_LEAKS: &str = "leak:libomptarget.so\nleak:libLLVM.so\nleak:libomp.
 fn main() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("test/programs");
     let mut trials = Vec::new();
-    for source in support::files_under(&root, &["f90"]) {
-        for level in ["-O0", "-O2", "-g"] {
-            let (name, source) = (format!("{} {level}", source.strip_prefix(&root).unwrap().display()), source.clone());
-            trials.push(Trial::test(name, move || Program::read(source).check(level)));
+    for path in support::files_under(&root, &["f90"]) {
+        let name = path.strip_prefix(&root).unwrap().display().to_string();
+        let program = Program { text: fs::read_to_string(&path).unwrap(), path };
+        for level in program.levels(&name) {
+            let program = program.clone();
+            trials.push(Trial::test(format!("{name} {level}"), move || program.check(&level)));
         }
     }
     libtest_mimic::run(&Arguments::from_args(), trials).exit();
 }
 
+#[derive(Clone)]
 struct Program {
     path: PathBuf,
     text: String,
 }
 
 impl Program {
-    fn read(path: PathBuf) -> Self {
-        Self { text: fs::read_to_string(&path).unwrap(), path }
-    }
-
     fn setting(&self, key: &str) -> Option<&str> {
         self.text.lines().find_map(|line| line.strip_prefix("! ")?.strip_prefix(key)?.strip_prefix(": "))
+    }
+
+    fn words(&self, key: &str) -> impl Iterator<Item = &str> {
+        self.setting(key).unwrap_or_default().split_whitespace()
+    }
+
+    fn limit(&self, key: &str) -> Option<usize> {
+        self.setting(key).map(|number| number.parse().expect("a limit is a number"))
+    }
+
+    /// The sum of the name's bytes picks the level, so a new program changes no other's.
+    fn levels(&self, name: &str) -> Vec<String> {
+        let mut levels: Vec<_> = self.words("levels").collect();
+        if env::var_os("OFFLOAD_EVERY_LEVEL").is_some() {
+            levels.retain(|level| !LEVELS.contains(level));
+            levels.extend(LEVELS);
+        } else if levels.is_empty() {
+            levels.push(LEVELS[name.bytes().map(usize::from).sum::<usize>() % LEVELS.len()]);
+        }
+        levels.into_iter().map(String::from).collect()
     }
 
     fn check(&self, level: &str) -> Result<(), Failed> {
@@ -62,63 +96,82 @@ impl Program {
     }
 
     fn compile(&self, binary: &Path, level: &str, offload: bool) -> Result<(), String> {
-        let flags =
-            ["flags", "product-flags"].into_iter().filter_map(|key| self.setting(key)).flat_map(str::split_whitespace);
+        let warning = self.setting("warns");
         let output = Command::new(env!("CARGO_BIN_EXE_offload-flang"))
-            .args(["-fopenmp", "-fopenmp-version=52", "--offload-check=error", level])
+            .args(["-fopenmp", "-fopenmp-version=52", level])
+            .args(warning.is_none().then_some("--offload-check=error"))
             .args(offload.then_some("-fopenmp-targets=x86_64-pc-linux-gnu"))
-            .args(flags)
+            .args(self.words("flags").chain(self.words("product-flags")))
             .args([&self.path, Path::new("-o"), binary])
             .current_dir(binary.parent().unwrap())
             .output()
             .unwrap();
-        if output.status.success() { Ok(()) } else { Err(String::from_utf8_lossy(&output.stderr).into()) }
+        let messages = String::from_utf8_lossy(&output.stderr);
+        if !output.status.success() {
+            return Err(messages.into());
+        }
+        if let Some(text) = warning
+            && !messages.lines().any(|line| line.contains("warning: ") && line.contains(text))
+        {
+            return Err(format!("no warning holds `{text}`\n{messages}"));
+        }
+        Ok(())
     }
 
     fn run(&self, binary: &Path, mode: &str) -> Result<(), String> {
-        let limits = [("max-bytes-to", "host to device"), ("max-bytes-from", "device to host")];
-        let limits: Vec<_> = limits
-            .into_iter()
-            .filter_map(|(key, way)| Some((self.setting(key)?.parse::<u64>().unwrap(), way)))
-            .collect();
+        let logs_copies = self.text.lines().any(|line| line.starts_with("! max-"));
+        let offload = match mode {
+            "device" => "MANDATORY",
+            "fallback" => "DISABLED",
+            _ => "DEFAULT",
+        };
         let output = Command::new("timeout")
             .args(["60", "env"])
             .arg(format!("LD_PRELOAD={}", sanitizer().display()))
-            .args(self.setting("env").into_iter().flat_map(str::split_whitespace))
+            .args(self.words("env"))
             .arg(binary)
             .current_dir(binary.parent().unwrap())
             .env("ASAN_OPTIONS", "malloc_context_size=2:alloc_dealloc_mismatch=0")
             .env("LSAN_OPTIONS", "suppressions=leaks:print_suppressions=0")
-            .env(
-                "OMP_TARGET_OFFLOAD",
-                match mode {
-                    "device" => "MANDATORY",
-                    "fallback" => "DISABLED",
-                    _ => "DEFAULT",
-                },
-            )
-            .env("LIBOMPTARGET_INFO", if limits.is_empty() { "0" } else { "32" })
+            .env("OMP_TARGET_OFFLOAD", offload)
+            .env("LIBOMPTARGET_INFO", if logs_copies { "32" } else { "0" })
             .output()
             .unwrap();
         let (out, err) = (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
+        let passes = output.status.success() && out.split_whitespace().any(|word| word == "PASS");
         let holds = match self.setting("aborts") {
             Some(text) => !output.status.success() && err.contains(text),
-            None => output.status.success() && out.split_whitespace().any(|word| word == "PASS"),
+            None => passes && err.contains(self.setting("says").unwrap_or_default()),
         };
         if !holds {
             return Err(format!("{}\n{out}{err}", output.status));
         }
-        for (limit, way) in limits.into_iter().filter(|_| mode == "device") {
-            let copies = err.lines().filter(|line| line.contains(&format!("Copying data from {way}")));
-            let moved: u64 = copies
-                .map(|line| line.split("Size=").nth(1).unwrap().split(',').next().unwrap().parse::<u64>().unwrap())
-                .sum();
-            if moved > limit {
-                return Err(format!("{moved} bytes went from {way}, and the limit is {limit}"));
+        if mode == "device" { self.check_traffic(&err) } else { Ok(()) }
+    }
+
+    fn check_traffic(&self, log: &str) -> Result<(), String> {
+        let (to, from) = (copy_sizes(log, "host to device"), copy_sizes(log, "device to host"));
+        let figures = [
+            ("max-bytes-to", to.iter().sum()),
+            ("max-bytes-from", from.iter().sum()),
+            ("max-copies", to.len() + from.len()),
+        ];
+        for (key, figure) in figures {
+            if let Some(limit) = self.limit(key)
+                && figure > limit
+            {
+                return Err(format!("{key} is {limit}, and the run came to {figure}"));
             }
         }
         Ok(())
     }
+}
+
+/// The bytes of each copy that libomptarget logged in one direction.
+fn copy_sizes(log: &str, direction: &str) -> Vec<usize> {
+    let heading = format!("Copying data from {direction}");
+    let size = |line: &str| line.split("Size=").nth(1)?.split(',').next()?.parse().ok();
+    log.lines().filter(|line| line.contains(&heading)).map(|line| size(line).expect("a copy has a size")).collect()
 }
 
 fn sanitizer() -> PathBuf {

@@ -1,4 +1,5 @@
 ! The CPU device runs teams, distribute, parallel, loops, reductions and tasks.
+! levels: -O0 -O2
 ! modes: device
 include 'support.inc'
 program device_runtime

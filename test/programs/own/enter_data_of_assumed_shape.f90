@@ -1,4 +1,5 @@
 ! Enter and exit data find the data of an assumed-shape dummy at any level, optional and target ones too.
+! levels: -O0 -O2
 include 'support.inc'
 module entering
   implicit none

@@ -1,4 +1,5 @@
 ! A kernel can ask whether an optional scalar is present, and use it if so, however the scalar reaches it.
+! levels: -O0 -O2
 include 'support.inc'
 module asking
   use support

@@ -1,4 +1,5 @@
 ! Host work that reaches the data under another name is not overlapped.
+! levels: -O2
 ! modes: device
 ! product-flags: --offload-overlap
 include 'support.inc'

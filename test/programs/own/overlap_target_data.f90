@@ -1,4 +1,5 @@
 ! The entry of target data is split, in a loop and under a condition, and its exit still copies back.
+! levels: -O2
 ! modes: device
 ! product-flags: --offload-overlap
 include 'support.inc'
