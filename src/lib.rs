@@ -5,6 +5,7 @@ mod cli;
 mod diagnostic;
 mod driver;
 mod flang;
+mod fortran;
 mod kernel_plan;
 mod lifetime;
 mod passes;

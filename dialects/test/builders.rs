@@ -13,7 +13,7 @@ fn assert_in_order(text: &str, parts: &[&str]) {
 fn removing_a_map_takes_its_argument_and_renumbers_privates() {
     let text = edit(LAUNCH, |rewriter| {
         all(rewriter.module(), MapInfo::cast)[1].set_members(rewriter, &[]);
-        all(rewriter.module(), Construct::cast)[0].remove_map(rewriter, 1);
+        all(rewriter.module(), Construct::cast)[0].remove_maps(rewriter, &[1]);
     });
     assert_in_order(&text, &["map_entries(%2 -> %arg6, %3 -> %arg7 :", "-> %arg8 [map_idx=1]", "llvm.load %arg7"]);
     assert!(!text.contains("members"));

@@ -60,8 +60,8 @@ fn maps_give_their_flags_names_and_members() {
         assert_eq!([data.var_ptr(), data.address(), parent.address()].map(position), [0, 1, 0]);
         assert!(data.bounds()[0].upper().is_some() && data.bounds()[0].extent().is_none());
         assert!(parent.members()[0].info == data && parent.members()[0].path == [0]);
-        assert!(parent.var_type().is_descriptor() && !data.var_type().may_hold_pointer());
-        assert_eq!(parent.var_type().descriptor_rank(), 2);
+        assert!(parent.var_type().may_hold_pointer() && !data.var_type().may_hold_pointer());
+        assert_eq!(parent.var_type().fields().unwrap()[7].as_array().unwrap().0, 2);
     });
 }
 
@@ -84,7 +84,11 @@ fn symbols_are_found_and_fresh_names_are_free() {
         assert!(global.is_constant() && global.is_internal() && global.alignment() == Some(64));
         let entry = symbols.get("launch").and_then(Function::cast).unwrap().body().entry().unwrap();
         let parameters = entry.arguments().take(2).map(|argument| Parameter::of(argument).unwrap());
-        assert!(parameters.map(|one| (one.variable(), one.is_noalias())).eq([(Some("x"), true), (None, false)]));
+        assert!(
+            parameters
+                .map(|one| (one.string("fir.bindc_name"), one.is_noalias()))
+                .eq([(Some("x"), true), (None, false)])
+        );
     });
 }
 

@@ -14,9 +14,10 @@ use super::{
     entries::Entry,
     place::{Content, Root, is_only_compared, leading_pointer},
 };
+use crate::fortran::{descriptor::Described, dummy::Dummy};
 use dialects::{
     ir::{Op, Region, Value, Walk},
-    llvm::{Call, Function, Global, Instruction, Parameter},
+    llvm::{Call, Function, Global, Instruction},
     omp::{self, Construct, MapInfo, Privatizer, Tasking},
 };
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -124,7 +125,7 @@ impl<'p, 'm> Aliases<'p, 'm> {
         let is_object = match root {
             Root::Alloca(_) => true,
             Root::Global(symbol) => self.program.global(symbol).is_some(),
-            Root::Parameter(value) => Parameter::of(value).is_some_and(Parameter::is_noalias),
+            Root::Parameter(value) => Dummy::of(value).is_some_and(Dummy::is_noalias),
             Root::Private(_) | Root::Unknown(_) => false,
         };
         Storage { class: self.settled_class(base), object: is_object.then_some(Object::Root(root)) }
@@ -203,9 +204,8 @@ impl<'p, 'm> Aliases<'p, 'm> {
             (gep.element_type().is_descriptor() && gep.constant_offset(&self.program.layout) == Some(0))
                 .then_some(())?;
             let descriptor = self.program.original(gep.base());
-            if let Some(parameter) = Parameter::of(descriptor) {
-                return (parameter.is_noalias() && parameter.variable().is_some())
-                    .then_some(Object::DummyData(descriptor));
+            if let Some(parameter) = Dummy::of(descriptor) {
+                return (parameter.is_noalias() && parameter.name().is_some()).then_some(Object::DummyData(descriptor));
             }
             let Content::Value(built) = self.program.content(descriptor)? else { return None };
             let data = self.program.strip(leading_pointer(built)?).0;
@@ -285,7 +285,7 @@ impl<'p, 'm> Aliases<'p, 'm> {
                 let leader = self.find(class);
                 self.classes[leader].has_dummy = true;
                 // No other pointer changes a `noalias` argument, but the pointers in it may lead anywhere.
-                let is_noalias = Parameter::of(parameter).is_some_and(Parameter::is_noalias);
+                let is_noalias = Dummy::of(parameter).is_some_and(Dummy::is_noalias);
                 let class = if is_noalias { self.contents(class) } else { class };
                 self.expose_class(class);
             }

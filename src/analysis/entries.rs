@@ -6,9 +6,10 @@
 
 use super::{
     Program,
-    place::{Place, Root, is_temporary, variable_in_symbol},
+    place::{Place, Root},
 };
 use crate::diagnostic::Diagnostic;
+use crate::fortran::{descriptor::Described, names::is_temporary, names::variable_in_symbol};
 use dialects::{
     ir::{Op, Value},
     llvm::{Instruction, constant_integer},

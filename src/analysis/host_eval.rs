@@ -13,9 +13,10 @@ use super::{
     is_library,
     reach::{Reach, Role},
 };
+use crate::fortran::{dummy::Dummy, names::local_variable};
 use dialects::{
     ir::{Op, Value},
-    llvm::{Alloca, Call, Instruction, Parameter},
+    llvm::{Alloca, Call, Instruction},
     omp::Target,
 };
 use rustc_hash::FxHashSet;
@@ -121,7 +122,7 @@ impl<'m> Trace<'m> {
             }
             Instruction::Alloca(alloca) => {
                 self.variables.insert(Variable::At(op.result()));
-                if alloca.variable().is_none() {
+                if local_variable(alloca).is_none() {
                     self.visit_writers(alloca, pending);
                 }
             }
@@ -164,5 +165,5 @@ impl<'m> Trace<'m> {
 }
 
 fn is_host_tuple(value: Value) -> bool {
-    Parameter::of(value).is_some_and(Parameter::is_host_tuple)
+    Dummy::of(value).is_some_and(Dummy::is_host_tuple)
 }

@@ -9,6 +9,7 @@ use super::{
     is_library,
     reach::{Escape, Observed, Reach, Role},
 };
+use crate::fortran::names::local_variable;
 use dialects::{
     ir::Op,
     llvm::{Alloca, Call, Instruction},
@@ -95,7 +96,7 @@ impl<'m> Names<'m> {
             if is_route {
                 names.first_route.get_or_insert(op);
             }
-            names.locals.extend(Alloca::cast(op).and_then(Alloca::variable));
+            names.locals.extend(Alloca::cast(op).and_then(local_variable));
         }
         names
     }

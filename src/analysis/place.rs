@@ -5,9 +5,12 @@
 //! a pointer along the way may have been changed between two loads.
 
 use super::Program;
+use crate::fortran::{
+    descriptor::Described, dummy::Dummy, names::is_temporary, names::local_variable, names::variable_in_symbol,
+};
 use dialects::{
     ir::{Op, Value},
-    llvm::{Alloca, Instruction, Parameter},
+    llvm::{Alloca, Instruction},
     omp::{self, Construct, MapInfo},
 };
 use rustc_hash::FxHashMap;
@@ -78,11 +81,6 @@ pub enum Content<'m> {
 }
 
 pub(super) type Copies<'m> = RefCell<FxHashMap<Value<'m>, Option<Content<'m>>>>;
-
-/// Whether `address` is that of one object which the compiler, not the user, put on the stack.
-pub fn is_temporary(address: Value) -> bool {
-    Alloca::defining(address).is_some_and(|alloca| alloca.variable().is_none() && alloca.single_type().is_some())
-}
 
 /// Whether an address is made an integer only to be compared, as in a test for null.
 pub fn is_only_compared(conversion: Op) -> bool {
@@ -170,19 +168,13 @@ impl<'m> Program<'m> {
     /// The name of the Fortran variable at the root of a place.
     pub fn variable(&self, root: Root<'m>) -> Option<&'m str> {
         match root {
-            Root::Alloca(alloca) => alloca.variable(),
+            Root::Alloca(alloca) => local_variable(alloca),
             Root::Global(symbol) => variable_in_symbol(symbol).or(Some(symbol)),
-            Root::Parameter(value) => Parameter::of(value)?.variable(),
+            Root::Parameter(value) => Dummy::of(value)?.name(),
             Root::Private(value) => variable_in_symbol(privatizer_of(value)?),
             Root::Unknown(_) => None,
         }
     }
-}
-
-/// The variable in one of flang's symbols, such as `_QFmainEtable` or `_QFmainEtable_private_i32`.
-pub fn variable_in_symbol(symbol: &str) -> Option<&str> {
-    let (_, name) = symbol.strip_prefix("_Q")?.split_once('E')?;
-    ["_firstprivate_", "_private_"].iter().find_map(|kind| Some(name.split_once(kind)?.0)).or(Some(name))
 }
 
 fn add(left: Option<i64>, right: Option<i64>) -> Option<i64> {
@@ -193,7 +185,7 @@ fn root(base: Value) -> Root {
     match Instruction::defining(base) {
         Instruction::Alloca(alloca) => Root::Alloca(alloca),
         Instruction::AddressOf(symbol) => Root::Global(symbol),
-        _ if Parameter::of(base).is_some() => Root::Parameter(base),
+        _ if Dummy::of(base).is_some() => Root::Parameter(base),
         _ if privatizer_of(base).is_some() => Root::Private(base),
         _ => Root::Unknown(base),
     }

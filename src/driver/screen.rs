@@ -1,6 +1,7 @@
 //! Catches modules that verify but that the passes cannot use, or that would crash the translation.
 
 use super::input::fir_error;
+use crate::fortran::names::is_fir;
 use crate::{
     analysis::{
         Program,
@@ -18,7 +19,7 @@ pub fn refuse_fir(module: Op) -> Result<(), Box<Diagnostic>> {
     // No FIR stage has an `llvm.func` with a body that we need to search.
     let mut found = None;
     module.walk(&mut |op| {
-        found = found.or(op.is_fir().then_some(op));
+        found = found.or(is_fir(op).then_some(op));
         if found.is_some() || op.name().starts_with("llvm.") { Walk::Skip } else { Walk::Enter }
     });
     found.map_or(Ok(()), |op| Err(fir_error(op.location().position()).into()))

@@ -12,6 +12,7 @@ mod events;
 mod guards;
 mod search;
 
+use crate::fortran::names::is_main_program;
 use crate::{
     analysis::{
         Program,
@@ -117,7 +118,7 @@ impl<'m> Variable<'m> {
             let has_frame =
                 |&op: &Op| op == function.op() || matches!(Tasking::of(op), Some(Tasking::Team | Tasking::Task));
             let owner = home.and_then(|home| std::iter::once(home).chain(home.ancestors()).find(has_frame));
-            let owner = owner.filter(|&owner| owner != function.op() || !function.is_main_program());
+            let owner = owner.filter(|&owner| owner != function.op() || !is_main_program(function));
             Some(Self {
                 name: program.variable(place.root)?,
                 root: place.root,

@@ -6,6 +6,7 @@ use super::{
     guards::{Guards, Verdict},
 };
 use crate::analysis::{Program, alias::Aliases, flow::Flows, place::Place};
+use crate::fortran::descriptor::Described;
 use dialects::{
     ir::Op,
     omp::{Construct, Tasking},

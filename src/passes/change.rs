@@ -4,6 +4,7 @@
 //! does not fit is refused before any edit.
 
 use super::editor::Editor;
+use crate::fortran::descriptor::Described;
 use crate::{
     analysis::{
         Program,

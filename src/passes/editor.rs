@@ -85,9 +85,7 @@ impl<'r, 'm> Editor<'r, 'm> {
 
     pub fn finish(mut self) {
         self.removed.sort_unstable();
-        for &index in self.removed.iter().rev() {
-            self.construct.remove_map(self.rewriter, index);
-        }
+        self.construct.remove_maps(self.rewriter, &self.removed);
         self.released.sort_by_key(|info| info.members().is_empty());
         for info in self.released {
             if info.op().block().is_some() && !info.value().is_used() {

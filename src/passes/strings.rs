@@ -2,6 +2,7 @@
 //! kernel then reads past what it was given. These are the repairs.
 
 use crate::analysis::{Program, entries::Group};
+use crate::fortran::{descriptor::Described, descriptor::described_size};
 use dialects::ir::{Rewriter, Type};
 
 /// The attribute on a map whose bounds have been repaired.
@@ -37,7 +38,7 @@ impl<'m> Repair<'m> {
             (Self::Widen(ty), _) => parent.set_scalar_type(rewriter, ty),
             (Self::Measure, Some(data)) => {
                 let builder = rewriter.before(data.info.op());
-                let size = builder.described_size(parent.var_ptr(), parent.var_type());
+                let size = described_size(builder, parent.var_ptr(), parent.var_type());
                 data.info.set_bounds(rewriter, &[builder.bounds(builder.constant(64, 0), size)]);
                 rewriter.mark(data.info.op(), MARK);
             }

@@ -9,8 +9,9 @@ use crate::analysis::{
     entries::{Entry, Group, MapList},
     flow::Flows,
     kernel,
-    place::{Place, variable_in_symbol},
+    place::Place,
 };
+use crate::fortran::names::variable_in_symbol;
 use dialects::{
     ir::Op,
     llvm::constant_integer,

@@ -77,6 +77,7 @@ mod op;
 mod region;
 mod rewriter;
 mod symbols;
+mod types;
 mod value;
 
 pub use attribute::{Attribute, Type};
@@ -86,4 +87,5 @@ pub use op::{Op, Walk};
 pub use region::{Block, Region, RegionShape};
 pub use rewriter::Rewriter;
 pub use symbols::Symbols;
+pub use types::Types;
 pub use value::{Use, Value};

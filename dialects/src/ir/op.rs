@@ -40,11 +40,6 @@ impl<'m> Op<'m> {
         std::iter::once(self).chain(inner.flat_map(Self::modules)).collect()
     }
 
-    /// Whether the operation is of flang's FIR or HLFIR dialects.
-    pub fn is_fir(self) -> bool {
-        self.name_bytes().starts_with(b"fir.") || self.name_bytes().starts_with(b"hlfir.")
-    }
-
     pub fn location(self) -> Location<'m> {
         Location::from_raw(unsafe { mlirOperationGetLocation(self.0) })
     }
@@ -116,7 +111,8 @@ impl<'m> Op<'m> {
         Attribute::non_null(unsafe { mlirOperationGetAttributeByName(self.0, ffi::lend(name)) })
     }
 
-    pub(crate) fn string(self, name: &str) -> Option<&'m str> {
+    /// The text of a string attribute, or the name in a symbol reference.
+    pub fn string(self, name: &str) -> Option<&'m str> {
         self.attribute(name)?.as_str()
     }
 

@@ -1,6 +1,6 @@
 //! Edits of existing IR, and the attributes that edits need.
 
-use super::{Attribute, Block, Location, Op, Region, Type, Value, op::SEGMENT_SIZES};
+use super::{Attribute, Block, Location, Op, Region, Type, Types, Value, op::SEGMENT_SIZES};
 use crate::ffi;
 use mlir_sys::*;
 use std::cell::{Cell, RefCell};
@@ -8,7 +8,7 @@ use std::cell::{Cell, RefCell};
 /// The right to edit one module, for the length of one pass.
 pub struct Rewriter<'m> {
     module: Op<'m>,
-    pub(crate) context: MlirContext,
+    types: Types<'m>,
     erased: RefCell<Vec<Op<'m>>>,
     /// Set by every edit. A module that no pass has changed need not be verified again.
     pub(crate) has_edited: Cell<bool>,
@@ -16,12 +16,7 @@ pub struct Rewriter<'m> {
 
 impl<'m> Rewriter<'m> {
     pub(crate) fn new(module: Op<'m>) -> Self {
-        Self {
-            module,
-            context: unsafe { mlirOperationGetContext(module.raw()) },
-            erased: RefCell::default(),
-            has_edited: Cell::new(false),
-        }
+        Self { module, types: Types::of(module), erased: RefCell::default(), has_edited: Cell::new(false) }
     }
 
     pub fn module(&self) -> Op<'m> {
@@ -136,10 +131,6 @@ impl<'m> Rewriter<'m> {
         unsafe { mlirOperationRemoveAttributeByName(op.raw(), ffi::lend(name)) };
     }
 
-    pub fn integer_type(&self, width: u32) -> Type<'m> {
-        Type::from_raw(unsafe { mlirIntegerTypeGet(self.context, width) })
-    }
-
     /// For the enums and types of `omp` and `llvm`, which the C API cannot build.
     pub(crate) fn parse_attribute(&self, text: &str) -> Attribute<'m> {
         let text = format!("{text}\0");
@@ -179,6 +170,14 @@ impl<'m> Rewriter<'m> {
 
     pub(crate) fn i64_array(&self, values: &[i64]) -> Attribute<'m> {
         Attribute::from_raw(unsafe { mlirDenseI64ArrayGet(self.context, values.len() as isize, values.as_ptr()) })
+    }
+}
+
+impl<'m> std::ops::Deref for Rewriter<'m> {
+    type Target = Types<'m>;
+
+    fn deref(&self) -> &Types<'m> {
+        &self.types
     }
 }
 

@@ -56,17 +56,17 @@ impl<'m> Builder<'_, 'm> {
         self.offset(pointer, self.op("llvm.and").operands(&[negated, mask]).yielding(wide))
     }
 
-    /// The number of bytes that the descriptor of type `ty` at `descriptor` describes.
-    pub fn described_size(self, descriptor: Value<'m>, ty: Type<'m>) -> Value<'m> {
-        let (rewriter, wide) = (self.rewriter, self.rewriter.integer_type(64));
-        let field = |path: &[i32]| {
-            let draft =
-                self.op(Gep::NAME).operands(&[descriptor]).attribute("rawConstantIndices", rewriter.i32_array(path));
-            self.load(wide, draft.attribute("elem_type", rewriter.type_attribute(ty)).yielding(descriptor.ty()))
-        };
-        (0..ty.descriptor_rank() as i32).fold(field(&[0, 1]), |size, dimension| {
-            self.op("llvm.mul").operands(&[size, field(&[0, 7, dimension, 1])]).yielding(wide)
-        })
+    /// The address of a part of the object of type `ty` at `base`. `path` numbers its fields and elements.
+    pub fn field_address(self, base: Value<'m>, ty: Type<'m>, path: &[i32]) -> Value<'m> {
+        self.op(Gep::NAME)
+            .operands(&[base])
+            .attribute("rawConstantIndices", self.rewriter.i32_array(&[&[0], path].concat()))
+            .attribute("elem_type", self.rewriter.type_attribute(ty))
+            .yielding(base.ty())
+    }
+
+    pub fn multiply(self, left: Value<'m>, right: Value<'m>) -> Value<'m> {
+        self.op("llvm.mul").operands(&[left, right]).yielding(left.ty())
     }
 
     pub fn subtract(self, left: Value<'m>, right: Value<'m>) -> Value<'m> {

@@ -191,11 +191,6 @@ view!(
 );
 
 impl<'m> Alloca<'m> {
-    /// The Fortran variable that this holds. flang's temporaries have no name, or one with a dot.
-    pub fn variable(self) -> Option<&'m str> {
-        self.0.string("bindc_name").filter(|name| !name.is_empty() && !name.starts_with('.'))
-    }
-
     /// The type of the object, when there is exactly one.
     pub fn single_type(self) -> Option<Type<'m>> {
         (constant_integer(self.0.operand(0)) == Some(1)).then(|| self.0.attribute("elem_type")?.as_type())?

@@ -1,6 +1,6 @@
 //! Functions and global variables.
 
-use crate::ir::{Attribute, Builder, Op, Region, Rewriter, Type, Value, view};
+use crate::ir::{Attribute, Builder, Op, Region, Type, Types, Value, view};
 use mlir_sys::*;
 
 /// The type of a function that takes a fixed number of arguments.
@@ -11,10 +11,10 @@ pub struct Signature<'m> {
 }
 
 impl<'m> Signature<'m> {
-    pub fn ty(&self, rewriter: &Rewriter<'m>) -> Type<'m> {
+    pub fn ty(&self, types: &Types<'m>) -> Type<'m> {
         let parameters: Vec<_> = self.parameters.iter().map(|ty| ty.raw()).collect();
         Type::from_raw(unsafe {
-            let result = self.result.map_or_else(|| mlirLLVMVoidTypeGet(rewriter.context), Type::raw);
+            let result = self.result.map_or_else(|| mlirLLVMVoidTypeGet(types.context), Type::raw);
             mlirLLVMFunctionTypeGet(result, parameters.len() as isize, parameters.as_ptr(), false)
         })
     }
@@ -34,16 +34,6 @@ impl<'m> Function<'m> {
 
     pub fn ty(self) -> Type<'m> {
         self.0.attribute("function_type").and_then(Attribute::as_type).expect("the verifier requires the type")
-    }
-
-    /// Whether this is the Fortran main program, whose return ends the process.
-    pub fn is_main_program(self) -> bool {
-        self.name() == "_QQmain"
-    }
-
-    /// The name of the procedure that contains an internal procedure.
-    pub fn host(self) -> Option<&'m str> {
-        self.0.string("fir.host_symbol")
     }
 
     /// Those that have attributes.
@@ -72,29 +62,17 @@ impl<'m> Parameter<'m> {
             .then(|| Self { attributes: function.0.attribute("arg_attrs").and_then(|all| all.elements().nth(index)) })
     }
 
-    /// The name of the Fortran dummy argument.
-    pub fn variable(self) -> Option<&'m str> {
-        self.attributes?.entry("fir.bindc_name")?.as_str()
-    }
-
-    /// Whether no other name may reach the dummy while either side changes it. flang puts `noalias`
-    /// on every dummy that has a descriptor, even where the data is open to other names.
     pub fn is_noalias(self) -> bool {
-        let is_open = ["fir.target", "fir.volatile", "fir.asynchronous"].into_iter().any(|name| self.has(name));
-        self.has("llvm.noalias") && !is_open
+        self.is_marked("llvm.noalias")
     }
 
-    pub fn is_optional(self) -> bool {
-        self.has("fir.optional")
+    /// The text of a string attribute.
+    pub fn string(self, name: &str) -> Option<&'m str> {
+        self.attributes?.entry(name)?.as_str()
     }
 
-    /// Whether this is the tuple through which an internal procedure reaches its host's variables.
-    pub fn is_host_tuple(self) -> bool {
-        self.has("fir.host_assoc")
-    }
-
-    fn has(self, attribute: &str) -> bool {
-        self.attributes.is_some_and(|all| all.entry(attribute).is_some())
+    pub fn is_marked(self, name: &str) -> bool {
+        self.attributes.is_some_and(|all| all.entry(name).is_some())
     }
 }
 

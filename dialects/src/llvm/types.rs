@@ -2,7 +2,7 @@
 
 use crate::{
     ffi,
-    ir::{Rewriter, Type},
+    ir::{Type, Types},
 };
 use mlir_sys::*;
 
@@ -35,7 +35,7 @@ impl<'m> Type<'m> {
         }
     }
 
-    /// Whether this is a structure with a name, as a derived type is.
+    /// Whether this is a structure with a name.
     pub fn is_named_structure(self) -> bool {
         unsafe { mlirTypeIsALLVMStructType(self.raw()) && !mlirLLVMStructTypeIsLiteral(self.raw()) }
     }
@@ -43,33 +43,6 @@ impl<'m> Type<'m> {
     /// The type of the elements of an array of any rank; any other type itself.
     pub fn innermost(self) -> Self {
         self.as_array().map_or(self, |(_, element)| element.innermost())
-    }
-
-    /// Whether this is a Fortran descriptor. Its first field holds the address of the data.
-    pub fn is_descriptor(self) -> bool {
-        const WIDTHS: [u32; 6] = [64, 32, 8, 8, 8, 8];
-        self.fields().is_some_and(|fields| {
-            fields.len() > WIDTHS.len()
-                && fields[0].is_pointer()
-                && fields[1..].iter().zip(WIDTHS).all(|(field, width)| field.integer_width() == Some(width))
-        })
-    }
-
-    /// Whether this is how flang passes a string whose length is known only at run time.
-    pub fn is_address_and_length(self) -> bool {
-        let is_pair = |fields: Vec<Self>| matches!(fields[..], [address, length] if address.is_default_pointer() && length.integer_width().is_some());
-        !self.is_named_structure() && self.fields().is_some_and(is_pair)
-    }
-
-    /// The number of dimensions of a descriptor.
-    pub fn descriptor_rank(self) -> u64 {
-        let dimensions = self.fields().and_then(|fields| fields.get(7)?.as_array());
-        dimensions.filter(|(_, triple)| triple.as_array().is_some()).map_or(0, |(rank, _)| rank)
-    }
-
-    /// Whether this is a descriptor that goes on to name a derived type.
-    pub fn is_descriptor_of_record(self) -> bool {
-        self.is_descriptor() && self.fields().is_some_and(|fields| fields[1..].iter().any(|field| field.is_pointer()))
     }
 
     /// False only for numbers, and arrays and structures of them.
@@ -89,7 +62,7 @@ impl<'m> Type<'m> {
     }
 }
 
-impl<'m> Rewriter<'m> {
+impl<'m> Types<'m> {
     /// `!llvm.ptr`, in the default address space.
     pub fn pointer_type(&self) -> Type<'m> {
         Type::from_raw(unsafe { mlirLLVMPointerTypeGet(self.context, 0) })

@@ -114,19 +114,27 @@ impl<'m> Construct<'m> {
         rewriter.set_segment(self.op, self.kind.segments()[2], &operands);
     }
 
-    /// Removes an entry. On a target its block argument, which must be unused, goes too, and
-    /// `map_idx` is renumbered.
-    pub fn remove_map(self, rewriter: &Rewriter<'m>, index: usize) {
+    /// Removes the entries at these positions, which are in ascending order. On a target their block
+    /// arguments, which must be unused, go too, and `map_idx` is renumbered.
+    pub fn remove_maps(self, rewriter: &Rewriter<'m>, positions: &[usize]) {
+        assert!(positions.is_sorted_by(|left, right| left < right));
+        if positions.is_empty() {
+            return;
+        }
         if let Some(target) = self.as_target() {
-            rewriter.erase_argument(target.map_arguments()[index]);
+            let arguments = target.map_arguments();
+            for &position in positions.iter().rev() {
+                rewriter.erase_argument(arguments[position]);
+            }
             if let Some(indices) = self.op.attribute("private_maps") {
-                let shifted: Vec<_> = indices.dense_elements().map(|old| old - i64::from(old > index as i64)).collect();
+                let removed_before = |old: i64| positions.partition_point(|&position| (position as i64) < old) as i64;
+                let shifted: Vec<_> = indices.dense_elements().map(|old| old - removed_before(old)).collect();
                 rewriter.set_attribute(self.op, "private_maps", rewriter.i64_array(&shifted));
             }
         }
-        let mut operands = self.map_operands();
-        operands.remove(index);
-        rewriter.set_segment(self.op, self.kind.segments()[2], &operands);
+        let operands = self.map_operands().into_iter().enumerate();
+        let kept = operands.filter(|(position, _)| positions.binary_search(position).is_err());
+        rewriter.set_segment(self.op, self.kind.segments()[2], &kept.map(|(_, map)| map).collect::<Vec<_>>());
     }
 
     /// Replaces a `target data` that has no block arguments by the operations of its body.

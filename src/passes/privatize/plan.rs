@@ -1,11 +1,12 @@
 //! Decides what one target needs on the heap, and lays out the block.
 
 use super::{privatizer::Recipe, route::Route};
+use crate::fortran::{descriptor::Described, names::is_temporary};
 use crate::{
     analysis::{
         Program,
         entries::{Group, MapList, map_infos},
-        place::{Root, is_temporary},
+        place::Root,
         reach::is_written_through,
     },
     diagnostic::Diagnostic,

@@ -1,5 +1,6 @@
 //! What the regions of a privatizer do, as far as a copy on the heap depends on it.
 
+use crate::fortran::descriptor::Described;
 use crate::{
     analysis::{Program, slice::pure_slice},
     diagnostic::Diagnostic,

@@ -10,6 +10,7 @@
 //! descriptor. LLVM then takes the two for unrelated, and may map whatever the stack held before. The
 //! load loses its tag, which can only make LLVM more careful.
 
+use crate::fortran::descriptor::Described;
 use crate::{
     analysis::{Program, entries::Group},
     passes::Log,

@@ -7,6 +7,7 @@ use crate::analysis::{
     kernel::Names,
     place::Root,
 };
+use crate::fortran::descriptor::Described;
 use dialects::omp::MapFlags;
 
 pub fn by_global_name<'m>(program: &Program<'m>, names: &Names<'m>, group: &Group<'m>) -> Option<&'static str> {

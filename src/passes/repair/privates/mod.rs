@@ -18,8 +18,9 @@ mod equivalence;
 mod optional;
 mod shared;
 
+use crate::fortran::names::variable_in_symbol;
 use crate::{
-    analysis::{Program, entries::MapList, place::variable_in_symbol},
+    analysis::{Program, entries::MapList},
     kernel_plan::{Capture, Change},
     passes::{Log, PREPARED, change},
 };

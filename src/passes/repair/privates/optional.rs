@@ -4,6 +4,7 @@
 //! may ask `present` is told the answer.
 
 use super::{Repairer, private_name};
+use crate::fortran::{descriptor::Described, dummy::Dummy, names::host_procedure};
 use crate::{
     analysis::{Program, host_eval::HostEvaluation},
     kernel_plan::{Capture, Change},
@@ -58,9 +59,9 @@ fn optional_dummy<'m>(repairer: &Repairer<'_, '_, 'm>, capture: Capture) -> Opti
 
 /// An internal procedure has the dummies of its host too.
 fn has_optional_named<'m>(program: &Program<'m>, function: Function<'m>, name: &str) -> bool {
-    let host = function.host().and_then(|host| Function::cast(program.symbols.get(host)?));
-    let mut dummies = [Some(function), host].into_iter().flatten().flat_map(Function::parameters);
-    dummies.any(|dummy| dummy.is_optional() && dummy.variable() == Some(name))
+    let host = host_procedure(function).and_then(|host| Function::cast(program.symbols.get(host)?));
+    let mut dummies = [Some(function), host].into_iter().flatten().flat_map(Dummy::all_of);
+    dummies.any(|dummy| dummy.is_optional() && dummy.name() == Some(name))
 }
 
 /// A selection is the work of an earlier run of this repair.

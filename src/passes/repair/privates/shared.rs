@@ -1,6 +1,7 @@
 //! Variables that flang privatizes though the kernel should share them.
 
 use super::{Repairer, equivalence, private_name};
+use crate::fortran::descriptor::Described;
 use crate::{
     analysis::{
         Program,

@@ -1,0 +1,5 @@
+//! What flang's output means. `dialects` knows MLIR; this module knows the compiler that wrote it.
+
+pub mod descriptor;
+pub mod dummy;
+pub mod names;

@@ -1,0 +1,37 @@
+//! Where flang keeps the names of Fortran's variables and procedures.
+
+use dialects::{
+    ir::{Op, Value},
+    llvm::{Alloca, Function},
+};
+
+/// The variable in one of flang's symbols, such as `_QFmainEtable` or `_QFmainEtable_private_i32`.
+pub fn variable_in_symbol(symbol: &str) -> Option<&str> {
+    let (_, name) = symbol.strip_prefix("_Q")?.split_once('E')?;
+    ["_firstprivate_", "_private_"].iter().find_map(|kind| Some(name.split_once(kind)?.0)).or(Some(name))
+}
+
+/// The variable that a frame holds here. flang's temporaries have no name, or one with a dot.
+pub fn local_variable(alloca: Alloca<'_>) -> Option<&str> {
+    alloca.op().string("bindc_name").filter(|name| !name.is_empty() && !name.starts_with('.'))
+}
+
+/// Whether `address` is that of one object which the compiler, not the user, put on the stack.
+pub fn is_temporary(address: Value) -> bool {
+    Alloca::defining(address).is_some_and(|alloca| local_variable(alloca).is_none() && alloca.single_type().is_some())
+}
+
+/// Whether this is the main program, whose return ends the process.
+pub fn is_main_program(function: Function) -> bool {
+    function.name() == "_QQmain"
+}
+
+/// The symbol of the procedure that contains an internal procedure.
+pub fn host_procedure(function: Function<'_>) -> Option<&str> {
+    function.op().string("fir.host_symbol")
+}
+
+/// Whether the operation is of an earlier stage of flang than the one that we take.
+pub fn is_fir(op: Op) -> bool {
+    op.name().starts_with("fir.") || op.name().starts_with("hlfir.")
+}
