@@ -16,11 +16,13 @@ from pathlib import Path
 
 from chart import Row, draw
 from make_module import LLVM, STAGING, make
+from make_source import make_source
 
 HERE = Path(__file__).resolve().parent
 BUILT = Path(os.environ.get("CARGO_TARGET_DIR", HERE.parent / "target")).resolve() / "release"
 OPT, OURS, FLANG = BUILT / "offload-opt", BUILT / "offload-flang", LLVM / "bin/flang"
-OFFLOAD = ["-O2", "-fopenmp", "-fopenmp-targets=x86_64-pc-linux-gnu"]
+CPU_DEVICE = ["-fopenmp", "-fopenmp-targets=x86_64-pc-linux-gnu"]
+OFFLOAD = ["-O2", *CPU_DEVICE]
 TO_FILE = ["--allow-unregistered-dialect", "-o", "out.mlir"]
 
 Command = Sequence[str | Path]
@@ -111,6 +113,9 @@ def compiles() -> Iterator[Row]:
     yield Race([OURS, *plain], [FLANG, *plain], 41).row("offload-flang -O2 -c, no OpenMP", 1.05)
     offload: Command = [*OFFLOAD, "-c", HERE / "launch_small.f90"]
     yield Race([OURS, *offload], [FLANG, *STAGING, *offload], 15).row("offload-flang -O2 -c, with offloading", 1.3)
+    Path("solver.f90").write_text(make_source(150))
+    large: Command = ["-g", *CPU_DEVICE, "-c", "solver.f90"]
+    yield Race([OURS, *large], [FLANG, *large], 5).row("offload-flang -g -c, 150 routines and one target", 1.15)
 
 
 def overlap() -> Iterator[Row]:

@@ -1,16 +1,20 @@
 // Preloaded into a job of flang's, this takes the place of LLVM's preparation
-// pass. It sends the module down the socket that OFFLOAD_HOOK_SOCKET names, and
-// goes on with the module that comes back. No reply means that offload-flang
-// has reported an error. `src/flang/handover/preload.rs` is the other end.
+// pass. It sends an excerpt of the module down the socket that
+// OFFLOAD_HOOK_SOCKET names, and puts what comes back in the excerpt's place. No
+// reply means that offload-flang has reported an error.
+// `src/flang/handover/preload.rs` is the other end, and describes the messages.
 //
-// Both are generic text. Bytecode would turn one distinct attribute, such as a
-// compile unit or an access group, into several.
+// Modules travel as generic text. Bytecode would turn one distinct attribute,
+// such as a compile unit or an access group, into several.
 
+#include "excerpt.h"
+#include "identities.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/Parser/Parser.h"
 #include "mlir/Pass/Pass.h"
 #include "translation.h"
-#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Endian.h"
+#include "llvm/Support/Errno.h"
 #include "llvm/Support/Signals.h"
 
 #include <cstdlib>
@@ -19,11 +23,45 @@
 
 namespace {
 
-enum Message : char { Loaded = 'L', NothingToSee = 'N', Module = 'M', Keep = 'K', Replace = 'R' };
+enum Message : char {
+  Loaded = 'L',
+  NothingToSee = 'N',
+  Before = 'B',
+  Excerpt = 'E',
+  After = 'A',
+  Keep = 'K',
+  Replace = 'R',
+};
 
 int channel() { return std::atoi(std::getenv("OFFLOAD_HOOK_SOCKET")); }
 
-bool say(Message message) { return send(channel(), &message, 1, 0) == 1; }
+// A socket may move fewer bytes than it is asked to.
+template <typename Move> bool moveAll(Move move, char *bytes, size_t count) {
+  while (count > 0) {
+    ssize_t moved = llvm::sys::RetryAfterSignal(-1, move, channel(), bytes, count, MSG_NOSIGNAL);
+    if (moved <= 0)
+      return false;
+    bytes += moved;
+    count -= moved;
+  }
+  return true;
+}
+
+bool say(Message message, std::string text = "") {
+  char head[9] = {message};
+  llvm::support::endian::write64le(head + 1, text.size());
+  return moveAll(send, head, sizeof head) && moveAll(send, text.data(), text.size());
+}
+
+std::optional<Message> hear(std::string &text) {
+  char head[9];
+  if (!moveAll(recv, head, sizeof head))
+    return std::nullopt;
+  text.resize(llvm::support::endian::read64le(head + 1));
+  if (!moveAll(recv, text.data(), text.size()))
+    return std::nullopt;
+  return Message(head[0]);
+}
 
 // This tells offload-flang that the library has loaded into a flang whose
 // pass it can replace. Any other flang stops here.
@@ -41,9 +79,8 @@ bool say(Message message) { return send(channel(), &message, 1, 0) == 1; }
 bool offloads(mlir::ModuleOp module) {
   return module
       .walk([](mlir::Operation *op) {
-        return op->getName().getStringRef().starts_with("omp.target")
-                   ? mlir::WalkResult::interrupt()
-                   : mlir::WalkResult::advance();
+        return offload::isOffloading(op) ? mlir::WalkResult::interrupt()
+                                         : mlir::WalkResult::advance();
       })
       .wasInterrupted();
 }
@@ -62,6 +99,31 @@ mlir::OpPrintingFlags exactPrinting() {
       .printNameLocAsPrefix(false);
 }
 
+void sendModule(Message message, mlir::ModuleOp module) {
+  std::string text;
+  llvm::raw_string_ostream out(text);
+  module->print(out, exactPrinting());
+  if (!say(message, std::move(text)))
+    abandonJob();
+}
+
+// Sends the module, and gives it the contents that come back.
+void exchange(mlir::ModuleOp module) {
+  sendModule(Excerpt, module);
+  std::string text;
+  std::optional<Message> reply = hear(text);
+  if (reply == Keep)
+    return;
+  if (reply != Replace)
+    abandonJob();
+  auto result = mlir::parseSourceString<mlir::ModuleOp>(
+      text, mlir::ParserConfig(module.getContext(), /*verifyAfterParse=*/false));
+  if (!result)
+    abandonJob();
+  module->setAttrs(result.get()->getAttrDictionary());
+  module.getBodyRegion().takeBody(result->getBodyRegion());
+}
+
 struct Handover : mlir::PassWrapper<Handover, mlir::OperationPass<mlir::ModuleOp>> {
   MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(Handover)
 
@@ -70,30 +132,22 @@ struct Handover : mlir::PassWrapper<Handover, mlir::OperationPass<mlir::ModuleOp
   void runOnOperation() override {
     mlir::ModuleOp module = getOperation();
     bool isWanted = std::getenv("OFFLOAD_HOOK_EVERY_MODULE") || offloads(module);
-    if (!say(isWanted ? Module : NothingToSee))
-      abandonJob();
-    if (!isWanted)
+    if (!isWanted) {
+      if (!say(NothingToSee))
+        abandonJob();
       return;
-    int socket = channel();
-    {
-      llvm::raw_fd_ostream out(socket, /*shouldClose=*/false);
-      module->print(out, exactPrinting());
     }
-    shutdown(socket, SHUT_WR);
-
-    auto reply = llvm::MemoryBuffer::getOpenFile(socket, "offload-flang", -1);
-    llvm::StringRef text = reply ? (*reply)->getBuffer() : "";
-    if (text.starts_with(Keep))
-      return;
-    if (!text.starts_with(Replace))
+    if (std::getenv("OFFLOAD_HOOK_SEND_BEFORE"))
+      sendModule(Before, module);
+    offload::Excerpt excerpt(module);
+    offload::Identities identities(module);
+    exchange(module);
+    if (!identities.restore() || !excerpt.restore()) {
+      mlir::emitError(module.getLoc(), "offload-flang's passes have removed what the rest of the module needs");
       abandonJob();
-    auto result = mlir::parseSourceString<mlir::ModuleOp>(
-        text.drop_front(),
-        mlir::ParserConfig(&getContext(), /*verifyAfterParse=*/false));
-    if (!result)
-      abandonJob();
-    module->setAttrs(result.get()->getAttrDictionary());
-    module.getBodyRegion().takeBody(result->getBodyRegion());
+    }
+    if (std::getenv("OFFLOAD_HOOK_SEND_AFTER"))
+      sendModule(After, module);
   }
 };
 

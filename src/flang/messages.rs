@@ -1,4 +1,7 @@
-//! What flang's jobs write to standard error.
+//! What flang's jobs, and we, write to standard error.
+
+/// The name in our own messages.
+pub const NAME: &str = "offload-flang";
 
 pub fn contains(text: &[u8], part: &[u8]) -> bool {
     text.windows(part.len()).any(|window| window == part)

@@ -15,7 +15,7 @@ use clap::CommandFactory;
 use compilation::Compilation;
 use jobs::Job;
 use locate::Flang;
-use messages::contains;
+use messages::{NAME, contains};
 use options::Options;
 use response::Word;
 use runner::Runner;
@@ -27,8 +27,6 @@ use std::{
     path::Path,
     process::{Command, ExitCode},
 };
-
-const NAME: &str = "offload-flang";
 
 pub fn command() -> clap::Command {
     Options::command()

@@ -107,9 +107,13 @@ impl Options {
         !self.chosen().is_empty()
     }
 
-    /// The checker comes first, so that it speaks of the program as it was written.
+    /// The checker runs apart from the passes, on the whole module as flang has made it.
+    pub fn checks(&self) -> Option<Pipeline> {
+        self.offload_check.map(|level| Pipeline::of([(CHECK, level == Level::Error)]))
+    }
+
     pub fn pipeline(&self, has_no_private_clauses: bool) -> Pipeline {
-        let mut passes = Vec::from_iter(self.offload_check.map(|level| (CHECK, level == Level::Error)));
+        let mut passes = Vec::new();
         for pass in self.chosen() {
             passes.push((pass, pass.option == Some("implicit") && has_no_private_clauses));
         }

@@ -1,9 +1,8 @@
 //! Runs jobs: their temporary folder, their messages, and the signals that stop them.
 
 use super::{
-    NAME,
     jobs::Job,
-    messages::{blocks, is_warning},
+    messages::{NAME, blocks, is_warning},
     response,
 };
 use crate::diagnostic::{Diagnostic, Printer};

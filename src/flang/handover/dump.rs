@@ -1,9 +1,11 @@
 //! The route for a flang that cannot take our library. The job runs twice: once to dump the module,
 //! and once to compile the LLVM IR that we make of it.
 
-use super::{Handover, transform::Delivery};
+use super::{
+    task::Handover,
+    transform::{Delivery, Route},
+};
 use crate::{
-    Format,
     driver::files,
     flang::{
         jobs::Job,
@@ -42,7 +44,11 @@ pub fn run(handover: &Handover) -> io::Result<Finished> {
         Delivery::Unchanged => Ok(()),
         Delivery::Module(module) => files::write(&bitcode, module),
     };
-    if runner.interruption().is_some() || !handover.transform(fs::read(dump)?, Format::LlvmBitcode, keep) {
+    let module = fs::read(dump)?;
+    if runner.interruption().is_some()
+        || !handover.inspect(module.clone())
+        || !handover.transform(module, Route::Dump, keep)
+    {
         return Ok(Finished::failure(said.concat()));
     }
     if !bitcode.exists() {

@@ -1,7 +1,10 @@
 //! The exchange with the library that we preload into a job. `dialects/native/hook.cpp` is its other end.
 
-use super::{Handover, Side, transform::Delivery};
-use crate::{Format, flang::runner::Finished};
+use super::{
+    task::{Handover, Side},
+    transform::{Delivery, Route},
+};
+use crate::flang::runner::Finished;
 use rustix::{
     fs::{MemfdFlags, memfd_create},
     io::{FdFlags, fcntl_setfd},
@@ -14,11 +17,16 @@ use std::{
     os::{fd::AsRawFd, unix::net::UnixStream},
 };
 
-// The library's messages. A module runs to the end of the stream.
+// A message is one of these bytes, a length in eight bytes with the lowest first, and that much text.
 const LOADED: u8 = b'L';
 const NOTHING_TO_SEE: u8 = b'N';
-const MODULE: u8 = b'M';
-// Our answers to a module. To give none stops the job.
+/// The whole module as flang has made it, if we have asked for it.
+const BEFORE: u8 = b'B';
+/// The part of the module that the passes get.
+const EXCERPT: u8 = b'E';
+/// The whole module with which flang goes on, if we have asked for it.
+const AFTER: u8 = b'A';
+// Our answers to an excerpt. To give none stops the job.
 const KEEP: u8 = b'K';
 const REPLACE: u8 = b'R';
 
@@ -27,6 +35,8 @@ enum Progress {
     NotLoaded,
     Loaded,
     PassRan,
+    /// We have said why, and flang may not know.
+    Failed,
 }
 
 /// None if the library did not load.
@@ -45,6 +55,12 @@ pub fn run(handover: &Handover) -> io::Result<Option<Finished>> {
     if matches!(handover.side, Side::Device(_)) || handover.kept_stem().is_some() {
         command.env("OFFLOAD_HOOK_EVERY_MODULE", "1");
     }
+    if handover.kept_stem().is_some() || handover.checks().is_some() {
+        command.env("OFFLOAD_HOOK_SEND_BEFORE", "1");
+    }
+    if handover.kept_stem().is_some() {
+        command.env("OFFLOAD_HOOK_SEND_AFTER", "1");
+    }
     if handover.repairs_translation() {
         command.env("OFFLOAD_HOOK_REPAIR", "1");
     }
@@ -56,35 +72,59 @@ pub fn run(handover: &Handover) -> io::Result<Option<Finished>> {
     Ok(match progress {
         Progress::NotLoaded if runner.interruption().is_none() => None,
         Progress::Loaded if finished.status.success() => Some(handover.never_ran(finished.messages)),
+        Progress::Failed if finished.status.success() => Some(Finished::failure(finished.messages)),
         _ => Some(finished),
     })
 }
 
-fn converse(handover: &Handover, mut socket: UnixStream) -> Progress {
-    if next_message(&mut socket) != Some(LOADED) {
-        return Progress::NotLoaded;
-    }
-    match next_message(&mut socket) {
-        Some(NOTHING_TO_SEE) => Progress::PassRan,
-        Some(MODULE) => {
-            let mut module = Vec::new();
-            // A read or write fails only if flang has died, and then its status tells of that.
-            if socket.read_to_end(&mut module).is_ok() && handover.runner.interruption().is_none() {
-                handover.transform(module, Format::Mlir, |delivery| {
-                    let _ = match delivery {
-                        Delivery::Unchanged => socket.write_all(&[KEEP]),
-                        Delivery::Module(text) => socket.write_all(&[REPLACE]).and_then(|()| socket.write_all(text)),
-                    };
-                    Ok(())
-                });
-            }
-            Progress::PassRan
+/// A read or write fails only if flang has ended, and then its status tells whether all is well.
+fn converse(handover: &Handover, socket: UnixStream) -> Progress {
+    let (mut progress, mut may_go_on) = (Progress::NotLoaded, true);
+    while let Ok((kind, text)) = receive(&socket) {
+        if kind != LOADED && handover.runner.interruption().is_some() {
+            break;
         }
-        _ => Progress::Loaded,
+        match kind {
+            LOADED => progress = Progress::Loaded,
+            NOTHING_TO_SEE => return Progress::PassRan,
+            BEFORE => may_go_on = handover.inspect(text),
+            EXCERPT => {
+                if !may_go_on || !answer(handover, &socket, text) {
+                    return Progress::Failed;
+                }
+                progress = Progress::PassRan;
+                if handover.kept_stem().is_none() {
+                    break;
+                }
+            }
+            AFTER => return if handover.keep_result(text) { Progress::PassRan } else { Progress::Failed },
+            _ => return Progress::Failed,
+        }
     }
+    progress
 }
 
-fn next_message(socket: &mut UnixStream) -> Option<u8> {
-    let mut message = [0];
-    socket.read_exact(&mut message).ok().map(|()| message[0])
+fn answer(handover: &Handover, socket: &UnixStream, excerpt: Vec<u8>) -> bool {
+    handover.transform(excerpt, Route::Preload, |delivery| {
+        let _ = match delivery {
+            Delivery::Unchanged => send(socket, KEEP, &[]),
+            Delivery::Module(text) => send(socket, REPLACE, text),
+        };
+        Ok(())
+    })
+}
+
+fn send(mut socket: &UnixStream, kind: u8, text: &[u8]) -> io::Result<()> {
+    socket.write_all(&[kind])?;
+    socket.write_all(&(text.len() as u64).to_le_bytes())?;
+    socket.write_all(text)
+}
+
+fn receive(mut socket: &UnixStream) -> io::Result<(u8, Vec<u8>)> {
+    let mut head = [0; 9];
+    socket.read_exact(&mut head)?;
+    let [kind, length @ ..] = head;
+    let mut text = vec![0; u64::from_le_bytes(length) as usize];
+    socket.read_exact(&mut text)?;
+    Ok((kind, text))
 }

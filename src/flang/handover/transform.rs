@@ -1,11 +1,11 @@
 //! What becomes of a module once a route has brought it to us.
 
-use super::{Handover, Side};
+use super::task::{Handover, Side};
 use crate::{
     Driver, Format, Output, Pipeline,
     diagnostic::{Diagnostic, Printer},
     driver::{Failure, Pairing, files, input},
-    flang::NAME,
+    flang::messages::NAME,
     report::Report,
 };
 use dialects::{Printing, Source};
@@ -19,40 +19,72 @@ pub enum Delivery<'a> {
     Module(&'a [u8]),
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Route {
+    /// We get an excerpt of the module, and give MLIR back.
+    Preload,
+    /// We get the whole module, and give LLVM bitcode back.
+    Dump,
+}
+
 impl Handover<'_> {
-    /// Runs the passes in a child process, which prints what they have to say. Returns whether it has
-    /// called `deliver` with their result.
+    /// Keeps and checks the whole module, as far as the user has asked. This has no bearing on the code
+    /// that is made. Returns whether the compile may go on.
+    pub(super) fn inspect(&self, module: Vec<u8>) -> bool {
+        if self.kept_stem().is_none() && self.checks().is_none() {
+            return true;
+        }
+        self.contain(module, |source| {
+            self.keep("before.mlir", Driver::new(Pipeline::default()), source)?;
+            let Some(checks) = self.checks() else { return Ok(true) };
+            let driver = Driver { omits_unchanged: true, ..contained_driver(checks) };
+            Ok(print_diagnostics(driver.process(source, 0..source.bytes().len(), None)).is_some())
+        })
+    }
+
+    /// Runs the passes, and prints what they have to say. Returns whether it has called `deliver` with
+    /// their result.
     pub(super) fn transform(
         &self,
         module: Vec<u8>,
-        format: Format,
+        route: Route,
         deliver: impl FnOnce(Delivery) -> Outcome<()>,
     ) -> bool {
-        let work = || {
-            let Some(output) = self.run_passes(&input::accept(self.job.input(), module)?, format)? else {
-                return Ok(false);
-            };
+        self.contain(module, |source| {
+            let Some(output) = self.run_passes(source, route)? else { return Ok(false) };
             deliver(if output.bytes.is_empty() { Delivery::Unchanged } else { Delivery::Module(&output.bytes) })?;
             Ok(true)
-        };
-        files::contain(NAME, self.job.input(), work).inspect_err(|crash| self.runner.say(crash)).unwrap_or(false)
+        })
+    }
+
+    /// Keeps the whole module with which flang goes on. Returns whether it could.
+    pub(super) fn keep_result(&self, module: Vec<u8>) -> bool {
+        self.contain(module, |source| self.keep("after.mlir", Driver::new(Pipeline::default()), source).map(|()| true))
+    }
+
+    /// Runs `work` in a child process.
+    fn contain(&self, module: Vec<u8>, work: impl FnOnce(&Source) -> Outcome<bool>) -> bool {
+        let input = self.job.input();
+        let outcome = files::contain(NAME, input, || work(&input::accept(input, module)?));
+        outcome.inspect_err(|crash| self.runner.say(crash)).unwrap_or(false)
     }
 
     /// None after errors that have been printed.
-    fn run_passes(&self, source: &Source, format: Format) -> Outcome<Option<Output>> {
-        let mut driver = self.driver(format)?;
-        self.keep("before.mlir", Driver::new(Pipeline::default()), source)?;
+    fn run_passes(&self, source: &Source, route: Route) -> Outcome<Option<Output>> {
+        let mut driver = self.driver(route)?;
+        if route == Route::Preload {
+            self.keep("excerpt.mlir", Driver::new(Pipeline::default()), source)?;
+        }
         let (mut outcome, mut report) = self.process(&driver, source);
         if outcome.as_ref().is_ok_and(|output| output.asks_about_clauses) && self.compiles_without_delay() {
             driver.pipeline = self.options.pipeline(true);
             (outcome, report) = self.process(&driver, source);
         }
-        let diagnostics = outcome.as_ref().map_or_else(|failure| &failure.diagnostics, |output| &output.diagnostics);
-        let mut printer = Printer::new(NAME, None);
-        diagnostics.iter().for_each(|diagnostic| printer.print(diagnostic));
-        let Ok(output) = outcome else { return Ok(None) };
+        let Some(output) = print_diagnostics(outcome) else { return Ok(None) };
 
-        self.keep("after.mlir", Driver { pairing: driver.pairing, ..Driver::new(driver.pipeline) }, source)?;
+        if route == Route::Dump {
+            self.keep("after.mlir", Driver { pairing: driver.pairing, ..Driver::new(driver.pipeline) }, source)?;
+        }
         if let (Side::Host(Some(file)), Some(plan)) = (&self.side, &output.plan) {
             // With no kernel to check, the device jobs need not come to us.
             if !plan.kernels.is_empty() {
@@ -66,7 +98,7 @@ impl Handover<'_> {
         Ok(Some(output))
     }
 
-    fn driver(&self, format: Format) -> Outcome<Driver> {
+    fn driver(&self, route: Route) -> Outcome<Driver> {
         let (pipeline, pairing) = match &self.side {
             Side::Host(None) => (self.options.pipeline(false), Pairing::Unedited),
             Side::Host(Some(_)) => (self.options.pipeline(false), Pairing::WritesPlan),
@@ -74,14 +106,12 @@ impl Handover<'_> {
         };
         Ok(Driver {
             pairing,
-            format,
+            format: if route == Route::Dump { Format::LlvmBitcode } else { Format::Mlir },
             // On the dump route, a host job that went on by itself would run LLVM's own pass.
-            omits_unchanged: format == Format::Mlir || matches!(self.side, Side::Device(_)),
+            omits_unchanged: route == Route::Preload || matches!(self.side, Side::Device(_)),
             revises_translation: self.repairs_translation(),
             printing: Printing { generic: true, locations: true, local_scope: false },
-            threads: false,
-            is_contained: true,
-            ..Driver::new(pipeline).allow_unregistered_dialects(true)
+            ..contained_driver(pipeline)
         })
     }
 
@@ -117,4 +147,17 @@ impl Handover<'_> {
         let name = OsString::from_iter([stem.as_os_str(), infix.as_ref(), suffix.as_ref()]);
         files::write(Path::new(&name), bytes)
     }
+}
+
+fn contained_driver(pipeline: Pipeline) -> Driver {
+    Driver { threads: false, is_contained: true, ..Driver::new(pipeline).allow_unregistered_dialects(true) }
+}
+
+fn print_diagnostics(outcome: Result<Output, Failure>) -> Option<Output> {
+    let diagnostics = outcome.as_ref().map_or_else(|failure| &failure.diagnostics, |output| &output.diagnostics);
+    let mut printer = Printer::new(NAME, None);
+    for diagnostic in diagnostics {
+        printer.print(diagnostic);
+    }
+    outcome.ok()
 }

@@ -1,0 +1,57 @@
+//! One job whose module is to be handed over, and what the user has asked of it.
+
+use crate::Pipeline;
+use crate::flang::{
+    jobs::Job,
+    options::Options,
+    runner::{Finished, Runner},
+};
+use std::path::{Path, PathBuf};
+
+/// Whose module a job compiles.
+pub enum Side {
+    /// The kernel plan goes to this file. With none, the device jobs are not ours, and no kernel may change.
+    Host(Option<PathBuf>),
+    /// The kernel plan is in this file.
+    Device(PathBuf),
+}
+
+pub struct Handover<'a> {
+    pub runner: &'a Runner,
+    pub job: &'a Job,
+    pub options: &'a Options,
+    pub side: Side,
+}
+
+impl Handover<'_> {
+    /// Whether the LLVM IR gets our repairs, even if no pass changes the module.
+    pub(super) fn repairs_translation(&self) -> bool {
+        matches!(self.side, Side::Host(_)) && self.options.has_passes()
+    }
+
+    /// The checker, if the user has asked for it.
+    pub(super) fn checks(&self) -> Option<Pipeline> {
+        self.options.checks().filter(|_| matches!(self.side, Side::Host(_)))
+    }
+
+    /// With `-save-temps`, the start of the names of the files that we keep.
+    pub(super) fn kept_stem(&self) -> Option<PathBuf> {
+        let job = self.job;
+        let folder = match (job.has("-save-temps=obj"), job.has("-save-temps=cwd") || job.has("-save-temps")) {
+            (true, _) => job.output().and_then(Path::parent).unwrap_or(Path::new("")),
+            (false, true) => Path::new(""),
+            (false, false) => return None,
+        };
+        Some(folder.join(job.input().file_stem()?))
+    }
+
+    /// What a job that ended well must be told if it has not been through our hands.
+    pub(super) fn never_ran(&self, messages: Vec<u8>) -> Finished {
+        let error = crate::Diagnostic::in_file(self.job.input(), "flang compiled this file without running our passes")
+            .help(
+                "an option such as -mmlir --disable-fir-to-llvmir, or a flang that is not stock 22, has left them out",
+            );
+        self.runner.say(&error);
+        Finished::failure(messages)
+    }
+}
