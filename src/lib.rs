@@ -1,14 +1,15 @@
 #![doc = include_str!("../docs/library.md")]
 
 mod analysis;
+mod check;
 mod cli;
 mod diagnostic;
 mod driver;
 mod flang;
 mod fortran;
 mod kernel_plan;
-mod lifetime;
 mod passes;
+mod record;
 mod report;
 
 pub use diagnostic::Diagnostic;

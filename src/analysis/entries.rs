@@ -6,15 +6,17 @@
 
 use super::{
     Program,
+    alias::Address,
     place::{Place, Root},
 };
 use crate::diagnostic::Diagnostic;
 use crate::fortran::{descriptor::Described, names::is_temporary, names::variable_in_symbol};
 use dialects::{
     ir::{Op, Value},
-    llvm::{Instruction, constant_integer},
+    llvm::{Function, Instruction, constant_integer},
     omp::{Bounds, Construct, MapFlags, MapInfo, Private, Privatizer, Target},
 };
+use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 #[derive(Clone)]
@@ -84,6 +86,11 @@ impl<'m> Group<'m> {
         self.entries().any(|entry| entry.first_use().is_some())
     }
 
+    /// Whether the group maps the user's variable, of which the kernel has no copy.
+    pub fn is_shared(&self) -> bool {
+        self.privatizers.is_empty() && !self.parent.info.is_by_copy() && !self.parent.flags.contains(MapFlags::PRIV)
+    }
+
     pub fn is_ordinary(&self) -> bool {
         self.entries().all(Entry::is_ordinary)
     }
@@ -114,8 +121,15 @@ impl<'m> Group<'m> {
 
     /// Whether the variable is a global of the device's too, which a kernel does not get as a parameter.
     pub fn is_declare_target(&self, program: &Program<'m>) -> bool {
-        let is_known = |entry: &Entry<'m>| matches!(entry.place(program).root, Root::Global(symbol) if program.is_declare_target(symbol));
-        self.entries().any(is_known)
+        self.globals(program).any(|symbol| program.is_declare_target(symbol))
+    }
+
+    /// The globals from which the addresses of the entries start.
+    pub fn globals(&self, program: &Program<'m>) -> impl Iterator<Item = &'m str> {
+        self.entries().filter_map(|entry| match entry.place(program).root {
+            Root::Global(symbol) => Some(symbol),
+            _ => None,
+        })
     }
 
     /// Whether the parent is a descriptor that the compiler has put in the current frame. Unlike
@@ -138,8 +152,8 @@ impl<'m> Group<'m> {
     }
 
     pub fn is_descriptor(&self, entry: &Entry<'m>) -> bool {
-        let is_parent = entry.path.is_empty();
-        !entry.is_pointee() && (entry.info.var_type().is_descriptor() || is_parent && self.described().is_some())
+        let describes_member = entry.path.is_empty() && self.described().is_some();
+        !entry.is_pointee() && (entry.info.var_type().is_descriptor() || describes_member)
     }
 
     /// How the clause spells an entry. The data of a descriptor has no name of its own.
@@ -232,12 +246,38 @@ impl<'m> MapList<'m> {
         self.groups.partition_point(|other| other.parent.index < group.parent.index)
     }
 
-    /// The positions of the groups that have the address of `group`, its own among them.
-    pub fn twins(&self, program: &Program<'m>, group: &Group<'m>) -> Vec<usize> {
-        let address = group.parent.info.var_ptr();
-        let is_twin = |&position: &usize| program.is_same_address(self.groups[position].parent.info.var_ptr(), address);
-        (0..self.groups.len()).filter(is_twin).collect()
+    /// Panics unless the construct is a target.
+    pub fn target(&self) -> Target<'m> {
+        self.construct.as_target().expect("the list is a target's")
     }
+
+    /// The groups, sorted into sets that have one address. A kernel takes all maps of one address from
+    /// the first, so the groups of a set stand or fall together.
+    pub fn by_address(&self, program: &Program<'m>) -> Vec<Vec<&Group<'m>>> {
+        let mut sets = IndexMap::<_, Vec<_>>::new();
+        for group in &self.groups {
+            sets.entry(Address::of(program, group.parent.info.var_ptr())).or_default().push(group);
+        }
+        sets.into_values().collect()
+    }
+
+    /// The other groups that have the address of `group`.
+    pub fn duplicates(&self, program: &Program<'m>, group: &Group<'m>) -> impl Iterator<Item = &Group<'m>> {
+        let (address, index) = (Address::of(program, group.parent.info.var_ptr()), group.parent.index);
+        let others = self.groups.iter().filter(move |other| other.parent.index != index);
+        others.filter(move |other| Address::of(program, other.parent.info.var_ptr()) == address)
+    }
+}
+
+/// The lists of each function that has any, in their order.
+pub fn by_function<'l, 'm>(lists: &'l [MapList<'m>]) -> IndexMap<Function<'m>, Vec<&'l MapList<'m>>> {
+    let mut functions = IndexMap::<_, Vec<_>>::new();
+    for list in lists {
+        if let Some(function) = Function::around(list.construct.op()) {
+            functions.entry(function).or_default().push(list);
+        }
+    }
+    functions
 }
 
 /// The maps that `operands` of a construct stand for.

@@ -1,6 +1,14 @@
 //! The control flow of one region: its edges, dominators and post-dominators.
+//!
+//! It is exact for the edges in the IR. A call that never returns counts as one that does.
 
 use dialects::ir::{Block, Region};
+use petgraph::{
+    Direction::{Incoming, Outgoing},
+    algo::dominators::{self, Dominators},
+    graph::{DiGraph, NodeIndex},
+    visit::Reversed,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Clone, Copy)]
@@ -10,12 +18,13 @@ pub enum Direction {
 }
 
 pub struct Flow<'m> {
-    blocks: Vec<Block<'m>>,
-    numbers: FxHashMap<Block<'m>, usize>,
-    /// Successors, then predecessors. A last, extra node follows each block that has no successor.
-    edges: [Vec<Vec<usize>>; 2],
-    /// Dominators, then post-dominators.
-    trees: [Tree; 2],
+    /// The node without a block follows each block that has no successor.
+    graph: DiGraph<Option<Block<'m>>, ()>,
+    nodes: FxHashMap<Block<'m>, NodeIndex>,
+    dominators: Dominators<NodeIndex>,
+    post_dominators: Dominators<NodeIndex>,
+    /// For each node that the entry reaches, its depth in the tree of dominators.
+    depths: FxHashMap<NodeIndex, usize>,
 }
 
 /// The way from one block to another that always runs as often.
@@ -26,32 +35,44 @@ pub struct Span<'m> {
 
 impl<'m> Flow<'m> {
     pub fn of(region: Region<'m>) -> Self {
-        let blocks: Vec<_> = region.blocks().collect();
-        let numbers: FxHashMap<_, _> = blocks.iter().enumerate().map(|(number, &block)| (block, number)).collect();
-        let exit = blocks.len();
-        let mut edges = [vec![Vec::new(); exit + 1], vec![Vec::new(); exit + 1]];
-        for (from, block) in blocks.iter().enumerate() {
-            let leaves = block.successors().next().is_none();
-            for to in block.successors().map(|next| numbers[&next]).chain(leaves.then_some(exit)) {
-                edges[0][from].push(to);
-                edges[1][to].push(from);
+        let mut graph = DiGraph::new();
+        let nodes: FxHashMap<_, _> = region.blocks().map(|block| (block, graph.add_node(Some(block)))).collect();
+        let exit = graph.add_node(None);
+        for block in region.blocks() {
+            if block.successors().next().is_none() {
+                graph.add_edge(nodes[&block], exit, ());
+            }
+            for next in block.successors() {
+                graph.add_edge(nodes[&block], nodes[&next], ());
             }
         }
-        let trees = [Tree::new(0, &edges[0], &edges[1]), Tree::new(exit, &edges[1], &edges[0])];
-        Self { blocks, numbers, edges, trees }
+        let entry = region.entry().map_or(exit, |block| nodes[&block]);
+        let dominators = dominators::simple_fast(&graph, entry);
+        let post_dominators = dominators::simple_fast(Reversed(&graph), exit);
+
+        // A search from the entry meets each node after its dominators.
+        let (mut depths, mut search) = (FxHashMap::default(), petgraph::visit::Dfs::new(&graph, entry));
+        while let Some(node) = search.next(&graph) {
+            depths.insert(node, dominators.immediate_dominator(node).map_or(0, |above| depths[&above] + 1));
+        }
+        Self { graph, nodes, dominators, post_dominators, depths }
     }
 
-    /// Whether every path from the entry to `below` goes through `above`.
+    /// Whether every path from the entry to `below` goes through `above`. False if there is no path.
     pub fn dominates(&self, above: Block<'m>, below: Block<'m>) -> bool {
-        self.trees[0].holds(self.numbers[&above], self.numbers[&below])
+        self.node_dominates(self.nodes[&above], self.nodes[&below])
     }
 
     pub fn dominator(&self, block: Block<'m>) -> Option<Block<'m>> {
-        Some(self.blocks[self.trees[0].parents[self.numbers[&block]]?])
+        self.graph[self.dominators.immediate_dominator(self.nodes[&block])?]
+    }
+
+    pub fn post_dominator(&self, block: Block<'m>) -> Option<Block<'m>> {
+        self.graph[self.post_dominators.immediate_dominator(self.nodes[&block])?]
     }
 
     pub fn predecessors(&self, block: Block<'m>) -> impl Iterator<Item = Block<'m>> {
-        self.edges[1][self.numbers[&block]].iter().map(|&number| self.blocks[number])
+        self.graph.neighbors_directed(self.nodes[&block], Incoming).filter_map(|node| self.graph[node])
     }
 
     /// The way to the nearest block, below or above `start`, that runs exactly once for each run of
@@ -62,128 +83,55 @@ impl<'m> Flow<'m> {
         direction: Direction,
         mut accept: impl FnMut(Block<'m>) -> bool,
     ) -> Option<Span<'m>> {
-        let (ahead, behind, tree) = match direction {
-            Direction::Down => (&self.edges[0], &self.edges[1], &self.trees[1]),
-            Direction::Up => (&self.edges[1], &self.edges[0], &self.trees[0]),
+        let (ahead, tree) = match direction {
+            Direction::Down => (Outgoing, &self.post_dominators),
+            Direction::Up => (Incoming, &self.dominators),
         };
-        let start = self.numbers[&start];
+        let ways_in = |node| self.graph.neighbors_directed(node, ahead.opposite()).count() as isize;
+        let start = self.nodes[&start];
         let (mut inside, mut seen) = (Vec::new(), FxHashSet::from_iter([start]));
         // The edges into the span that come from a block outside it.
         let mut open = 0;
         let (mut end, mut pending) = (start, vec![start]);
         loop {
-            end = tree.parents[end].filter(|&end| end < self.blocks.len())?;
-            seen.insert(end).then_some(())?;
-            open += behind[end].len() as isize;
-            while let Some(block) = pending.pop() {
-                for &next in &ahead[block] {
+            end = tree.immediate_dominator(end)?;
+            let end_block = self.graph[end]?;
+            if !seen.insert(end) {
+                return None;
+            }
+            open += ways_in(end);
+            while let Some(node) = pending.pop() {
+                for next in self.graph.neighbors_directed(node, ahead) {
                     if next == start {
                         return None;
                     }
                     if seen.insert(next) {
-                        accept(*self.blocks.get(next)?).then_some(())?;
+                        if !accept(self.graph[next]?) {
+                            return None;
+                        }
                         inside.push(next);
                         pending.push(next);
-                        open += behind[next].len() as isize;
+                        open += ways_in(next);
                     }
                     open -= 1;
                 }
             }
             if open == 0 {
-                let goes_back = |&from: &usize| self.edges[0][from].iter().any(|&to| self.trees[0].holds(to, from));
-                let has_loop = inside.iter().any(goes_back);
-                return Some(Span { end: self.blocks[end], has_loop });
+                let goes_back = |&from: &NodeIndex| self.graph.neighbors(from).any(|to| self.node_dominates(to, from));
+                return Some(Span { end: end_block, has_loop: inside.iter().any(goes_back) });
             }
             // `end` is in a loop, or has another way in: it becomes part of the span.
-            accept(self.blocks[end]).then_some(())?;
+            if !accept(end_block) {
+                return None;
+            }
             inside.push(end);
             pending.push(end);
         }
     }
-}
 
-/// The flows of regions, each computed on first use. Edits must not change their blocks or edges.
-#[derive(Default)]
-pub struct Flows<'m>(FxHashMap<Region<'m>, Flow<'m>>);
-
-impl<'m> Flows<'m> {
-    /// The flow of the region that holds `block`.
-    pub fn around(&mut self, block: Block<'m>) -> &Flow<'m> {
-        let region = block.region().expect("the block is in a region");
-        self.0.entry(region).or_insert_with(|| Flow::of(region))
+    fn node_dominates(&self, above: NodeIndex, below: NodeIndex) -> bool {
+        let (Some(upper), Some(lower)) = (self.depths.get(&above), self.depths.get(&below)) else { return false };
+        let Some(distance) = lower.checked_sub(*upper) else { return false };
+        self.dominators.dominators(below).and_then(|mut chain| chain.nth(distance)) == Some(above)
     }
-}
-
-/// A dominator tree, found by iterating over the nodes in reverse postorder.
-struct Tree {
-    parents: Vec<Option<usize>>,
-    /// For each node, its number in a preorder walk of the tree and the size of its subtree.
-    extents: Vec<(usize, usize)>,
-}
-
-impl Tree {
-    fn new(root: usize, ahead: &[Vec<usize>], behind: &[Vec<usize>]) -> Self {
-        let order = postorder(root, ahead);
-        let mut ranks = vec![0; ahead.len()];
-        order.iter().enumerate().for_each(|(rank, &node)| ranks[node] = rank);
-        let mut parents = vec![None; ahead.len()];
-        parents[root] = Some(root);
-        let mut changed = true;
-        while std::mem::take(&mut changed) {
-            for &node in order.iter().rev().skip(1) {
-                let meet = |mut left: usize, mut right: usize| {
-                    while left != right {
-                        let lower = if ranks[left] < ranks[right] { &mut left } else { &mut right };
-                        *lower = parents[*lower].unwrap_or(root);
-                    }
-                    left
-                };
-                // Starting from the deepest keeps the many exits of a long routine cheap.
-                let mut reached: Vec<_> =
-                    behind[node].iter().copied().filter(|&from| parents[from].is_some()).collect();
-                reached.sort_unstable_by_key(|&from| ranks[from]);
-                let parent = reached.into_iter().reduce(meet);
-                changed |= std::mem::replace(&mut parents[node], parent) != parent;
-            }
-        }
-        parents[root] = None;
-
-        let mut extents = vec![(usize::MAX, 0); ahead.len()];
-        for &node in &order {
-            extents[node].1 += 1;
-            if let Some(parent) = parents[node] {
-                extents[parent].1 += extents[node].1;
-            }
-        }
-        let mut next_free = vec![0; ahead.len()];
-        for &node in order.iter().rev() {
-            let number = parents[node].map_or(0, |parent| {
-                next_free[parent] += extents[node].1;
-                next_free[parent] - extents[node].1
-            });
-            (extents[node].0, next_free[node]) = (number, number + 1);
-        }
-        Self { parents, extents }
-    }
-
-    fn holds(&self, above: usize, below: usize) -> bool {
-        let (number, size) = self.extents[above];
-        self.extents[below].0.checked_sub(number).is_some_and(|distance| distance < size)
-    }
-}
-
-fn postorder(root: usize, ahead: &[Vec<usize>]) -> Vec<usize> {
-    let (mut order, mut seen) = (Vec::new(), vec![false; ahead.len()]);
-    let mut stack = vec![(root, ahead[root].iter())];
-    seen[root] = true;
-    while let Some((node, rest)) = stack.last_mut() {
-        match rest.find(|&&next| !std::mem::replace(&mut seen[next], true)) {
-            Some(&next) => stack.push((next, ahead[next].iter())),
-            None => {
-                order.push(*node);
-                stack.pop();
-            }
-        }
-    }
-    order
 }

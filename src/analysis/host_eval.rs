@@ -9,14 +9,15 @@
 
 use super::{
     Program,
+    alias::Address,
     entries::Group,
-    is_library,
     reach::{Reach, Role},
+    solver::Solver,
 };
 use crate::fortran::{dummy::Dummy, names::local_variable};
 use dialects::{
     ir::{Op, Value},
-    llvm::{Alloca, Call, Instruction},
+    llvm::{Alloca, Instruction},
     omp::Target,
 };
 use rustc_hash::FxHashSet;
@@ -57,8 +58,7 @@ impl<'p, 'm> HostEvaluation<'p, 'm> {
 
     /// Whether the device's kernel may call a function that the host's does not.
     pub fn may_call(&self) -> bool {
-        let calls = |&op: &Op| op.is_any_call() && !Call::cast(op).and_then(Call::callee).is_some_and(is_library);
-        self.trace.is_unfinished || self.trace.ops.iter().any(calls)
+        self.trace.is_unfinished || self.trace.ops.iter().any(|&op| self.program.calls_own_function(op))
     }
 
     /// Whether the values may depend on the group's variable, or on its shape.
@@ -81,23 +81,21 @@ impl<'p, 'm> HostEvaluation<'p, 'm> {
         if !self.is_fed_by(group) {
             return true;
         }
-        let variable = self.program.original(group.parent.info.var_ptr());
+        let variable = Address::of(self.program, self.program.original(group.parent.info.var_ptr()));
         let mut starts = self.trace.values.clone();
-        starts.retain(|&value| self.program.is_same_address(value, variable));
+        starts.retain(|&value| Address::of(self.program, value) == variable);
         let stays = |&start| Reach::new(self.program, allowed).among(&self.trace.ops).check(start, role).is_ok();
         !self.trace.is_unfinished && !starts.is_empty() && starts.iter().all(stays)
     }
 }
 
 impl<'m> Trace<'m> {
-    fn of(program: &Program<'m>, mut pending: Vec<Value<'m>>) -> Self {
-        let mut trace = Self::default();
-        while let Some(value) = pending.pop() {
-            if !trace.values.insert(value) {
-                continue;
-            }
+    fn of(program: &Program<'m>, values: Vec<Value<'m>>) -> Self {
+        let (mut trace, mut solver) = (Self::default(), Solver::starting_at(values));
+        while let Some((value, ())) = solver.next() {
+            trace.values.insert(value);
             match value.definition() {
-                Some(op) => trace.visit(program, op, &mut pending),
+                Some(op) => trace.visit(program, op, &mut solver),
                 None => trace.visit_argument(value),
             }
         }
@@ -112,7 +110,7 @@ impl<'m> Trace<'m> {
         self.variables.insert(Variable::At(argument));
     }
 
-    fn visit(&mut self, program: &Program<'m>, op: Op<'m>, pending: &mut Vec<Value<'m>>) {
+    fn visit(&mut self, program: &Program<'m>, op: Op<'m>, solver: &mut Solver<Value<'m>>) {
         self.ops.insert(op);
         match Instruction::of(op) {
             Instruction::AddressOf(symbol) => {
@@ -123,7 +121,7 @@ impl<'m> Trace<'m> {
             Instruction::Alloca(alloca) => {
                 self.variables.insert(Variable::At(op.result()));
                 if local_variable(alloca).is_none() {
-                    self.visit_writers(alloca, pending);
+                    self.visit_writers(alloca, solver);
                 }
             }
             Instruction::Gep(gep) if is_host_tuple(gep.base()) => match gep.constant_offset(&program.layout) {
@@ -135,13 +133,13 @@ impl<'m> Trace<'m> {
                 let returns_memory = op.is_any_call() && op.results().any(|result| result.ty().is_pointer());
                 let is_known = kind.is_pure() || matches!(kind, Instruction::Load { .. } | Instruction::Call(_));
                 self.is_unfinished |= returns_memory || !is_known;
-                pending.extend(op.operands());
+                solver.reach(op.operands());
             }
         }
     }
 
     /// A temporary holds whatever is written to it.
-    fn visit_writers(&mut self, temporary: Alloca<'m>, pending: &mut Vec<Value<'m>>) {
+    fn visit_writers(&mut self, temporary: Alloca<'m>, solver: &mut Solver<Value<'m>>) {
         let (mut addresses, mut stores) = (vec![temporary.op().result()], 0);
         while let Some(address) = addresses.pop() {
             for user in address.uses().into_iter().map(|one| one.op) {
@@ -151,7 +149,7 @@ impl<'m> Trace<'m> {
                     kind @ (Instruction::Store { .. } | Instruction::Copy { .. } | Instruction::Call(_)) => {
                         stores += usize::from(matches!(kind, Instruction::Store { .. }));
                         self.ops.insert(user);
-                        pending.extend(user.operands());
+                        solver.reach(user.operands());
                     }
                     // A loop may fill it through a descriptor.
                     Instruction::Pure | Instruction::Branch => self.is_unfinished = true,

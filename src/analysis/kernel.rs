@@ -1,20 +1,21 @@
 //! What a kernel does with its parameters, and how else it can reach data.
 //!
 //! Each question is about one module's copy of the kernel. The host asks it to decide on a rewrite,
-//! and the device asks it again of its own copy. An error is the operation that says no.
+//! and the device asks it again of its own copy. An error is the operation that says no, and
+//! any doubt is one.
 
 use super::{
     Program,
     entries::{Entry, Group},
-    is_library,
     reach::{Escape, Observed, Reach, Role},
 };
 use crate::fortran::names::local_variable;
 use dialects::{
     ir::Op,
-    llvm::{Alloca, Call, Instruction},
+    llvm::{Alloca, Instruction},
     omp::Target,
 };
+use rustc_hash::FxHashSet;
 use std::ops::Range;
 
 /// Checks that any address would do for the group's entries. They may be the molds of privatizers
@@ -71,14 +72,19 @@ fn within<'m>(
 #[derive(Default)]
 pub struct Names<'m> {
     /// The global variables that it may change, or find changed.
-    pub globals: Vec<&'m str>,
+    pub globals: FxHashSet<&'m str>,
     /// The Fortran variables that it has room for. flang makes the private copies of `teams` so.
-    pub locals: Vec<&'m str>,
+    pub locals: FxHashSet<&'m str>,
     /// The first operation that can reach data by name: a call, or the address of such a global.
     pub first_route: Option<Op<'m>>,
 }
 
 impl<'m> Names<'m> {
+    /// Whether the kernel can find the group's variable by its name, and not only as a parameter.
+    pub fn finds(&self, program: &Program<'m>, group: &Group<'m>) -> bool {
+        group.globals(program).any(|symbol| program.is_declare_target(symbol) || self.globals.contains(symbol))
+    }
+
     pub fn of(program: &Program<'m>, target: Target<'m>) -> Self {
         let mut names = Self::default();
         for op in target.op().descendants() {
@@ -86,12 +92,12 @@ impl<'m> Names<'m> {
                 Instruction::AddressOf(symbol) => match program.global(symbol) {
                     Some(global) if global.is_constant() => false,
                     Some(_) => {
-                        names.globals.push(symbol);
+                        names.globals.insert(symbol);
                         true
                     }
                     None => true,
                 },
-                _ => op.is_any_call() && !Call::cast(op).and_then(Call::callee).is_some_and(is_library),
+                _ => program.calls_own_function(op),
             };
             if is_route {
                 names.first_route.get_or_insert(op);

@@ -2,19 +2,19 @@
 //!
 //! flang reads a descriptor through a fresh temporary copy each time. A [`Place`] looks through
 //! those copies, so that two routes to one variable's data compare equal. It says nothing of time:
-//! a pointer along the way may have been changed between two loads.
+//! a pointer along the way may have been changed between two loads. So it is a name, and only
+//! [`alias`](super::alias) tells whether two addresses are the same storage.
 
-use super::Program;
+use super::{Program, temporary::Content};
 use crate::fortran::{
-    descriptor::Described, dummy::Dummy, names::is_temporary, names::local_variable, names::variable_in_symbol,
+    dummy::Dummy,
+    names::{local_variable, variable_in_symbol},
 };
 use dialects::{
-    ir::{Op, Value},
+    ir::Value,
     llvm::{Alloca, Instruction},
-    omp::{self, Construct, MapInfo},
+    omp,
 };
-use rustc_hash::FxHashMap;
-use std::cell::RefCell;
 
 /// Ends the search in code that cannot be reached, where a value may be defined by itself.
 const LONGEST_ROUTE: usize = 256;
@@ -72,21 +72,6 @@ impl Place<'_> {
     }
 }
 
-/// All that is ever written to a temporary.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Content<'m> {
-    /// A copy of the memory at this address.
-    CopyOf(Value<'m>),
-    Value(Value<'m>),
-}
-
-pub(super) type Copies<'m> = RefCell<FxHashMap<Value<'m>, Option<Content<'m>>>>;
-
-/// Whether an address is made an integer only to be compared, as in a test for null.
-pub fn is_only_compared(conversion: Op) -> bool {
-    conversion.result().uses().iter().all(|one| matches!(Instruction::of(one.op), Instruction::Compare))
-}
-
 impl<'m> Program<'m> {
     /// The pointer that `address` is computed from, and the distance from it.
     pub fn strip(&self, mut address: Value<'m>) -> (Value<'m>, Option<i64>) {
@@ -102,16 +87,6 @@ impl<'m> Program<'m> {
             }
         }
         (address, offset)
-    }
-
-    /// Whether the two are surely one address. A kernel takes all maps of one address from the first.
-    pub fn is_same_address(&self, left: Value<'m>, right: Value<'m>) -> bool {
-        let ((left_base, left_offset), (right_base, right_offset)) = (self.strip(left), self.strip(right));
-        let is_same_base = match (Instruction::defining(left_base), Instruction::defining(right_base)) {
-            (Instruction::AddressOf(left), Instruction::AddressOf(right)) => left == right,
-            _ => left_base == right_base,
-        };
-        left == right || (is_same_base && left_offset.is_some() && left_offset == right_offset)
     }
 
     pub fn place(&self, address: Value<'m>) -> Place<'m> {
@@ -130,7 +105,8 @@ impl<'m> Program<'m> {
             let (last, is_read) = (offsets.len() - 1, offsets.len() > 1);
             offsets[last] = add(offsets[last], offset);
             address = base;
-            match (Instruction::defining(base), is_read.then(|| self.content(base)).flatten()) {
+            let content = if is_read { self.temporaries.content(base) } else { None };
+            match (Instruction::defining(base), content) {
                 (Instruction::Load { address: pointer }, _) => {
                     offsets.push(Some(0));
                     address = pointer;
@@ -151,18 +127,10 @@ impl<'m> Program<'m> {
     /// The address that a temporary is a copy of; any other address itself.
     pub fn original(&self, mut address: Value<'m>) -> Value<'m> {
         for _ in 0..LONGEST_ROUTE {
-            let Some(Content::CopyOf(source)) = self.content(address) else { break };
+            let Some(Content::CopyOf(source)) = self.temporaries.content(address) else { break };
             address = source;
         }
         address
-    }
-
-    /// None unless `address` is a temporary that is only ever filled in one way.
-    pub fn content(&self, address: Value<'m>) -> Option<Content<'m>> {
-        if !is_temporary(address) {
-            return None;
-        }
-        *self.copies.borrow_mut().entry(address).or_insert_with(|| sole_content(address))
     }
 
     /// The name of the Fortran variable at the root of a place.
@@ -206,38 +174,4 @@ pub fn leading_pointer(mut value: Value) -> Option<Value> {
         value = if position == [0] { inserted } else { rest };
     }
     None
-}
-
-fn sole_content(temporary: Value) -> Option<Content> {
-    let mut content = None;
-    let mut addresses = vec![temporary];
-    while let Some(address) = addresses.pop() {
-        for user in address.uses().into_iter().map(|one| one.op) {
-            let written = match Instruction::of(user) {
-                Instruction::Gep(_) | Instruction::PointerCast(_) => {
-                    addresses.push(user.result());
-                    continue;
-                }
-                Instruction::Store { value, address } if address == temporary => Content::Value(value),
-                Instruction::Copy { to, from, .. } if to == temporary => Content::CopyOf(from),
-                Instruction::Copy { to, .. } if to != address => continue,
-                Instruction::Load { .. } | Instruction::Debug | Instruction::Compare => continue,
-                Instruction::PointerToInteger(_) if is_only_compared(user) => continue,
-                _ if only_reads(user) => continue,
-                _ => return None,
-            };
-            if *content.get_or_insert(written) != written {
-                return None;
-            }
-        }
-    }
-    content
-}
-
-/// A map of a temporary descriptor may copy its data back, but never changes the descriptor.
-fn only_reads(user: Op) -> bool {
-    let keeps = |info: MapInfo| {
-        info.var_ptr_ptr().is_some() || info.var_type().is_descriptor() || !info.flags().contains(omp::MapFlags::FROM)
-    };
-    Construct::cast(user).is_some() || MapInfo::cast(user).is_some_and(keeps)
 }

@@ -4,13 +4,17 @@
 //! builds around it and copies, and into the privatizers that take it as their mold. It errs towards
 //! "reached": any use that it does not know ends it.
 
-use super::{Program, place::is_only_compared};
+use super::{
+    Program,
+    solver::{Lattice, Solver},
+    temporary::is_only_compared,
+};
 use dialects::{
     ir::{Op, Value},
     llvm::{Alloca, Gep, Instruction, constant_integer, tested_for_null},
     omp::{self, Privatizer},
 };
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use std::ops::Range;
 
 /// What a value has to do with the object.
@@ -40,28 +44,33 @@ pub struct Observed<'m> {
 /// The operation that may reach further than it is allowed to.
 pub type Escape<'m> = Op<'m>;
 
+/// How far into the object an address is. None is a distance known only at run time.
+#[derive(Clone, Copy)]
+struct Offset(Option<i64>);
+
+impl Lattice for Offset {
+    fn join(&mut self, other: Self) -> bool {
+        let differs = self.0.is_some() && self.0 != other.0;
+        if differs {
+            self.0 = None;
+        }
+        differs
+    }
+}
+
 pub struct Reach<'a, 'm> {
     program: &'a Program<'m>,
     allowed: &'a [Range<i64>],
     /// The operations that count, if not all do.
     scope: Option<&'a FxHashSet<Op<'m>>>,
-    /// How far into the object each address is. None is a distance known only at run time.
-    offsets: FxHashMap<(Value<'m>, Role), Option<i64>>,
-    pending: Vec<(Value<'m>, Role)>,
+    solver: Solver<(Value<'m>, Role), Offset>,
     observed: Observed<'m>,
 }
 
 impl<'a, 'm> Reach<'a, 'm> {
     /// The address of a component that lies within one of the `allowed` ranges may be used in any way.
     pub fn new(program: &'a Program<'m>, allowed: &'a [Range<i64>]) -> Self {
-        Self {
-            program,
-            allowed,
-            scope: None,
-            offsets: FxHashMap::default(),
-            pending: Vec::new(),
-            observed: Observed::default(),
-        }
+        Self { program, allowed, scope: None, solver: Solver::new(), observed: Observed::default() }
     }
 
     /// Ignores all operations but these.
@@ -72,8 +81,7 @@ impl<'a, 'm> Reach<'a, 'm> {
     /// Checks that everything done through `start` stays within the allowed bytes.
     pub fn check(mut self, start: Value<'m>, role: Role) -> Result<Observed<'m>, Escape<'m>> {
         self.follow(start, role, Some(0));
-        while let Some((value, role)) = self.pending.pop() {
-            let offset = self.offsets[&(value, role)];
+        while let Some(((value, role), Offset(offset))) = self.solver.next() {
             for user in value.uses().into_iter().map(|one| one.op) {
                 let counts = self.scope.is_none_or(|scope| scope.contains(&user));
                 if counts && !self.accepts(user, value, role, offset) {
@@ -97,12 +105,7 @@ impl<'a, 'm> Reach<'a, 'm> {
     }
 
     fn follow(&mut self, value: Value<'m>, role: Role, offset: Option<i64>) {
-        let known = self.offsets.get(&(value, role)).copied();
-        let merged = if known.is_none_or(|known| known == offset) { offset } else { None };
-        if known != Some(merged) {
-            self.offsets.insert((value, role), merged);
-            self.pending.push((value, role));
-        }
+        self.solver.raise((value, role), Offset(offset));
     }
 
     fn accepts(&mut self, user: Op<'m>, value: Value<'m>, role: Role, offset: Option<i64>) -> bool {
@@ -242,25 +245,4 @@ fn is_null_at<'m>(pointer: Value<'m>, user: Op<'m>) -> bool {
         .flat_map(|end| end.successors().enumerate().filter(|&(_, to)| to == block).map(move |(side, _)| (end, side)))
         .collect();
     matches!(ways_in[..], [(branch, 0)] if branch.branch_condition().and_then(tested_for_null) == Some(pointer))
-}
-
-/// Whether code stores through `pointer`, or through an address computed or loaded from it.
-pub fn is_written_through(pointer: Value) -> bool {
-    let (mut pending, mut seen) = (vec![pointer], FxHashSet::default());
-    while let Some(pointer) = pending.pop() {
-        for user in pointer.uses().into_iter().map(|one| one.op) {
-            match Instruction::of(user) {
-                Instruction::Store { address: to, .. } | Instruction::Copy { to, .. } | Instruction::Fill { to }
-                    if to == pointer =>
-                {
-                    return true;
-                }
-                Instruction::Gep(_) | Instruction::PointerCast(_) | Instruction::Load { .. } if seen.insert(user) => {
-                    pending.push(user.result())
-                }
-                _ => {}
-            }
-        }
-    }
-    false
 }

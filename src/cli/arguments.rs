@@ -74,6 +74,9 @@ pub struct Arguments {
     /// Name the passes, and exit
     #[arg(long)]
     pub list_passes: bool,
+    /// Name the codes that the report can give, and exit
+    #[arg(long)]
+    pub list_codes: bool,
     /// Name the dialects, and exit
     #[arg(long)]
     pub show_dialects: bool,
@@ -91,7 +94,7 @@ enum Emit {
 
 /// The name and summary of each pass and pipeline.
 pub fn passes() -> impl Iterator<Item = (&'static str, &'static str)> {
-    let pipeline = (OFFLOAD, "Run the repairs, the five map passes, then the privatization pass");
+    let pipeline = (OFFLOAD, "Run the repairs, the map passes, then the privatization pass");
     [pipeline].into_iter().chain(PASSES.iter().map(|pass| (pass.name, pass.summary))).chain(UPSTREAM_PASSES)
 }
 

@@ -10,6 +10,7 @@ use crate::{
         Pairing, files,
         input::{self, SPLIT_MARKER},
     },
+    passes::{Action, Reason},
     report::Report,
 };
 use arguments::Arguments;
@@ -35,6 +36,8 @@ pub fn main(words: Vec<OsString>) -> ExitCode {
     let outcome = if arguments.list_passes {
         let lines: String = arguments::passes().map(|(name, summary)| format!("  --{name:34} {summary}\n")).collect();
         files::write(standard_output, format!("Passes:\n{lines}").as_bytes()).map(|()| true)
+    } else if arguments.list_codes {
+        files::write(standard_output, list_codes().as_bytes()).map(|()| true)
     } else if arguments.show_dialects {
         files::write(standard_output, format!("Available Dialects: {}\n", DIALECTS.join(",")).as_bytes()).map(|()| true)
     } else if let Some(folder) = &arguments.write_manuals {
@@ -44,6 +47,13 @@ pub fn main(words: Vec<OsString>) -> ExitCode {
     };
     let succeeded = outcome.inspect_err(|error| Printer::new(NAME, None).print(error)).unwrap_or(false);
     ExitCode::from(u8::from(!succeeded))
+}
+
+fn list_codes() -> String {
+    let line = |code: &str, text: &str| format!("  {code:26} {text}\n");
+    let actions: String = Action::ALL.iter().map(|action| line(action.code(), action.text())).collect();
+    let reasons: String = Reason::ALL.iter().map(|reason| line(reason.code(), reason.text())).collect();
+    format!("Applied:\n{actions}Declined:\n{reasons}")
 }
 
 /// False after errors that have been printed.

@@ -7,12 +7,7 @@ mod screen;
 
 pub use pipeline::Pipeline;
 
-use crate::{
-    diagnostic::Diagnostic,
-    kernel_plan::KernelPlan,
-    passes,
-    report::{Record, Report},
-};
+use crate::{diagnostic::Diagnostic, kernel_plan::KernelPlan, passes, record::Record, report::Report};
 use dialects::{Context, Module, PassManager, Printing, Source};
 use std::{
     fmt,

@@ -3,8 +3,8 @@
 
 use crate::{
     diagnostic::Diagnostic,
-    passes::{self, Pass},
-    report::Record,
+    passes::{self, Definition, Stage},
+    record::Record,
 };
 use dialects::{Context, PassManager, PassScope, UPSTREAM_PASSES};
 use std::{
@@ -27,7 +27,7 @@ pub struct Pipeline {
 #[derive(Clone)]
 enum Step {
     /// One of ours, and whether its switch is on.
-    Own(&'static Pass, bool),
+    Own(&'static Definition, bool),
     /// As written, options included.
     Upstream(String),
     Nested(String, Pipeline),
@@ -36,19 +36,22 @@ enum Step {
 type Outcome<T> = Result<T, Box<Diagnostic>>;
 
 impl Pipeline {
-    /// The repairs, the five map passes, then the privatization pass.
+    /// The repairs, the map passes, then the privatization pass.
     pub fn offload() -> Self {
-        Self::of(passes::REPAIRS.iter().chain(passes::DEFAULT).map(|pass| (pass, false)))
+        Self::of(passes::in_stage(Stage::Repair).chain(passes::in_stage(Stage::Default)).map(|pass| (pass, false)))
     }
 
-    pub(crate) fn of(passes: impl IntoIterator<Item = (&'static Pass, bool)>) -> Self {
+    pub(crate) fn of(passes: impl IntoIterator<Item = (&'static Definition, bool)>) -> Self {
         Self { steps: passes.into_iter().map(|(pass, option)| Step::Own(pass, option)).collect() }
     }
 
     /// Adds the pass or pipeline called `name`. `options` is what would stand between its braces.
     pub(crate) fn push(&mut self, name: &str, options: &str) -> Outcome<()> {
-        if let Some(pass) = Pass::named(name) {
-            self.steps.push(Step::Own(pass, switch(name, pass.option, options)?));
+        if let Some(pass) = passes::named(name) {
+            if let Some(repair) = passes::repair_for(pass).filter(|repair| !self.runs(repair)) {
+                self.steps.push(Step::Own(repair, false));
+            }
+            self.steps.push(Step::Own(pass, switch(name, pass.switch, options)?));
         } else if name == OFFLOAD {
             switch(name, None, options)?;
             self.steps.extend(Self::offload().steps);
@@ -66,7 +69,7 @@ impl Pipeline {
         Ok(())
     }
 
-    pub(super) fn after(&self, first: &'static Pass) -> Self {
+    pub(super) fn after(&self, first: &'static Definition) -> Self {
         Self { steps: [Step::Own(first, false)].into_iter().chain(self.steps.iter().cloned()).collect() }
     }
 
@@ -80,6 +83,10 @@ impl Pipeline {
 
     pub(crate) fn has_upstream_pass(&self) -> bool {
         self.has(|step| matches!(step, Step::Upstream(_)))
+    }
+
+    fn runs(&self, pass: &Definition) -> bool {
+        self.steps.iter().any(|step| matches!(step, Step::Own(own, _) if *own == pass))
     }
 
     fn has(&self, wanted: fn(&Step) -> bool) -> bool {

@@ -3,7 +3,7 @@
 use super::response::Word;
 use crate::{
     Pipeline,
-    passes::{CHECK, DEFAULT, OVERLAP, Pass, REPAIRS},
+    passes::{CHECK_LIFETIMES, Definition, OVERLAP, REPAIR_PRIVATES, Stage, in_stage},
     report::ReportFormat,
 };
 use clap::{CommandFactory, Parser, ValueEnum, builder::PossibleValuesParser};
@@ -35,7 +35,7 @@ pub struct Options {
     #[arg(long, value_name = "PASSES", value_delimiter = ',', value_parser = pass_names(["none"]))]
     offload_passes: Option<Vec<String>>,
     /// Switch these passes or repairs off
-    #[arg(long, value_name = "PASSES", value_delimiter = ',', value_parser = pass_names(REPAIRS.iter().map(|pass| pass.name)), hide_possible_values = true)]
+    #[arg(long, value_name = "PASSES", value_delimiter = ',', value_parser = pass_names(in_stage(Stage::Repair).map(|pass| pass.name)), hide_possible_values = true)]
     offload_disable_pass: Vec<String>,
     /// Leave delayed privatization off; flang then refuses private and firstprivate on target
     #[arg(long)]
@@ -58,7 +58,7 @@ enum Level {
 }
 
 fn pass_names(more: impl IntoIterator<Item = &'static str>) -> PossibleValuesParser {
-    PossibleValuesParser::new(DEFAULT.iter().map(|pass| pass.name).chain(more))
+    PossibleValuesParser::new(in_stage(Stage::Default).map(|pass| pass.name).chain(more))
 }
 
 impl Options {
@@ -89,14 +89,14 @@ impl Options {
 
     /// The repairs and default passes that are switched on. To choose passes keeps the repairs, as
     /// delayed privatization without them gives results that stock flang does not.
-    fn chosen(&self) -> Vec<&'static Pass> {
+    fn chosen(&self) -> Vec<&'static Definition> {
         let is_among = |names: &[String], name| names.iter().any(|known| known == name);
-        let mut chosen: Vec<_> = DEFAULT.iter().collect();
+        let mut chosen: Vec<_> = in_stage(Stage::Default).collect();
         if let Some(only) = &self.offload_passes {
             chosen.retain(|pass| is_among(only, pass.name));
         }
         if !chosen.is_empty() {
-            chosen.splice(0..0, REPAIRS);
+            chosen.splice(0..0, in_stage(Stage::Repair));
         }
         chosen.retain(|pass| !is_among(&self.offload_disable_pass, pass.name));
         chosen
@@ -109,15 +109,15 @@ impl Options {
 
     /// The checker runs apart from the passes, on the whole module as flang has made it.
     pub fn checks(&self) -> Option<Pipeline> {
-        self.offload_check.map(|level| Pipeline::of([(CHECK, level == Level::Error)]))
+        self.offload_check.map(|level| Pipeline::of([(&CHECK_LIFETIMES, level == Level::Error)]))
     }
 
     pub fn pipeline(&self, has_no_private_clauses: bool) -> Pipeline {
         let mut passes = Vec::new();
         for pass in self.chosen() {
-            passes.push((pass, pass.option == Some("implicit") && has_no_private_clauses));
+            passes.push((pass, *pass == REPAIR_PRIVATES && has_no_private_clauses));
         }
-        passes.extend(self.offload_overlap.then_some((OVERLAP, false)));
+        passes.extend(self.offload_overlap.then_some((&OVERLAP, false)));
         Pipeline::of(passes)
     }
 }

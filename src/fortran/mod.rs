@@ -2,4 +2,5 @@
 
 pub mod descriptor;
 pub mod dummy;
+pub mod functions;
 pub mod names;

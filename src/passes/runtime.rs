@@ -2,7 +2,7 @@
 
 use crate::{analysis::Program, diagnostic::Diagnostic};
 use dialects::{
-    ir::{Builder, Rewriter, Value},
+    ir::{Builder, Value},
     llvm::{Function, Signature},
 };
 
@@ -33,10 +33,11 @@ impl Runtime {
         }
     }
 
-    fn signature<'m>(self, program: &Program<'m>, rewriter: &Rewriter<'m>) -> Signature<'m> {
-        let (pointer, int) = (rewriter.pointer_type(), rewriter.integer_type(32));
+    fn signature<'m>(self, program: &Program<'m>) -> Signature<'m> {
+        let types = program.types;
+        let (pointer, int) = (types.pointer_type(), types.integer_type(32));
         let (parameters, result) = match self {
-            Self::Malloc => (vec![rewriter.integer_type(program.size_width())], Some(pointer)),
+            Self::Malloc => (vec![types.integer_type(program.size_width())], Some(pointer)),
             Self::Free | Self::Perror | Self::Destroy => (vec![pointer], None),
             Self::Abort => (vec![], None),
             Self::ThreadNumber => (vec![pointer], Some(int)),
@@ -46,8 +47,8 @@ impl Runtime {
     }
 
     /// The error, if the module gives this function's name another meaning.
-    pub fn clash<'m>(self, program: &Program<'m>, rewriter: &Rewriter<'m>) -> Option<Diagnostic> {
-        let (name, wanted) = (self.name(), self.signature(program, rewriter).ty(rewriter));
+    pub fn clash(self, program: &Program) -> Option<Diagnostic> {
+        let (name, wanted) = (self.name(), self.signature(program).ty(&program.types));
         let symbol = program.symbols.get(name)?;
         let fault = match Function::cast(symbol) {
             None => format!("@{name} is not an llvm.func"),
@@ -70,8 +71,8 @@ impl Runtime {
         arguments: &[Value<'m>],
     ) -> Option<Value<'m>> {
         let rewriter = builder.rewriter();
-        let signature = self.signature(program, rewriter);
-        let function = program.symbols.get(self.name()).and_then(Function::cast).unwrap_or_else(|| {
+        let signature = self.signature(program);
+        let function = program.function(self.name()).unwrap_or_else(|| {
             let function = rewriter.at_module_end(program.module.location()).declare_function(self.name(), &signature);
             program.symbols.insert(function.op());
             function

@@ -1,6 +1,7 @@
 //! The report as text.
 
-use super::{ConstructReport, Remark};
+use super::rows::ConstructReport;
+use crate::record::Remark;
 
 pub fn draw(construct: &ConstructReport) -> String {
     let bytes = |size: Option<u64>| size.map_or_else(|| "run time".to_owned(), |size| size.to_string());

@@ -1,37 +1,31 @@
 //! How each variable of a construct is passed, and how many bytes that moves.
 //!
 //! The figures are for one run of the construct. Data counts as absent from the device unless the
-//! same function shows that it is present: inside `target data`, or after `target enter data`.
+//! same function shows that it is present: inside `target data`, or after `target enter data` on every
+//! path. That is a guess, as a caller may have mapped it, and an `if` clause may be false.
 
-use super::{VariableReport, total};
-use crate::analysis::{
-    Program,
-    entries::{Entry, Group, MapList},
-    flow::Flows,
-    kernel,
-    place::Place,
+use super::rows::{VariableReport, total};
+use crate::{
+    analysis::{
+        Program,
+        entries::{Entry, Group, MapList},
+        kernel,
+        presence::{Item, Presence},
+    },
+    fortran::names::variable_in_symbol,
 };
-use crate::fortran::names::variable_in_symbol;
-use dialects::{
-    ir::Op,
-    llvm::constant_integer,
-    omp::{Construct, ConstructKind, MapFlags, Target},
-};
-use rustc_hash::FxHashMap;
+use dialects::omp::{Construct, ConstructKind, MapFlags, Target};
 
-/// The constructs that hold a reference to some data, oldest first, each with the bytes that it maps.
-type Holders<'m> = FxHashMap<Place<'m>, Vec<(Construct<'m>, Option<(i64, u64)>)>>;
-
-/// `lists` are in the order of the text, and so is the result.
-pub fn measure<'m>(program: &Program<'m>, lists: &[MapList<'m>]) -> Vec<Vec<VariableReport>> {
-    let mut meter = Meter { program, holders: Holders::default(), flows: Flows::default() };
-    lists.iter().map(|list| meter.construct(list)).collect()
+/// `presence` is that of the function around the construct.
+pub fn measure<'m>(program: &Program<'m>, presence: Option<&Presence<'m>>, list: &MapList<'m>) -> Vec<VariableReport> {
+    Meter { program, presence, earlier: Vec::new() }.construct(list)
 }
 
 struct Meter<'p, 'm> {
     program: &'p Program<'m>,
-    holders: Holders<'m>,
-    flows: Flows<'m>,
+    presence: Option<&'p Presence<'m>>,
+    /// The items of the construct's own entries so far.
+    earlier: Vec<Item<'m>>,
 }
 
 impl<'m> Meter<'_, 'm> {
@@ -97,58 +91,20 @@ impl<'m> Meter<'_, 'm> {
         Some(size.saturating_sub(total(parts)?))
     }
 
-    /// Whether the entry allocates or frees its data, and so copies it. Counts its reference.
+    /// Whether the entry allocates or frees its data, and so copies it.
     fn is_only_reference(&mut self, construct: Construct<'m>, entry: &Entry<'m>) -> bool {
         if construct.kind() == ConstructKind::Update || entry.flags.contains(MapFlags::PRIV) {
             return true;
         }
-        let (place, range) = (entry.place(self.program), self.range(entry));
-        let holders = self.holders.entry(place.object()).or_default();
-        // References of targets and of regions that have ended are gone.
-        holders.retain(|&(holder, _)| {
-            holder.kind() == ConstructKind::EnterData
-                || holder == construct
-                || construct.op().ancestors().any(|op| op == holder.op())
-        });
-        let mut holds = |&(holder, held): &(Construct<'m>, Option<(i64, u64)>)| {
-            let covers = held.zip(range).is_none_or(|((start, size), (inner, _))| {
-                inner.checked_sub(start).is_some_and(|gap| (0..size as i64).contains(&gap))
-            });
-            covers
-                && (holder.kind() != ConstructKind::EnterData || precedes(&mut self.flows, holder.op(), construct.op()))
-        };
-        let held: Vec<_> = (0..holders.len()).filter(|&index| holds(&holders[index])).collect();
-        if construct.kind() != ConstructKind::ExitData {
-            holders.push((construct, range));
-            return held.is_empty();
+        let item = Item::of(self.program, entry);
+        let references = self.presence.map_or(0, |presence| presence.references(construct, &item).total());
+        if construct.kind() == ConstructKind::ExitData {
+            return references <= 1 || entry.flags.contains(MapFlags::DEL);
         }
-        let released = if entry.flags.contains(MapFlags::DEL) { held.len() } else { 1 };
-        held.iter().rev().take(released).for_each(|&index| _ = holders.remove(index));
-        held.len() <= released
+        let is_first = !self.earlier.iter().any(|earlier| earlier.covers(&item));
+        self.earlier.push(item);
+        is_first && references == 0
     }
-
-    /// Where the entry starts in its object, and its size, if both are constant.
-    fn range(&self, entry: &Entry<'m>) -> Option<(i64, u64)> {
-        let mut stride = self.program.layout.size(entry.info.var_type().innermost())? as i64;
-        let mut start = entry.place(self.program).offset()?;
-        for bounds in entry.info.bounds() {
-            start = start.checked_add(constant_integer(bounds.lower()?)?.checked_mul(stride)?)?;
-            stride = stride.checked_mul(bounds.extent().and_then(constant_integer).unwrap_or(0))?;
-        }
-        Some((start, entry.size(self.program)?))
-    }
-}
-
-/// Whether `earlier`, which comes first in the text, runs on every path to `later`.
-fn precedes<'m>(flows: &mut Flows<'m>, earlier: Op<'m>, later: Op<'m>) -> bool {
-    // A directive that has been put in a task of its own stands where that task does.
-    let is_wrapper = |task: &Op| task.has_dependences() && Construct::cast(*task).is_none();
-    let Some(home) = earlier.parent().filter(is_wrapper).unwrap_or(earlier).block() else { return false };
-    let mut blocks = std::iter::once(later).chain(later.ancestors()).filter_map(Op::block);
-    earlier == later
-        || blocks
-            .find(|block| block.region() == home.region())
-            .is_some_and(|block| flows.around(home).dominates(home, block))
 }
 
 fn describe<'m>(program: &Program<'m>, group: &Group<'m>) -> String {
@@ -168,7 +124,8 @@ fn describe<'m>(program: &Program<'m>, group: &Group<'m>) -> String {
         (true, true) => Some("tofrom"),
         (true, false) => Some("to"),
         (false, true) => Some("from"),
-        (false, false) => (!flags.contains(MapFlags::DEL)).then_some("alloc"),
+        (false, false) if flags.contains(MapFlags::DEL) => None,
+        (false, false) => Some("alloc"),
     };
     let modifiers = [
         (MapFlags::IMPLICIT, "implicit"),

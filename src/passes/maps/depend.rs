@@ -15,12 +15,15 @@
 
 use crate::{
     analysis::{
-        Program,
+        Facts, Program,
         entries::{Group, MapList},
     },
     passes::{
-        Log, PREPARED,
+        codes::{Action, Reason},
         editor::{Editor, set_members},
+        log::Log,
+        marks::PREPARED,
+        pass::{Body, Definition, Pass, Stage, drive},
     },
 };
 use dialects::{
@@ -28,34 +31,64 @@ use dialects::{
     omp::{Construct, ConstructKind, MapFlags},
 };
 
-pub fn run<'m>(program: &mut Program<'m>, rewriter: &Rewriter<'m>, log: &mut Log) {
-    let wanted = |construct: Construct| {
-        let is_deferred = construct.is_nowait() && !construct.op().is_marked(PREPARED);
-        construct.body().is_none() && (is_deferred || construct.op().has_dependences())
-    };
-    for list in log.map_lists(program, wanted) {
-        let construct = list.construct;
-        let temporaries = list.groups.iter().filter(|group| construct.is_nowait() && group.has_temporary_descriptor());
-        let temporaries: Vec<_> = temporaries.collect();
-        let can_defer = temporaries.iter().all(|group| list.is_regular && can_detach(group));
-        if can_defer {
-            for group in &temporaries {
-                log.did(construct, Some(group.name(program)), "maps the data without its temporary descriptor");
-            }
-            detach(rewriter, &list, &temporaries);
-        } else {
-            log.declined(construct, None, "not deferred: it needs a descriptor that dies with the frame");
+pub static PASS: Definition = Definition {
+    name: "omp-lower-data-depend",
+    summary: "Turn depend on target enter data, exit data and update into tasks",
+    stage: Stage::Default,
+    switch: None,
+    body: Body::Rewrite(|rewriter, log| drive(LowerDepend, rewriter, log)),
+};
+
+struct LowerDepend;
+
+struct Plan<'m> {
+    construct: Construct<'m>,
+    is_deferred: bool,
+    /// The groups that lose their descriptors.
+    detached: Vec<Group<'m>>,
+}
+
+impl<'m> Pass<'m> for LowerDepend {
+    type Plan = Plan<'m>;
+
+    fn plan(&mut self, facts: &Facts<'m>, log: &mut Log) -> Vec<Plan<'m>> {
+        let is_wanted = |construct: Construct| {
+            let is_deferred = construct.is_nowait() && !construct.op().is_marked(PREPARED);
+            construct.body().is_none() && (is_deferred || construct.op().has_dependences())
+        };
+        log.map_lists(facts, is_wanted).into_iter().map(|list| plan(facts, list, log)).collect()
+    }
+
+    fn apply(&mut self, _: &mut Program<'m>, rewriter: &Rewriter<'m>, plan: Plan<'m>) {
+        let construct = plan.construct;
+        detach(rewriter, construct, &plan.detached);
+        if construct.is_nowait() && !plan.is_deferred {
             construct.set_nowait(rewriter, false);
         }
         if construct.op().has_dependences() {
-            log.did(
-                construct,
-                None,
-                if construct.is_nowait() { "runs in a deferred task" } else { "waits for its dependences" },
-            );
             wrap_in_task(rewriter, construct);
         }
     }
+}
+
+fn plan<'m>(program: &Program<'m>, list: MapList<'m>, log: &mut Log) -> Plan<'m> {
+    let construct = list.construct;
+    let mut plan = Plan { construct, is_deferred: construct.is_nowait(), detached: Vec::new() };
+    if plan.is_deferred {
+        plan.detached = list.groups.into_iter().filter(Group::has_temporary_descriptor).collect();
+    }
+    if !plan.detached.iter().all(|group| list.is_regular && can_detach(group)) {
+        log.declined(construct, None, Reason::NeedsFrameDescriptor);
+        plan.is_deferred = false;
+        plan.detached.clear();
+    }
+    for group in &plan.detached {
+        log.did(construct, Some(group.name(program)), Action::DroppedDescriptor);
+    }
+    if construct.op().has_dependences() {
+        log.did(construct, None, if plan.is_deferred { Action::DeferredInTask } else { Action::WaitsInTask });
+    }
+    plan
 }
 
 fn can_detach(group: &Group) -> bool {
@@ -66,18 +99,18 @@ fn can_detach(group: &Group) -> bool {
 }
 
 /// Makes the data of each group the parent of the other members.
-fn detach<'m>(rewriter: &Rewriter<'m>, list: &MapList<'m>, groups: &[&Group<'m>]) {
-    let mut editor = Editor::new(rewriter, list.construct);
+fn detach<'m>(rewriter: &Rewriter<'m>, construct: Construct<'m>, groups: &[Group<'m>]) {
+    let mut editor = Editor::new(rewriter, construct);
     for group in groups {
         let data = group.described().expect("it has a descriptor").info;
-        let builder = rewriter.before(list.construct.op()).located(data.location());
+        let builder = rewriter.before(construct.op()).located(data.location());
         let address = builder.load(data.var_ptr().ty(), data.address());
         let mut group = editor.renew(group);
         let position = group.members.iter().position(|member| member.path == [0]).expect("it has a descriptor");
         let data = group.members.remove(position);
         let descriptor = std::mem::replace(&mut group.parent, data);
         descriptor.info.set_members(rewriter, &[]);
-        if list.construct.kind() == ConstructKind::ExitData {
+        if construct.kind() == ConstructKind::ExitData {
             // An earlier directive may have mapped it. To release it reads nothing.
             descriptor.info.set_flags(rewriter, descriptor.flags.without(MapFlags::TOFROM | MapFlags::PRESENT));
         } else {
@@ -87,7 +120,9 @@ fn detach<'m>(rewriter: &Rewriter<'m>, list: &MapList<'m>, groups: &[&Group<'m>]
         let data = group.parent.info;
         rewriter.move_before(data.op(), descriptor.info.op());
         data.set_addresses(rewriter, address, None);
-        descriptor.info.name().into_iter().for_each(|name| data.set_name(rewriter, name));
+        if let Some(name) = descriptor.info.name() {
+            data.set_name(rewriter, name);
+        }
         set_members(rewriter, &group);
     }
     editor.finish();

@@ -17,96 +17,200 @@
 
 use crate::{
     analysis::{
-        Program,
+        Facts, Program,
+        alias::{Alias, Comparison, Loads},
         entries::{Entry, Group, MapList},
-        equality::{Comparison, Loads},
     },
-    passes::{Log, editor::Editor},
+    passes::{
+        codes::{Action, Reason},
+        editor::Editor,
+        log::Log,
+        pass::{Body, Definition, Pass, Stage, drive},
+    },
 };
 use dialects::{
     ir::Rewriter,
     omp::{ConstructKind, MapFlags},
 };
+use indexmap::IndexMap;
+
+pub static PASS: Definition = Definition {
+    name: "omp-merge-duplicate-maps",
+    summary: "Make map entries for the same storage behave the same in any order",
+    stage: Stage::Default,
+    switch: None,
+    body: Body::Rewrite(|rewriter, log| drive(Merge, rewriter, log)),
+};
+
+struct Merge;
 
 /// An entry: the position of its group in the list, and its own in the group, where the parent is 0.
-type Id = (usize, usize);
-
-#[derive(Default)]
-struct Plan {
-    /// None takes an entry's part away: it is removed, or left as `storage` if it must stay.
-    flags: Vec<(Id, Option<MapFlags>)>,
-    /// For a member that goes, the one that stands in for it.
-    heirs: Vec<(Id, Id)>,
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Id {
+    group: usize,
+    position: usize,
 }
 
-pub fn run<'m>(program: &mut Program<'m>, rewriter: &Rewriter<'m>, log: &mut Log) {
-    for list in log.regular_map_lists(program, |_| true) {
-        let plan = plan(program, &list, log);
-        apply(rewriter, &list, plan);
+#[derive(Clone, Copy)]
+enum Fate {
+    Flags(MapFlags),
+    /// Another entry does its work. It goes, or stays as `storage` if it is a parameter.
+    ReplacedBy(Id),
+}
+
+type Fates = IndexMap<Id, Fate>;
+
+struct Plan<'m> {
+    list: MapList<'m>,
+    fates: Fates,
+}
+
+impl<'m> Pass<'m> for Merge {
+    type Plan = Plan<'m>;
+
+    fn plan(&mut self, facts: &Facts<'m>, log: &mut Log) -> Vec<Plan<'m>> {
+        let mut plans = Vec::new();
+        for list in log.regular_map_lists(facts, |_| true) {
+            let fates = Planner { program: facts, list: &list }.plan(log);
+            if !fates.is_empty() {
+                plans.push(Plan { list, fates });
+            }
+        }
+        plans
+    }
+
+    fn apply(&mut self, _: &mut Program<'m>, rewriter: &Rewriter<'m>, Plan { list, fates }: Plan<'m>) {
+        let mut editor = Editor::new(rewriter, list.construct);
+        for (number, group) in list.groups.iter().enumerate() {
+            let ids = (0..=group.members.len()).map(|position| Id { group: number, position });
+            let own: Vec<_> = ids.map(|id| fates.get(&id).copied()).collect();
+            let is_replaced = own.iter().all(|fate| matches!(fate, Some(Fate::ReplacedBy(_))));
+            if is_replaced && list.construct.kind() != ConstructKind::Target {
+                group.entries().for_each(|entry| editor.remove(entry));
+            } else if own.iter().any(Option::is_some) {
+                apply_to_group(&mut editor, number, group, &own);
+            }
+        }
+        editor.finish();
     }
 }
 
-fn plan<'m>(program: &Program<'m>, list: &MapList<'m>, log: &mut Log) -> Plan {
-    let (groups, construct) = (&list.groups, list.construct);
-    let entry = |(group, position): Id| groups[group].entries().nth(position).expect("the entry exists");
-    let same = |left: Id, right: Id| {
-        let spelling = |(group, position): Id| groups[group].spelling(position);
-        let is_one_item = spelling(left).is_some() && spelling(left) == spelling(right);
-        let loads = if is_one_item { Loads::OneExpression } else { Loads::JustBefore(construct.op()) };
-        let directions = |id| entry(id).flags & MapFlags::TOFROM;
-        // An update to the device and one from it are two steps.
-        (construct.kind() != ConstructKind::Update || directions(left) == directions(right))
-            && same_storage(&mut Comparison::new(program, loads), entry(left), entry(right))
-    };
-    let ids = |group: usize| (0..=groups[group].members.len()).map(move |position| (group, position));
-    let covers = |left, right| ids(right).skip(1).all(|member| ids(left).skip(1).any(|other| same(other, member)));
+struct Planner<'a, 'm> {
+    program: &'a Program<'m>,
+    list: &'a MapList<'m>,
+}
 
-    let mut plan = Plan::default();
-    let shared = (0..groups.len())
-        .filter(|&group| groups[group].privatizers.is_empty() && !groups[group].parent.info.is_by_copy());
-    let is_twin =
-        |&left: &usize, &right: &usize| same((left, 0), (right, 0)) && covers(left, right) && covers(right, left);
-    for twins in classes(shared, is_twin) {
-        let members = twins.iter().flat_map(|&group| ids(group).skip(1));
-        let mut sets = classes(members, |&left, &right| same(left, right));
-        sets.push(twins.iter().map(|&group| (group, 0)).collect());
-        sets.retain(|set| set.len() > 1);
-        if sets.is_empty() {
-            continue;
-        }
-        let name = Some(groups[twins[0]].name(program));
-        let differs = |set: &Vec<Id>| set.iter().any(|&id| entry(id).info.mapper() != entry(set[0]).info.mapper());
-        if sets.iter().any(differs) {
-            log.declined(construct, name, "its entries have different mappers");
-        } else if sets.iter().flatten().any(|&id| !MapFlags::ORDINARY.contains(entry(id).flags)) {
-            log.declined(construct, name, "an entry has a modifier that cannot be merged");
-        } else {
-            let known = plan.flags.len();
-            sets.iter().for_each(|set| plan_set(&mut plan, set, groups));
-            plan_unlisted_whole(&mut plan, twins[0], &groups[twins[0]]);
-            let changes = |&(id, flags): &(Id, Option<MapFlags>)| match flags {
-                Some(flags) => flags != entry(id).flags,
-                None => {
-                    construct.kind() != ConstructKind::Target
-                        || id.0 == twins[0]
-                        || entry(id).flags != stand_in(entry(id).flags)
+impl<'m> Planner<'_, 'm> {
+    fn plan(&self, log: &mut Log) -> Fates {
+        let (groups, construct) = (&self.list.groups, self.list.construct);
+        let is_mapped =
+            |&number: &usize| groups[number].privatizers.is_empty() && !groups[number].parent.info.is_by_copy();
+        let mut fates = Fates::new();
+        for duplicates in classes((0..groups.len()).filter(is_mapped), |left, right| self.are_duplicates(left, right)) {
+            let name = || Some(groups[duplicates[0]].name(self.program));
+            match self.merge(&duplicates) {
+                Ok(merged) if merged.iter().any(|(&id, &fate)| self.is_change(id, fate)) => {
+                    log.did(construct, name(), Action::MergedDuplicates);
+                    fates.extend(merged);
                 }
-            };
-            if plan.flags[known..].iter().any(changes) {
-                log.did(construct, name, "merged its duplicate entries");
-            } else {
-                plan.flags.truncate(known);
+                Ok(_) => {}
+                Err(reason) => log.declined(construct, name(), reason),
+            }
+        }
+        fates
+    }
+
+    /// The fates of the entries of groups that are duplicates. One group alone may list a member twice.
+    fn merge(&self, groups: &[usize]) -> Result<Fates, Reason> {
+        let members = groups.iter().flat_map(|&group| self.members(group));
+        let mut sets = classes(members, |left, right| self.is_same_item(left, right));
+        sets.push(groups.iter().map(|&group| Id { group, position: 0 }).collect());
+        sets.retain(|set| set.len() > 1);
+
+        let mapper = |id| self.entry(id).info.mapper();
+        if sets.iter().any(|set| set.iter().any(|&id| mapper(id) != mapper(set[0]))) {
+            return Err(Reason::DifferentMappers);
+        }
+        if sets.iter().flatten().any(|&id| !MapFlags::ORDINARY.contains(self.entry(id).flags)) {
+            return Err(Reason::UnmergeableModifier);
+        }
+        let mut fates = Fates::new();
+        for set in sets {
+            let flags = merged_flags(&set.iter().map(|&id| self.entry(id).flags).collect::<Vec<_>>());
+            for (rank, &id) in set.iter().enumerate() {
+                fates.insert(id, flags.get(rank).map_or(Fate::ReplacedBy(set[0]), |&flags| Fate::Flags(flags)));
+            }
+        }
+        if let Some(UnlistedWhole { whole, component }) = self.unlisted_whole(groups[0])
+            && let Some(&fate @ Fate::Flags(_)) = fates.get(&component)
+        {
+            fates.entry(whole).or_insert(fate);
+        }
+        Ok(fates)
+    }
+
+    fn unlisted_whole(&self, number: usize) -> Option<UnlistedWhole> {
+        let group = &self.list.groups[number];
+        let whole = group.described().filter(|_| group.parent.info.location().name().is_none())?;
+        let is_component = |&id: &Id| self.entry(id).path.len() > 1 && !group.is_descriptor(self.entry(id));
+        let component = self.members(number).find(is_component).filter(|&id| self.entry(id).flags == whole.flags)?;
+        Some(UnlistedWhole { whole: self.members(number).find(|&id| self.entry(id).info == whole.info)?, component })
+    }
+
+    fn is_change(&self, id: Id, fate: Fate) -> bool {
+        let flags = self.entry(id).flags;
+        match fate {
+            Fate::Flags(new) => new != flags,
+            Fate::ReplacedBy(other) => {
+                let must_stay = self.list.construct.kind() == ConstructKind::Target && other.group != id.group;
+                !must_stay || flags != placeholder_flags(flags)
             }
         }
     }
-    plan
+
+    fn are_duplicates(&self, left: usize, right: usize) -> bool {
+        let covers =
+            |one, other| self.members(other).all(|wanted| self.members(one).any(|own| self.is_same_item(own, wanted)));
+        self.is_same_item(Id { group: left, position: 0 }, Id { group: right, position: 0 })
+            && covers(left, right)
+            && covers(right, left)
+    }
+
+    fn is_same_item(&self, left: Id, right: Id) -> bool {
+        let (first, second) = (self.entry(left), self.entry(right));
+        // An update to the device and one from it are two steps.
+        let is_update = self.list.construct.kind() == ConstructKind::Update;
+        let must_agree = if is_update { MapFlags::ATTACH | MapFlags::TOFROM } else { MapFlags::ATTACH };
+        if (first.flags ^ second.flags).intersects(must_agree) || first.info.var_type() != second.info.var_type() {
+            return false;
+        }
+        let spelling = |id: Id| self.list.groups[id.group].spelling(id.position);
+        let is_spelt_alike = spelling(left).is_some() && spelling(left) == spelling(right);
+        let loads = if is_spelt_alike { Loads::OneExpression } else { Loads::JustBefore(self.list.construct.op()) };
+        Comparison::new(self.program, loads).maps(first.info, second.info) == Alias::Must
+    }
+
+    fn members(&self, group: usize) -> impl Iterator<Item = Id> {
+        (1..=self.list.groups[group].members.len()).map(move |position| Id { group, position })
+    }
+
+    fn entry(&self, id: Id) -> &Entry<'m> {
+        self.list.groups[id.group].entries().nth(id.position).expect("the entry exists")
+    }
+}
+
+/// For `map(s%x)` on a pointer `s`, flang also maps all of `s` with the first component's flags.
+/// That entry follows the component, or the order of the clauses would still matter.
+struct UnlistedWhole {
+    whole: Id,
+    component: Id,
 }
 
 /// Sorts items into classes of equal ones, in order of first appearance.
-fn classes<T>(items: impl Iterator<Item = T>, equal: impl Fn(&T, &T) -> bool) -> Vec<Vec<T>> {
+fn classes<T: Copy>(items: impl Iterator<Item = T>, equal: impl Fn(T, T) -> bool) -> Vec<Vec<T>> {
     let mut classes: Vec<Vec<T>> = Vec::new();
     for item in items {
-        match classes.iter_mut().find(|class| equal(&class[0], &item)) {
+        match classes.iter_mut().find(|class| equal(class[0], item)) {
             Some(class) => class.push(item),
             None => classes.push(vec![item]),
         }
@@ -114,99 +218,48 @@ fn classes<T>(items: impl Iterator<Item = T>, equal: impl Fn(&T, &T) -> bool) ->
     classes
 }
 
-fn same_storage<'m>(comparison: &mut Comparison<'_, 'm>, left: &Entry<'m>, right: &Entry<'m>) -> bool {
-    let (first, second) = (left.info, right.info);
-    if first.var_type() != second.var_type()
-        || left.is_pointee() != right.is_pointee()
-        || first.is_partial() != second.is_partial()
-        || (left.flags ^ right.flags).contains(MapFlags::ATTACH)
-        || !comparison.same(first.address(), second.address())
-    {
-        return false;
-    }
-    let (first, second) = (first.bounds(), second.bounds());
-    first.len() == second.len()
-        && first.iter().zip(&second).all(|(first, second)| {
-            comparison.same_if_given(first.lower(), second.lower())
-                && comparison.same_if_given(first.upper(), second.upper())
-                && comparison.same_if_given(first.extent(), second.extent())
-        })
-}
-
-fn plan_set(plan: &mut Plan, set: &[Id], groups: &[Group]) {
-    let flags =
-        set.iter().filter_map(|&(group, position)| groups[group].entries().nth(position)).map(|entry| entry.flags);
-    let (first, second) = merged(&flags.collect::<Vec<_>>());
-    let parts = [Some(first), second].into_iter().chain(std::iter::repeat(None));
-    for (&id, part) in set.iter().zip(parts) {
-        plan.flags.push((id, part));
-        plan.heirs.push((id, set[0]));
-    }
-}
-
-/// For `map(s%x)` on a pointer `s`, flang also maps all of `s` with the first component's flags.
-/// That entry follows the component, or the order of the clauses would still matter.
-fn plan_unlisted_whole(plan: &mut Plan, index: usize, group: &Group) {
-    let Some(whole) = group.described().filter(|_| group.parent.info.location().name().is_none()) else { return };
-    let is_model = |&(_, entry): &(usize, &Entry)| entry.path.len() > 1 && !group.is_descriptor(entry);
-    let Some((position, _)) =
-        group.entries().enumerate().find(is_model).filter(|(_, entry)| entry.flags == whole.flags)
-    else {
-        return;
-    };
-    let planned = plan.flags.iter().find(|(id, _)| *id == (index, position)).and_then(|&(_, flags)| flags);
-    let whole = group.entries().position(|entry| entry.info == whole.info);
-    plan.flags.extend(planned.zip(whole).map(|(flags, whole)| ((index, whole), Some(flags))));
-}
-
 /// The flags of the first entry, and those of a second if one is needed.
-fn merged(all: &[MapFlags]) -> (MapFlags, Option<MapFlags>) {
+fn merged_flags(all: &[MapFlags]) -> Vec<MapFlags> {
     let mut union: MapFlags = all.iter().copied().collect();
     union.set(MapFlags::IMPLICIT, all.iter().all(|flags| flags.contains(MapFlags::IMPLICIT)));
-    let always: MapFlags =
-        all.iter().filter(|flags| flags.contains(MapFlags::ALWAYS)).map(|&flags| flags & MapFlags::TOFROM).collect();
+    let with_always = all.iter().copied().filter(|flags| flags.contains(MapFlags::ALWAYS));
+    let always = with_always.collect::<MapFlags>() & MapFlags::TOFROM;
     if always == union & MapFlags::TOFROM {
         // This drops `storage` where a direction has joined it.
-        (union.without(MapFlags::empty()), None)
-    } else {
-        let second = MapFlags::ALWAYS | always | union & MapFlags::IMPLICIT;
-        (union.without(MapFlags::ALWAYS | always), (!always.is_empty()).then_some(second))
+        return vec![union.without(MapFlags::empty())];
     }
+    let mut flags = vec![union.without(MapFlags::ALWAYS | always)];
+    if !always.is_empty() {
+        flags.push(MapFlags::ALWAYS | always | (union & MapFlags::IMPLICIT));
+    }
+    flags
 }
 
 /// The flags of an entry that stays only as a kernel parameter. An implicit entry may find its data
 /// partly present, which is an error for an explicit one.
-fn stand_in(flags: MapFlags) -> MapFlags {
+fn placeholder_flags(flags: MapFlags) -> MapFlags {
     flags.without(!MapFlags::IMPLICIT)
 }
 
-fn apply<'m>(rewriter: &Rewriter<'m>, list: &MapList<'m>, plan: Plan) {
-    let mut editor = Editor::new(rewriter, list.construct);
-    for (index, group) in list.groups.iter().enumerate() {
-        let planned = |position| plan.flags.iter().find(|(id, _)| *id == (index, position)).map(|&(_, flags)| flags);
-        let parts: Vec<_> = (0..=group.members.len()).map(planned).collect();
-        if parts.iter().all(Option::is_none) {
-            continue;
-        }
-        if list.construct.kind() != ConstructKind::Target && parts.iter().all(|&part| part == Some(None)) {
-            group.entries().for_each(|entry| editor.remove(entry));
-            continue;
-        }
-        let mut group = editor.own(group);
-        let mut dropped = Vec::new();
-        for (position, (entry, part)) in group.entries().zip(parts).enumerate() {
-            let heir = plan.heirs.iter().find(|(id, heir)| *id == (index, position) && heir.0 == index);
-            match (part, heir) {
-                (None, _) => {}
-                (Some(None), Some(&(_, (_, heir)))) => {
-                    let heir = group.entries().nth(heir).and_then(|heir| heir.argument);
-                    entry.argument.zip(heir).into_iter().for_each(|(old, new)| rewriter.replace_uses(old, new));
-                    dropped.push(entry.info);
+/// `fates` are those of the entries of the group, which has this `number`.
+fn apply_to_group<'m>(editor: &mut Editor<'_, 'm>, number: usize, group: &Group<'m>, fates: &[Option<Fate>]) {
+    let (rewriter, mut group) = (editor.rewriter, editor.own(group));
+    let mut dropped = Vec::new();
+    for (entry, fate) in group.entries().zip(fates) {
+        match *fate {
+            None => {}
+            Some(Fate::Flags(flags)) => entry.info.set_flags(rewriter, flags),
+            Some(Fate::ReplacedBy(other)) if other.group != number => {
+                entry.info.set_flags(rewriter, placeholder_flags(entry.flags));
+            }
+            Some(Fate::ReplacedBy(sibling)) => {
+                let sibling = group.entries().nth(sibling.position).expect("the entry exists");
+                if let Some((old, new)) = entry.argument.zip(sibling.argument) {
+                    rewriter.replace_uses(old, new);
                 }
-                (Some(flags), _) => entry.info.set_flags(rewriter, flags.unwrap_or(stand_in(entry.flags))),
+                dropped.push(entry.info);
             }
         }
-        editor.retain_members(&mut group, |member| !dropped.contains(&member.info));
     }
-    editor.finish();
+    editor.retain_members(&mut group, |member| !dropped.contains(&member.info));
 }

@@ -11,112 +11,134 @@
 //! The entry must serve its privatizer alone. What a private pointer points to is shared, and keeps
 //! its map type.
 
-use super::unprepared_targets;
 use crate::{
     analysis::{
-        Program,
-        alias::Aliases,
+        Facts, Program,
         entries::{Entry, Group, MapList},
         kernel,
     },
-    diagnostic::Diagnostic,
     kernel_plan::Assumption,
-    passes::{Log, editor::Editor, strings::Repair},
+    passes::{
+        codes::{Action, Reason},
+        editor::Editor,
+        log::Log,
+        pass::{Body, Definition, Pass, Stage, drive},
+    },
 };
-use dialects::{ir::Rewriter, omp::MapFlags};
-use std::cell::LazyCell;
+use dialects::{
+    ir::Rewriter,
+    omp::{Construct, MapFlags},
+};
 
-enum Plan {
-    Keep,
-    /// The new flags of each entry of the group.
-    Flags(Vec<MapFlags>, &'static str),
-    /// Only a copy of the descriptor is mapped.
-    ShapeOnly,
+pub static PASS: Definition = Definition {
+    name: "omp-trim-private-maps",
+    summary: "Never copy firstprivate data back, and never copy private data at all",
+    stage: Stage::Default,
+    switch: None,
+    body: Body::Rewrite(|rewriter, log| drive(Trim, rewriter, log)),
+};
+
+struct Trim;
+
+struct Plan<'m> {
+    construct: Construct<'m>,
+    cuts: Vec<(Group<'m>, Cut)>,
 }
 
-pub fn run<'m>(program: &mut Program<'m>, rewriter: &Rewriter<'m>, log: &mut Log) {
-    let lists = unprepared_targets(program, log);
-    let aliases = LazyCell::new(|| Aliases::new(program));
-    let mut plans = Vec::new();
-    for list in &lists {
-        let mut own = Vec::new();
-        for group in list.groups.iter().filter(|group| !group.privatizers.is_empty()) {
-            let name = Some(group.name(program));
-            if let Some(warning) = too_small_a_copy(program, list, group) {
-                log.say(warning);
+#[derive(Clone, Copy)]
+enum Cut {
+    /// The group's own data is not copied back.
+    Return,
+    /// The group is not copied either way.
+    Copies,
+    /// Only a copy of the descriptor is mapped.
+    Data,
+}
+
+impl<'m> Pass<'m> for Trim {
+    type Plan = Plan<'m>;
+
+    fn plan(&mut self, facts: &Facts<'m>, log: &mut Log) -> Vec<Plan<'m>> {
+        let mut plans = Vec::new();
+        for list in log.unprepared_targets(facts) {
+            let mut cuts = Vec::new();
+            for group in list.groups.iter().filter(|group| is_mapped_original(group)) {
+                let (name, parameter) = (Some(group.name(facts)), list.position_of(group));
+                let cut = match plan(facts, &list, group) {
+                    Ok(Cut::Return) if !group.entries().any(|entry| is_returned(group, entry)) => continue,
+                    Ok(cut) => cut,
+                    Err(reason) => {
+                        log.declined(list.construct, name, reason);
+                        continue;
+                    }
+                };
+                let (action, assumption) = match cut {
+                    Cut::Return => (Action::NotCopiedBack, Assumption::Unused { parameter }),
+                    Cut::Copies => (Action::PrivateNotCopied, Assumption::Unused { parameter }),
+                    Cut::Data => (Action::ShapeOfPrivate, Assumption::ShapeOnly { parameter }),
+                };
+                log.assume(facts, list.target(), assumption);
+                log.did(list.construct, name, action);
+                cuts.push((group.clone(), cut));
             }
-            let outcome = plan(program, &|| &*aliases, list, group);
-            let repair = Repair::of(program, group).filter(|_| !matches!(outcome, Ok(Plan::ShapeOnly)));
-            if repair.is_some() {
-                log.did(list.construct, name, "passes whole strings");
-            }
-            let parameter = list.position_of(group);
-            match &outcome {
-                Ok(Plan::Keep) => {}
-                Ok(Plan::Flags(_, what)) => {
-                    log.assume(program, list.construct, Assumption::Unused { parameter });
-                    log.did(list.construct, name, what);
-                }
-                Ok(Plan::ShapeOnly) => {
-                    log.assume(program, list.construct, Assumption::ShapeOnly { parameter });
-                    log.did(list.construct, name, "private: only its shape goes to the device");
-                }
-                Err(why) => log.declined(list.construct, name, why),
-            }
-            own.push((group, repair, outcome.unwrap_or(Plan::Keep)));
+            plans.push(Plan { construct: list.construct, cuts });
         }
-        plans.push(own);
+        plans
     }
-    for (list, plans) in lists.iter().zip(plans) {
-        let mut editor = Editor::new(rewriter, list.construct);
-        for (group, repair, plan) in plans {
-            apply(&mut editor, group, repair, plan);
+
+    fn apply(&mut self, _: &mut Program<'m>, rewriter: &Rewriter<'m>, plan: Plan<'m>) {
+        let mut editor = Editor::new(rewriter, plan.construct);
+        for (group, cut) in plan.cuts {
+            match cut {
+                Cut::Return => {
+                    let group = editor.own(&group);
+                    for entry in group.entries().filter(|entry| is_returned(&group, entry)) {
+                        entry.info.set_flags(rewriter, entry.flags.without(MapFlags::FROM));
+                    }
+                }
+                Cut::Copies => editor.own(&group).parent.info.set_flags(rewriter, MapFlags::PRIV),
+                Cut::Data => editor.keep_shape_only(&group),
+            }
         }
         editor.finish();
     }
 }
 
-fn plan<'a, 'm: 'a>(
-    program: &Program<'m>,
-    aliases: &dyn Fn() -> &'a Aliases<'a, 'm>,
-    list: &MapList<'m>,
-    group: &Group<'m>,
-) -> Result<Plan, &'static str> {
-    if group.parent.info.is_by_copy() || group.parent.flags.contains(MapFlags::PRIV) {
-        return Ok(Plan::Keep);
-    }
-    let has_shared_twin = list.twins(program, group).into_iter().any(|twin| list.groups[twin].privatizers.is_empty());
-    if group.is_used() || has_shared_twin {
-        return Err("the kernel also uses the original");
+fn is_mapped_original(group: &Group) -> bool {
+    !group.privatizers.is_empty() && !group.parent.info.is_by_copy() && !group.parent.flags.contains(MapFlags::PRIV)
+}
+
+fn plan<'m>(facts: &Facts<'m>, list: &MapList<'m>, group: &Group<'m>) -> Result<Cut, Reason> {
+    let has_shared_duplicate = list.duplicates(facts, group).any(|other| other.privatizers.is_empty());
+    if group.is_used() || has_shared_duplicate {
+        return Err(Reason::OriginalUsed);
     }
     if !group.is_ordinary() {
-        return Err("it has a mapper or a special modifier");
+        return Err(Reason::SpecialModifier);
     }
     if is_private_pointer(group) {
-        return Err("what a private pointer points to is shared data");
+        return Err(Reason::PrivatePointer);
     }
     // The device finds such a variable by its name, so no copy can stand in for it.
-    if !group.is_declare_target(program) {
+    if !group.is_declare_target(facts) {
         let has_plain_data = group.described().is_some_and(|data| !data.info.var_type().may_hold_pointer());
-        if group.is_lone_descriptor() && has_plain_data && kernel::reads_only_shape(program, group).is_ok() {
-            return Ok(Plan::ShapeOnly);
+        if group.is_lone_descriptor() && has_plain_data && kernel::reads_only_shape(facts, group).is_ok() {
+            return Ok(Cut::Data);
         }
         if group.members.is_empty() && !group.privatizers.iter().any(|privatizer| privatizer.reads_original()) {
-            return Ok(Plan::Flags(vec![MapFlags::PRIV], "private: not copied"));
+            return Ok(Cut::Copies);
         }
     }
-    if returns_writes_of_pointer(aliases, list, group) {
-        return Err("a private pointer may write to the original");
+    if returns_writes_of_pointer(facts, list, group) {
+        return Err(Reason::WrittenByPointer);
     }
-    let mut flags = Vec::new();
-    for entry in group.entries() {
-        // Behind a pointer in the data, and deeper, may lie shared data.
-        let is_own = !entry.is_pointee() || (entry.path == [0] && group.described().is_some());
-        let comes_back = entry.flags.contains(MapFlags::FROM);
-        flags.push(if is_own && comes_back { entry.flags.without(MapFlags::FROM) } else { entry.flags });
-    }
-    let changes = group.entries().zip(&flags).any(|(entry, &flags)| entry.flags != flags);
-    Ok(if changes { Plan::Flags(flags, "not copied back") } else { Plan::Keep })
+    Ok(Cut::Return)
+}
+
+/// Whether the entry copies back the original itself. Behind a pointer in the data may lie shared data.
+fn is_returned(group: &Group, entry: &Entry) -> bool {
+    let is_described_data = entry.path == [0] && group.described().is_some();
+    entry.flags.contains(MapFlags::FROM) && (is_described_data || !entry.is_pointee())
 }
 
 /// A copy that the privatizer need not free is a pointer, and its data is shared.
@@ -125,48 +147,11 @@ fn is_private_pointer(group: &Group) -> bool {
 }
 
 /// Of several entries for one storage, only the first copies back.
-fn returns_writes_of_pointer<'a, 'm: 'a>(
-    aliases: &dyn Fn() -> &'a Aliases<'a, 'm>,
-    list: &MapList<'m>,
-    group: &Group<'m>,
-) -> bool {
+fn returns_writes_of_pointer<'m>(facts: &Facts<'m>, list: &MapList<'m>, group: &Group<'m>) -> bool {
     let later = list.groups.iter().filter(|other| other.parent.index > group.parent.index);
     let mut targets = later.filter(|other| is_private_pointer(other)).flat_map(Group::data);
     targets.any(|target| {
-        let aliases = aliases();
-        group.data().any(|entry| aliases.may_alias(aliases.of_entry(entry), aliases.of_entry(target)))
+        let aliases = facts.aliases();
+        group.data().any(|entry| aliases.may_alias(aliases.of_map(entry.info), aliases.of_map(target.info)))
     })
-}
-
-/// flang gives the private copy of an equivalenced variable a pointer's size. The repair of that
-/// needs a kernel plan.
-fn too_small_a_copy<'m>(program: &Program<'m>, list: &MapList<'m>, group: &Group<'m>) -> Option<Diagnostic> {
-    let privatizer = group.privatizers.iter().find(|one| one.ty().is_pointer() && one.init().is_none())?;
-    let room = program.layout.extent(privatizer.ty())?.size;
-    let size = group.parent.size(program).filter(|&size| size > room)?;
-    let text = format!(
-        "the kernel overruns its private copy of '{}': flang gives it {room} bytes, and it needs {size}",
-        group.name(program)
-    );
-    let help = "flang does this to a variable in an EQUIVALENCE; copy it to a plain variable, and privatize that";
-    Some(Diagnostic::warning(list.construct.op().location(), text).help(help))
-}
-
-fn apply<'m>(editor: &mut Editor<'_, 'm>, group: &Group<'m>, repair: Option<Repair<'m>>, plan: Plan) {
-    let rewriter = editor.rewriter;
-    let repaired = repair.map(|repair| {
-        let group = editor.own(group);
-        repair.apply(rewriter, &group);
-        group
-    });
-    let group = repaired.as_ref().unwrap_or(group);
-    match plan {
-        Plan::Keep => {}
-        Plan::Flags(flags, _) => {
-            for (entry, flags) in editor.own(group).entries().zip(flags) {
-                entry.info.set_flags(rewriter, flags);
-            }
-        }
-        Plan::ShapeOnly => editor.keep_shape_only(group),
-    }
 }

@@ -16,121 +16,147 @@
 
 mod motion;
 
-use super::{Log, PREPARED, runtime::Runtime};
+use super::{
+    codes::{Action, Reason},
+    editor::set_members,
+    log::Log,
+    marks::PREPARED,
+    pass::{Body, Definition, Pass, Stage, drive},
+    runtime::Runtime,
+};
 use crate::{
     analysis::{
-        Program,
-        alias::Aliases,
-        effects::Access,
+        Facts, Program,
         entries::{Entry, Group, MapList},
-        flow::Flows,
+        mod_ref::ModRef,
     },
     diagnostic::{Diagnostic, Severity},
 };
 use dialects::{
     ir::{Builder, Op, Rewriter},
-    llvm::{Call, Instruction},
+    llvm::Function,
     omp::{self, Construct, ConstructKind, MapFlags, MapInfo},
 };
 use motion::{Motion, Mover};
+use rustc_hash::FxHashSet;
+
+pub static PASS: Definition = Definition {
+    name: "omp-overlap-transfers",
+    summary: "Run transfers to and from the device beside independent host work",
+    stage: Stage::OnRequest,
+    switch: Some("print-groups"),
+    body: Body::Rewrite(|rewriter, log| drive(Overlap::default(), rewriter, log)),
+};
 
 /// A smaller copy is over before a helper thread would have begun it.
 const SMALLEST: u64 = 1 << 20;
 
-pub fn run<'m>(program: &mut Program<'m>, rewriter: &Rewriter<'m>, log: &mut Log) {
+const CALLED: [Runtime; 3] = [Runtime::ThreadNumber, Runtime::BeginTaskgroup, Runtime::EndTaskgroup];
+
+/// A transfer must stop at the wait of the last that has moved, so a round moves one in each function.
+#[derive(Default)]
+struct Overlap<'m> {
+    /// The transfers that are still to be planned. None before the first round.
+    pending: Option<Vec<MapList<'m>>>,
+}
+
+struct Plan<'m> {
+    list: MapList<'m>,
+    motion: Motion<'m>,
+}
+
+impl<'m> Pass<'m> for Overlap<'m> {
+    type Plan = Plan<'m>;
+    const REPEATS: bool = true;
+
+    fn plan(&mut self, facts: &Facts<'m>, log: &mut Log) -> Vec<Plan<'m>> {
+        let lists = self.pending.take().unwrap_or_else(|| transfers(facts, log));
+        let (mut plans, mut later, mut changed) = (Vec::new(), Vec::new(), FxHashSet::default());
+        for list in lists {
+            let function = Function::around(list.construct.op());
+            if changed.contains(&function) {
+                later.push(list);
+                continue;
+            }
+            let motion = Mover::new(facts, &list).plan();
+            if log.switch {
+                log.say(describe_group(list.construct, &motion));
+            }
+            match reason_to_stay(facts, &list, &motion) {
+                Some(reason) => log.declined(list.construct, None, reason),
+                None => {
+                    log.did(list.construct, None, Action::Overlapped);
+                    changed.insert(function);
+                    plans.push(Plan { list, motion });
+                }
+            }
+        }
+        self.pending = Some(later);
+        plans
+    }
+
+    fn apply(&mut self, program: &mut Program<'m>, rewriter: &Rewriter<'m>, Plan { list, motion }: Plan<'m>) {
+        split(program, rewriter, &list, &motion);
+        if list.construct.kind() == ConstructKind::Data {
+            list.construct.dissolve(rewriter);
+        }
+    }
+}
+
+fn transfers<'m>(program: &Program<'m>, log: &mut Log) -> Vec<MapList<'m>> {
     let is_transfer =
         |construct: Construct| !matches!(construct.kind(), ConstructKind::Target | ConstructKind::ExitData);
     let lists = log.regular_map_lists(program, is_transfer);
-    if lists.is_empty() {
-        return;
-    }
-    let called = [Runtime::ThreadNumber, Runtime::BeginTaskgroup, Runtime::EndTaskgroup];
-    if let Some(error) = called.into_iter().find_map(|function| function.clash(program, rewriter)) {
-        return log.say(error);
-    }
-
-    // The analyses read one view of the module while declarations are added through the other.
-    let view = Program::new(program.module);
-    let aliases = Aliases::new(&view);
-    let mut flows = Flows::default();
-    let mut opened = Vec::new();
-    // Each transfer is planned after the last has moved, and stops at its wait.
-    for list in &lists {
-        let construct = list.construct;
-        let motion = Mover::new(&view, &aliases, &mut flows, list).plan();
-        if log.option {
-            let remark = Diagnostic::new(
-                Severity::Remark,
-                construct.op().location().position(),
-                format!("the set-up group has {} operations", motion.group.len()),
-            );
-            log.say(motion.group.iter().fold(remark, |remark, op| remark.note(op.location(), op.name())));
+    match CALLED.into_iter().find_map(|function| function.clash(program)) {
+        Some(error) if !lists.is_empty() => {
+            log.say(error);
+            Vec::new()
         }
-        match reason_to_stay(&view, &aliases, list, &motion) {
-            Some(why) => log.declined(construct, None, why),
-            None => {
-                log.did(construct, None, "overlaps host work");
-                apply(program, rewriter, list, &motion);
-                opened.extend((construct.kind() == ConstructKind::Data).then_some(construct));
-            }
-        }
+        _ => lists,
     }
-    // This changes the blocks, so it comes after every use of the flows.
-    opened.into_iter().for_each(|construct| construct.dissolve(rewriter));
 }
 
-fn reason_to_stay<'m>(
-    program: &Program<'m>,
-    aliases: &Aliases<'_, 'm>,
-    list: &MapList<'m>,
-    motion: &Motion,
-) -> Option<&'static str> {
+fn describe_group(construct: Construct, motion: &Motion) -> Diagnostic {
+    let text = format!("the set-up group has {} operations", motion.group.len());
+    let remark = Diagnostic::new(Severity::Remark, construct.op().location().position(), text);
+    motion.group.iter().fold(remark, |remark, op| remark.note(op.location(), op.name()))
+}
+
+fn reason_to_stay<'m>(facts: &Facts<'m>, list: &MapList<'m>, motion: &Motion) -> Option<Reason> {
     let construct = list.construct;
-    let entries = || list.groups.iter().flat_map(Group::entries);
     let directions = if construct.kind() == ConstructKind::Update { MapFlags::TOFROM } else { MapFlags::TO };
-    let copied = list.groups.iter().flat_map(Group::data).filter(|entry| entry.flags.intersects(directions));
-    let size = copied.map(|entry| entry.size(program)).try_fold(0_u64, |total, size| Some(total.saturating_add(size?)));
-    let is_data = construct.kind() == ConstructKind::Data;
-    Some(if !omp::has_offload_targets(program.module) {
-        "the module has no offload target"
+    let mut copied = list.groups.iter().flat_map(Group::data).filter(|entry| entry.flags.intersects(directions));
+    let size = copied.try_fold(0_u64, |total, entry| Some(total.saturating_add(entry.size(facts)?)));
+    Some(if !omp::has_offload_targets(facts.module) {
+        Reason::NoDevice
     } else if construct.is_nowait() || construct.op().has_dependences() {
-        "it has nowait or depend of its own"
-    } else if !entries().all(Entry::is_ordinary) {
-        "it has a mapper or a special modifier"
+        Reason::AlreadyAsynchronous
+    } else if !list.groups.iter().flat_map(Group::entries).all(Entry::is_ordinary) {
+        Reason::SpecialModifier
     } else if construct.uses_device_addresses() {
-        "its body needs device addresses"
+        Reason::NeedsDeviceAddresses
     } else if size.is_some_and(|size| size < SMALLEST) {
-        "it copies less than 1 MiB"
+        Reason::SmallTransfer
     } else if !motion.passes_loop {
-        "no independent loop stands next to it"
-    } else if is_data && may_change_descriptor(aliases, list) {
-        "its body may change a descriptor, and the exit would then map other data"
+        Reason::NothingToOverlap
+    } else if construct.kind() == ConstructKind::Data && may_change_descriptor(facts, list) {
+        Reason::DescriptorMayChange
     } else {
         return None;
     })
 }
 
 /// `target data` exits the addresses that it entered, but `target exit data` reads them anew.
-fn may_change_descriptor<'m>(aliases: &Aliases<'_, 'm>, list: &MapList<'m>) -> bool {
-    let pointers = list.groups.iter().flat_map(Group::entries).filter_map(|entry| entry.info.var_ptr_ptr());
-    let pointers: Vec<_> = pointers.map(|pointer| aliases.at(pointer)).collect();
-    let reaches = |address| pointers.iter().any(|&pointer| aliases.may_alias(pointer, aliases.at(address)));
-    let is_exposed = pointers.iter().any(|&pointer| aliases.is_exposed(pointer));
-    let changes = |op: Op<'m>| match Access::of(op) {
-        Some(access) => access.writes.is_some_and(reaches),
-        None if op.has_regions() || matches!(Instruction::of(op), Instruction::Alloca(_)) => false,
-        None => {
-            let is_known = !op.is_any_call()
-                || Call::cast(op).and_then(Call::callee).is_some_and(crate::analysis::is_fortran_runtime);
-            let mut operands =
-                op.operands().filter(|operand| operand.ty().is_pointer() && Construct::cast(op).is_none());
-            !is_known && is_exposed || operands.any(reaches)
-        }
-    };
-    !pointers.is_empty() && list.construct.op().descendants().into_iter().any(changes)
+fn may_change_descriptor<'m>(facts: &Facts<'m>, list: &MapList<'m>) -> bool {
+    let holders = list.groups.iter().flat_map(Group::entries).filter_map(|entry| entry.info.var_ptr_ptr());
+    let holders: Vec<_> = holders.map(|holder| facts.aliases().at(holder)).collect();
+    // The runtime keeps the host's pointers as they are, and a region's operations are asked one by one.
+    let acts_itself = |op: &Op| !op.has_regions() && Construct::cast(*op).is_none();
+    let mut ops = list.construct.op().descendants().into_iter().filter(acts_itself);
+    ops.any(|op| holders.iter().any(|&holder| facts.mod_ref(op, holder).contains(ModRef::WRITES)))
 }
 
-fn apply<'m>(program: &mut Program<'m>, rewriter: &Rewriter<'m>, list: &MapList<'m>, motion: &Motion<'m>) {
+fn split<'m>(program: &mut Program<'m>, rewriter: &Rewriter<'m>, list: &MapList<'m>, motion: &Motion<'m>) {
     let construct = list.construct;
     let at = construct.op().location();
     let issue = if construct.kind() == ConstructKind::Data {
@@ -165,7 +191,7 @@ fn decayed<'m>(builder: Builder<'_, 'm>, list: &MapList<'m>, removed: MapFlags) 
             entry.info.set_flags(builder.rewriter(), entry.flags.without(removed));
             maps.push((entry.index, entry.info));
         }
-        super::editor::set_members(builder.rewriter(), &group);
+        set_members(builder.rewriter(), &group);
     }
     maps.sort_by_key(|&(index, _)| index);
     maps.into_iter().map(|(_, info)| info).collect()

@@ -1,11 +1,11 @@
 //! How far a transfer's issue can move up, and its wait down.
 
 use crate::analysis::{
-    Program,
-    alias::{Aliases, Storage},
+    Facts,
+    alias::Storage,
     effects::Access,
     entries::{Group, MapList},
-    flow::{Direction, Flows, Span},
+    flow::{Direction, Span},
 };
 use dialects::{
     ir::{Block, Op, Value},
@@ -33,28 +33,22 @@ struct Footprint<'m> {
 }
 
 pub struct Mover<'a, 'm> {
-    program: &'a Program<'m>,
-    aliases: &'a Aliases<'a, 'm>,
-    flows: &'a mut Flows<'m>,
+    facts: &'a Facts<'m>,
     construct: Construct<'m>,
     footprint: Footprint<'m>,
     passes_loop: bool,
 }
 
 impl<'a, 'm> Mover<'a, 'm> {
-    pub fn new(
-        program: &'a Program<'m>,
-        aliases: &'a Aliases<'a, 'm>,
-        flows: &'a mut Flows<'m>,
-        list: &MapList<'m>,
-    ) -> Self {
+    pub fn new(facts: &'a Facts<'m>, list: &MapList<'m>) -> Self {
+        let aliases = facts.aliases();
         let mut footprint = Footprint::default();
         for entry in list.groups.iter().flat_map(Group::entries) {
             let comes_back = list.construct.kind() == ConstructKind::Update && entry.flags.contains(MapFlags::FROM);
-            if comes_back { &mut footprint.writes } else { &mut footprint.reads }.push(aliases.of_entry(entry));
+            if comes_back { &mut footprint.writes } else { &mut footprint.reads }.push(aliases.of_map(entry.info));
             footprint.reads.extend(entry.info.var_ptr_ptr().map(|pointer| aliases.at(pointer)));
         }
-        Self { program, aliases, flows, construct: list.construct, footprint, passes_loop: false }
+        Self { facts, construct: list.construct, footprint, passes_loop: false }
     }
 
     pub fn plan(mut self) -> Motion<'m> {
@@ -70,7 +64,7 @@ impl<'a, 'm> Mover<'a, 'm> {
 
     /// The first operation, from `op` on, that must find the transfer complete.
     fn descend(&mut self, mut op: Op<'m>) -> Op<'m> {
-        while self.footprint.is_independent(self.aliases, op) {
+        while self.footprint.is_independent(self.facts, op) {
             let next = op.next().or_else(|| self.cross(op, Direction::Down)?.end.first());
             let Some(next) = next else { break };
             op = next;
@@ -85,14 +79,14 @@ impl<'a, 'm> Mover<'a, 'm> {
         let (mut group, mut moving, mut top) = (Vec::new(), 0, op);
         while let Some(above) = op.previous().or_else(|| self.cross(op, Direction::Up)?.end.terminator()) {
             op = above;
-            if let Some(access) = Access::of(op).filter(|&access| self.is_set_up(op, access)) {
+            if let Some(access) = self.facts.access(op).filter(|&access| self.is_set_up(op, access)) {
                 self.footprint.needs.extend(op.operands());
-                self.footprint.reads.extend(access.reads.map(|address| self.aliases.at(address)));
-                self.footprint.writes.extend(access.writes.map(|address| self.aliases.at(address)));
+                self.footprint.reads.extend(access.reads.map(|address| self.facts.aliases().at(address)));
+                self.footprint.writes.extend(access.writes.map(|address| self.facts.aliases().at(address)));
                 group.push(op);
-            } else if !self.footprint.is_independent(self.aliases, op) {
+            } else if !self.footprint.is_independent(self.facts, op) {
                 break;
-            } else if op.next().is_none() || Access::of(op).is_some_and(|access| access.writes.is_some()) {
+            } else if op.next().is_none() || self.facts.access(op).is_some_and(|access| access.writes.is_some()) {
                 // There is no gain in passing the arithmetic and constants above the last real work.
                 (moving, top) = (group.len(), op);
             }
@@ -103,18 +97,20 @@ impl<'a, 'm> Mover<'a, 'm> {
     /// Whether `op` computes a value that the group needs, or fills a temporary that it reads.
     fn is_set_up(&self, op: Op<'m>, access: Access<'m>) -> bool {
         let fills = |temporary| {
-            self.program.content(temporary).is_some() && self.footprint.reads.contains(&self.aliases.at(temporary))
+            let (aliases, mut reads) = (self.facts.aliases(), self.footprint.reads.iter());
+            self.facts.temporaries.content(temporary).is_some()
+                && reads.any(|&read| aliases.may_alias(read, aliases.at(temporary)))
         };
         op.results().any(|result| self.footprint.needs.contains(&result)) || access.writes.is_some_and(fills)
     }
 
     /// Passes the branches and loops between the block of `op` and the next that runs as often.
     fn cross(&mut self, op: Op<'m>, direction: Direction) -> Option<Span<'m>> {
-        let (block, footprint, aliases) = (op.block()?, &self.footprint, self.aliases);
+        let (block, footprint, facts) = (op.block()?, &self.footprint, self.facts);
         let defines_nothing = |block: Block<'m>| !block.arguments().any(|argument| footprint.needs.contains(&argument));
         let is_work =
-            |block: Block<'m>| defines_nothing(block) && block.ops().all(|op| footprint.is_independent(aliases, op));
-        let span = self.flows.around(block).span(block, direction, is_work).filter(|_| defines_nothing(block))?;
+            |block: Block<'m>| defines_nothing(block) && block.ops().all(|op| footprint.is_independent(facts, op));
+        let span = facts.flow_around(block).span(block, direction, is_work).filter(|_| defines_nothing(block))?;
         let is_passable = |op| matches!(Instruction::of(op), Instruction::Branch);
         if matches!(direction, Direction::Up) && !span.end.terminator().is_some_and(is_passable) {
             return None;
@@ -125,8 +121,9 @@ impl<'a, 'm> Mover<'a, 'm> {
 }
 
 impl<'m> Footprint<'m> {
-    fn is_independent(&self, aliases: &Aliases<'_, 'm>, op: Op<'m>) -> bool {
-        let Some(access) = Access::of(op) else { return false };
+    fn is_independent(&self, facts: &Facts<'m>, op: Op<'m>) -> bool {
+        let Some(access) = facts.access(op) else { return false };
+        let aliases = facts.aliases();
         let meets = |address: Option<Value<'m>>, others: &[Storage<'m>]| {
             let storage = address.filter(|_| !others.is_empty()).map(|address| aliases.at(address));
             storage.is_some_and(|storage| others.iter().any(|&other| aliases.may_alias(storage, other)))

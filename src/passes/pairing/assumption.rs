@@ -38,9 +38,8 @@ pub fn check<'m>(program: &Program<'m>, list: &MapList<'m>, assumption: &Assumpt
             (kernel::stays_within(program, group, bytes).err(), text)
         }
         Assumption::SelfContained => {
-            let target = list.construct.as_target().expect("a kernel is a target");
             let text = "calls a function or names a global, and so may reach data that the host does not map";
-            (Names::of(program, target).first_route, text.to_owned())
+            (Names::of(program, list.target()).first_route, text.to_owned())
         }
     };
     match witness {

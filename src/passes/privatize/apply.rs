@@ -1,20 +1,19 @@
 //! Carries out the plan of one target.
 
 use super::{
-    PREPARED,
     outline::Outliner,
     plan::{Plan, Slot, User},
 };
 use crate::{
     analysis::Program,
-    passes::{editor::Editor, runtime::Runtime},
+    passes::{editor::Editor, marks::PREPARED, runtime::Runtime},
 };
 use dialects::{
     ir::{Rewriter, Value},
     omp::{Dependence, Target},
 };
 
-pub fn apply<'m>(program: &mut Program<'m>, outliner: &mut Outliner<'_, 'm>, rewriter: &Rewriter<'m>, plan: Plan<'m>) {
+pub fn apply<'m>(program: &mut Program<'m>, outliner: &mut Outliner<'m>, rewriter: &Rewriter<'m>, plan: Plan<'m>) {
     let (target, extent, width) = (plan.target, plan.extent, program.size_width());
     let launch = rewriter.before(target.op());
 
@@ -76,7 +75,7 @@ fn redirect<'m>(editor: &mut Editor<'_, 'm>, target: Target<'m>, slot: &Slot<'m>
                 info.set_addresses(rewriter, address, None);
                 target.set_device_address(rewriter, *position, info);
             }
-            User::Maps(group, routes, repair) => {
+            User::Maps(group, routes) => {
                 let group = editor.renew(group);
                 group.parent.info.set_addresses(rewriter, address, None);
 
@@ -86,8 +85,6 @@ fn redirect<'m>(editor: &mut Editor<'_, 'm>, target: Target<'m>, slot: &Slot<'m>
                         routes.each_ref().map(|route| route.as_ref().map(|route| route.follow(builder, address)));
                     info.set_addresses(rewriter, variable.unwrap_or(info.var_ptr()), pointer.or(info.var_ptr_ptr()));
                 }
-
-                repair.iter().for_each(|repair| repair.apply(rewriter, &group));
             }
         }
     }

@@ -25,30 +25,52 @@ mod plan;
 mod privatizer;
 mod route;
 
-use super::{Log, PREPARED, runtime::Runtime};
-use crate::analysis::Program;
+use super::{
+    log::Log,
+    marks::PREPARED,
+    pass::{Body, Definition, Pass, Stage, drive},
+    runtime::Runtime,
+};
+use crate::analysis::{Facts, Program};
 use dialects::{ir::Rewriter, omp::Construct};
+use outline::Outliner;
+use plan::{Plan, Planner};
 
-pub fn run<'m>(program: &mut Program<'m>, rewriter: &Rewriter<'m>, log: &mut Log) {
-    let wanted = |construct: Construct| {
-        construct.as_target().is_some() && construct.is_nowait() && !construct.op().is_marked(PREPARED)
-    };
-    let lists = log.map_lists(program, wanted);
-    let mut planner = plan::Planner::new(program, rewriter);
-    let (mut plans, mut errors) = (Vec::new(), Vec::new());
-    for list in lists {
-        match planner.plan(list, log) {
-            Ok(plan) => plans.extend(plan),
-            Err(error) => errors.push(*error),
+pub static PASS: Definition = Definition {
+    name: "omp-offload-privatization-prepare",
+    summary: "Copy to the heap what a deferred target would read from its launcher's frame",
+    stage: Stage::Default,
+    switch: None,
+    body: Body::Rewrite(|rewriter, log| drive(Privatize::default(), rewriter, log)),
+};
+
+const CALLED: [Runtime; 5] = [Runtime::Malloc, Runtime::Free, Runtime::Perror, Runtime::Abort, Runtime::Destroy];
+
+#[derive(Default)]
+struct Privatize<'m>(Outliner<'m>);
+
+impl<'m> Pass<'m> for Privatize<'m> {
+    type Plan = Plan<'m>;
+
+    fn plan(&mut self, facts: &Facts<'m>, log: &mut Log) -> Vec<Plan<'m>> {
+        let is_wanted = |construct: Construct| {
+            construct.as_target().is_some() && construct.is_nowait() && !construct.op().is_marked(PREPARED)
+        };
+        let (mut planner, mut plans) = (Planner::new(facts), Vec::new());
+        for list in log.map_lists(facts, is_wanted) {
+            match planner.plan(list, log) {
+                Ok(plan) if plan.slots.is_empty() => {}
+                Ok(plan) => plans.push(plan),
+                Err(error) => log.say(*error),
+            }
         }
+        if !plans.is_empty() {
+            CALLED.into_iter().filter_map(|function| function.clash(facts)).for_each(|error| log.say(error));
+        }
+        plans
     }
-    if !plans.is_empty() {
-        let called = [Runtime::Malloc, Runtime::Free, Runtime::Perror, Runtime::Abort, Runtime::Destroy];
-        errors.extend(called.into_iter().filter_map(|function| function.clash(program, rewriter)));
+
+    fn apply(&mut self, program: &mut Program<'m>, rewriter: &Rewriter<'m>, plan: Plan<'m>) {
+        apply::apply(program, &mut self.0, rewriter, plan);
     }
-    if !errors.is_empty() {
-        return errors.into_iter().for_each(|error| log.say(error));
-    }
-    let mut outliner = outline::Outliner::new(rewriter);
-    plans.into_iter().for_each(|plan| apply::apply(program, &mut outliner, rewriter, plan));
 }

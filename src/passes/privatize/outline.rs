@@ -17,8 +17,8 @@ struct Callee<'m> {
     signature: Signature<'m>,
 }
 
-pub struct Outliner<'r, 'm> {
-    rewriter: &'r Rewriter<'m>,
+#[derive(Default)]
+pub struct Outliner<'m> {
     by_region: FxHashMap<Region<'m>, Callee<'m>>,
     /// flang makes a privatizer for each variable, and those of one type are often identical.
     by_shape: FxHashMap<RegionShape<'m>, Callee<'m>>,
@@ -27,17 +27,7 @@ pub struct Outliner<'r, 'm> {
     check: Option<Callee<'m>>,
 }
 
-impl<'r, 'm> Outliner<'r, 'm> {
-    pub fn new(rewriter: &'r Rewriter<'m>) -> Self {
-        Self {
-            rewriter,
-            by_region: FxHashMap::default(),
-            by_shape: FxHashMap::default(),
-            destroyers: FxHashMap::default(),
-            check: None,
-        }
-    }
-
+impl<'m> Outliner<'m> {
     /// Runs `init` and `copy`, and returns the new variable.
     pub fn construct(
         &mut self,
@@ -49,7 +39,8 @@ impl<'r, 'm> Outliner<'r, 'm> {
     ) -> Value<'m> {
         for (region, role) in [(recipe.privatizer.init(), "init"), (recipe.privatizer.copy(), "copy")] {
             let Some(region) = region else { continue };
-            let result = self.outlined(program, recipe, region, role).call(builder, &[original, new]);
+            let result =
+                self.outlined(program, builder.rewriter(), recipe, region, role).call(builder, &[original, new]);
             new = result.filter(|_| !new.ty().is_pointer() || !yields_its_argument(region)).unwrap_or(new);
         }
         new
@@ -66,24 +57,24 @@ impl<'r, 'm> Outliner<'r, 'm> {
         match recipe.components {
             Some(Components::OfDescriptor) => Runtime::Destroy.call(program, builder, &[variable]),
             Some(Components::OfRecord(descriptor)) => {
-                self.destroyer(program, recipe, descriptor).call(builder, &[variable])
+                self.destroyer(program, builder.rewriter(), recipe, descriptor).call(builder, &[variable])
             }
             None => None,
         };
         if let Some(region) = recipe.privatizer.dealloc() {
-            self.outlined(program, recipe, region, "dealloc").call(builder, &[variable]);
+            self.outlined(program, builder.rewriter(), recipe, region, "dealloc").call(builder, &[variable]);
         }
     }
 
     /// Stops the program with a message if `block` is null. `cleanup_tasks.h` finds the block by this call.
     pub fn check_allocation(&mut self, program: &mut Program<'m>, builder: Builder<'_, 'm>, block: Value<'m>) {
         if self.check.is_none() {
-            let (rewriter, at) = (self.rewriter, program.module.location());
+            let (rewriter, at) = (builder.rewriter(), program.module.location());
             let message = program.symbols.fresh_name("offload_opt.no_memory");
             let text = "offload-opt: cannot allocate the data of a deferred target";
             program.symbols.insert(rewriter.at_module_end(at).string_constant(&message, text).op());
 
-            let (callee, entry) = self.procedure(program, "offload_opt.check_allocation", at);
+            let (callee, entry) = procedure(program, rewriter, "offload_opt.check_allocation", at);
             let [failed, done] = [(); 2].map(|()| rewriter.append_block(callee.function.body(), &[], at));
             let [in_entry, in_failed] = [entry, failed].map(|block| rewriter.at_end(block, at));
             in_entry.branch_if(in_entry.is_null(argument(entry)), failed, done);
@@ -99,11 +90,11 @@ impl<'r, 'm> Outliner<'r, 'm> {
     fn outlined(
         &mut self,
         program: &mut Program<'m>,
+        rewriter: &Rewriter<'m>,
         recipe: Recipe<'m>,
         region: Region<'m>,
         role: &str,
     ) -> &Callee<'m> {
-        let rewriter = self.rewriter;
         self.by_region.entry(region).or_insert_with(|| {
             let outline = || {
                 let parameters: Vec<_> = region.entry().into_iter().flat_map(Block::arguments).map(Value::ty).collect();
@@ -122,10 +113,16 @@ impl<'r, 'm> Outliner<'r, 'm> {
     }
 
     /// A function that builds `descriptor` anew for the record that it is given, and destroys that.
-    fn destroyer(&mut self, program: &mut Program<'m>, recipe: Recipe<'m>, descriptor: Value<'m>) -> &Callee<'m> {
+    fn destroyer(
+        &mut self,
+        program: &mut Program<'m>,
+        rewriter: &Rewriter<'m>,
+        recipe: Recipe<'m>,
+        descriptor: Value<'m>,
+    ) -> &Callee<'m> {
         if !self.destroyers.contains_key(&descriptor) {
-            let (rewriter, at) = (self.rewriter, recipe.privatizer.op().location());
-            let (callee, entry) = self.procedure(program, &format!("{}_destroy", recipe.privatizer.name()), at);
+            let at = recipe.privatizer.op().location();
+            let (callee, entry) = procedure(program, rewriter, &format!("{}_destroy", recipe.privatizer.name()), at);
             let builder = rewriter.at_end(entry, at);
             let (ops, inputs) = pure_slice(descriptor);
             let mut copies: FxHashMap<_, _> = inputs.into_iter().map(|record| (record, argument(entry))).collect();
@@ -144,14 +141,19 @@ impl<'r, 'm> Outliner<'r, 'm> {
         }
         &self.destroyers[&descriptor]
     }
+}
 
-    /// Starts a function that takes one pointer and returns nothing.
-    fn procedure(&self, program: &mut Program<'m>, name: &str, at: Location<'m>) -> (Callee<'m>, Block<'m>) {
-        let signature = Signature { parameters: vec![self.rewriter.pointer_type()], result: None };
-        let callee = define(program, self.rewriter, name, signature, at);
-        let entry = self.rewriter.append_block(callee.function.body(), &callee.signature.parameters, at);
-        (callee, entry)
-    }
+/// Starts a function that takes one pointer and returns nothing.
+fn procedure<'m>(
+    program: &mut Program<'m>,
+    rewriter: &Rewriter<'m>,
+    name: &str,
+    at: Location<'m>,
+) -> (Callee<'m>, Block<'m>) {
+    let signature = Signature { parameters: vec![rewriter.pointer_type()], result: None };
+    let callee = define(program, rewriter, name, signature, at);
+    let entry = rewriter.append_block(callee.function.body(), &callee.signature.parameters, at);
+    (callee, entry)
 }
 
 impl<'m> Callee<'m> {

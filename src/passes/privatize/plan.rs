@@ -7,13 +7,13 @@ use crate::{
         Program,
         entries::{Group, MapList, map_infos},
         place::Root,
-        reach::is_written_through,
+        uses::Depth,
     },
     diagnostic::Diagnostic,
-    passes::{Log, strings::Repair},
+    passes::{codes::Action, log::Log},
 };
 use dialects::{
-    ir::{Location, Rewriter, Type, Value},
+    ir::{Location, Type, Value},
     llvm::Extent,
     omp::{MapFlags, MapInfo, Private, Privatizer, Target},
 };
@@ -43,7 +43,7 @@ pub enum User<'m> {
     Private(usize),
     /// A group of maps, with the routes to the two addresses of each member. An address that has no
     /// route lies elsewhere, and stays.
-    Maps(Box<Group<'m>>, Vec<[Option<Route<'m>>; 2]>, Option<Repair<'m>>),
+    Maps(Box<Group<'m>>, Vec<[Option<Route<'m>>; 2]>),
     /// The map at this position of `has_device_addr`.
     DeviceAddress(usize, MapInfo<'m>),
 }
@@ -52,25 +52,24 @@ type Outcome<T> = Result<T, Box<Diagnostic>>;
 
 pub struct Planner<'p, 'm> {
     program: &'p Program<'m>,
-    rewriter: &'p Rewriter<'m>,
     recipes: FxHashMap<Privatizer<'m>, Recipe<'m>>,
 }
 
 impl<'p, 'm> Planner<'p, 'm> {
-    pub fn new(program: &'p Program<'m>, rewriter: &'p Rewriter<'m>) -> Self {
-        Self { program, rewriter, recipes: FxHashMap::default() }
+    pub fn new(program: &'p Program<'m>) -> Self {
+        Self { program, recipes: FxHashMap::default() }
     }
 
-    /// None if the target reads nothing from the frame.
-    pub fn plan(&mut self, list: MapList<'m>, log: &mut Log) -> Outcome<Option<Plan<'m>>> {
+    /// The plan has no slots if the target reads nothing from the frame.
+    pub fn plan(&mut self, list: MapList<'m>, log: &mut Log) -> Outcome<Plan<'m>> {
         let (program, construct) = (self.program, list.construct);
-        let target = construct.as_target().expect("only targets are planned");
+        let target = list.target();
         let mut plan = Plan { target, slots: Vec::new(), extent: Extent { size: 0, alignment: 1 } };
 
         let mut claimed = Vec::new();
         for (position, private) in target.privates().into_iter().enumerate() {
             let group = list.group_of(private);
-            if let Some(group) = group.filter(|group| is_also_shared(group)) {
+            if let Some(group) = group.filter(|group| is_also_shared(program, group)) {
                 let text = format!(
                     "'{}' is left in the launcher's frame: its map is both private and copied back",
                     group.name(program)
@@ -87,7 +86,7 @@ impl<'p, 'm> Planner<'p, 'm> {
             slot.users.push(User::Private(position));
             if let Some(group) = group.filter(|_| is_first) {
                 slot.users.push(self.maps(group, true)?);
-                log.did(construct, Some(group.name(program)), "copied to the heap at the launch");
+                log.did(construct, Some(group.name(program)), Action::OriginalOnHeap);
             }
         }
 
@@ -104,7 +103,7 @@ impl<'p, 'm> Planner<'p, 'm> {
                 self.plain_slot(&mut plan, info, info.var_type())?.users.push(User::DeviceAddress(position, info));
             }
         }
-        Ok((!plan.slots.is_empty()).then_some(plan))
+        Ok(plan)
     }
 
     fn private_slot<'a>(
@@ -142,7 +141,7 @@ impl<'p, 'm> Planner<'p, 'm> {
     }
 
     /// The type of a plain copy that the group needs, and what to say of it.
-    fn frame_copy(&self, group: &Group<'m>) -> Option<(Type<'m>, &'static str)> {
+    fn frame_copy(&self, group: &Group<'m>) -> Option<(Type<'m>, Action)> {
         let (parent, info) = (&group.parent, group.parent.info);
         if info.is_by_copy()
             && info.var_ptr().ty().is_pointer()
@@ -151,16 +150,16 @@ impl<'p, 'm> Planner<'p, 'm> {
         {
             let section =
                 parent.size(self.program).filter(|&size| !info.bounds().is_empty() && (1..=64).contains(&size));
-            let ty = section.map_or(info.var_type(), |size| self.rewriter.integer_type(size as u32 * 8));
-            return Some((ty, "its value is copied to the heap at the launch"));
+            let ty = section.map_or(info.var_type(), |size| self.program.types.integer_type(size as u32 * 8));
+            return Some((ty, Action::ValueOnHeap));
         }
         let is_shape = info.var_type().is_descriptor() || info.var_type().is_address_and_length();
         if parent.flags.contains(MapFlags::PRIV) && is_shape && group.members.is_empty() {
-            return Some((info.var_type(), "its descriptor is copied to the heap at the launch"));
+            return Some((info.var_type(), Action::DescriptorOnHeap));
         }
         let is_temporary = group.has_temporary_descriptor()
             && (info.var_type().is_descriptor() || !parent.flags.contains(MapFlags::FROM));
-        is_temporary.then_some((info.var_type(), "its descriptor is copied to the heap at the launch"))
+        if is_temporary { Some((info.var_type(), Action::DescriptorOnHeap)) } else { None }
     }
 
     /// Maps of one address share a slot, as they share a parameter of the kernel.
@@ -224,13 +223,16 @@ impl<'p, 'm> Planner<'p, 'm> {
             .members
             .iter()
             .map(|member| [route(member.info.var_ptr()), member.info.var_ptr_ptr().and_then(route)]);
-        Ok(User::Maps(Box::new(group.clone()), routes.collect(), Repair::of(self.program, group)))
+        Ok(User::Maps(Box::new(group.clone()), routes.collect()))
     }
 }
 
-/// Whether the kernel writes to the original through the privatizer's own map. A copy would lose that.
-fn is_also_shared(group: &Group) -> bool {
+/// Whether the kernel may write to the original through the privatizer's own map. A copy would lose that.
+fn is_also_shared<'m>(program: &Program<'m>, group: &Group<'m>) -> bool {
     !group.parent.info.is_by_copy()
         && group.entries().any(|entry| entry.flags.contains(MapFlags::FROM))
-        && group.entries().filter_map(|entry| entry.argument).any(is_written_through)
+        && group
+            .entries()
+            .filter_map(|entry| entry.argument)
+            .any(|argument| program.may_write_through(argument, Depth::Deep))
 }

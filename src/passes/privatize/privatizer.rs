@@ -1,16 +1,19 @@
 //! What the regions of a privatizer do, as far as a copy on the heap depends on it.
 
-use crate::fortran::descriptor::Described;
+use crate::fortran::{descriptor::Described, functions::Role};
 use crate::{
-    analysis::{Program, slice::pure_slice},
+    analysis::{
+        Program,
+        slice::pure_slice,
+        uses::{Depth, Usage},
+    },
     diagnostic::Diagnostic,
 };
 use dialects::{
     ir::{Op, Region, Value},
-    llvm::{Alloca, Call, Instruction},
+    llvm::{Alloca, Instruction},
     omp::{self, Privatizer},
 };
-use rustc_hash::FxHashSet;
 
 /// flang gives a record with allocatable components no code that frees them. This is how to.
 #[derive(Clone, Copy)]
@@ -32,7 +35,7 @@ impl<'m> Recipe<'m> {
         let mut components = None;
         for region in [privatizer.init(), privatizer.copy()].into_iter().flatten() {
             let ops = region.all_ops();
-            if let Some(alloca) = escaping_alloca(program, &ops) {
+            if let Some(alloca) = ops.iter().find(|&&op| is_escaping_alloca(program, op)) {
                 let text = format!(
                     "the privatizer @{} keeps its copy on the stack, where a deferred target cannot use it",
                     privatizer.name()
@@ -42,7 +45,8 @@ impl<'m> Recipe<'m> {
                     .into());
             }
             if Some(region) == privatizer.init() {
-                components = ops.iter().find_map(|&op| initialized_components(privatizer, region, op));
+                let mut calls = ops.iter().filter(|&&op| program.library_role(op) == Some(Role::Initializes));
+                components = calls.find_map(|&call| initialized_components(privatizer, region, call));
             }
         }
         Ok(Self { privatizer, components })
@@ -59,60 +63,22 @@ pub fn yields<'m>(region: Region<'m>) -> impl Iterator<Item = Op<'m>> {
     region.blocks().filter_map(|block| block.terminator()).filter(|&op| omp::ends_region(op))
 }
 
-fn initialized_components<'m>(privatizer: Privatizer<'m>, init: Region<'m>, op: Op<'m>) -> Option<Components<'m>> {
-    let call =
-        Call::cast(op).filter(|call| call.callee().is_some_and(|name| name.starts_with("_FortranAInitialize")))?;
+fn initialized_components<'m>(privatizer: Privatizer<'m>, init: Region<'m>, call: Op<'m>) -> Option<Components<'m>> {
     if privatizer.ty().is_descriptor() {
         // Without `dealloc` it is a pointer, which does not own its records.
-        return (privatizer.ty().is_descriptor_of_record() && privatizer.dealloc().is_some())
-            .then_some(Components::OfDescriptor);
+        let owns_records = privatizer.ty().is_descriptor_of_record() && privatizer.dealloc().is_some();
+        return if owns_records { Some(Components::OfDescriptor) } else { None };
     }
-    let stored = call.argument(0)?.uses().into_iter().find_map(|one| match Instruction::of(one.op) {
+    let stored = call.operands().next()?.uses().into_iter().find_map(|one| match Instruction::of(one.op) {
         Instruction::Store { value, .. } if value.ty().is_descriptor() => Some(value),
         _ => None,
     })?;
     let new = init.entry()?.arguments().nth(1)?;
-    (privatizer.dealloc().is_none() && pure_slice(stored).1 == [new]).then_some(Components::OfRecord(stored))
+    let (_, inputs) = pure_slice(stored);
+    if privatizer.dealloc().is_none() && inputs == [new] { Some(Components::OfRecord(stored)) } else { None }
 }
 
-/// An `llvm.alloca` among `ops` whose address is yielded, or stored outside their frame.
-fn escaping_alloca<'m>(program: &Program<'m>, ops: &[Op<'m>]) -> Option<Op<'m>> {
-    let slot = |address| Some(program.strip(address).0).filter(|&base| Alloca::defining(base).is_some());
-    ops.iter().copied().filter(|&op| matches!(Instruction::of(op), Instruction::Alloca(_))).find(|alloca| {
-        // A value that holds the address, or with `true` a pointer to memory that does.
-        let mut pending = vec![(alloca.result(), false)];
-        let mut seen = FxHashSet::default();
-        while let Some((value, indirect)) = pending.pop() {
-            if !seen.insert((value, indirect)) {
-                continue;
-            }
-            for user in value.uses().into_iter().map(|one| one.op) {
-                let written = match Instruction::of(user) {
-                    Instruction::Store { value: stored, address } if stored == value && !indirect => Some(address),
-                    Instruction::Copy { to, from, .. } if from == value && indirect => Some(to),
-                    _ if omp::ends_region(user) => return true,
-                    Instruction::Branch => {
-                        pending.extend(
-                            user.branch_arguments().filter(|pair| pair.0 == value).map(|pair| (pair.1, indirect)),
-                        );
-                        None
-                    }
-                    kind => {
-                        let is_load = indirect && matches!(kind, Instruction::Load { .. });
-                        let results = user
-                            .results()
-                            .filter(|result| (is_load || kind.is_pure()) && result.ty().may_hold_pointer());
-                        pending.extend(results.map(|result| (result, indirect && !is_load)));
-                        None
-                    }
-                };
-                match written.map(slot) {
-                    Some(Some(temporary)) => pending.push((temporary, true)),
-                    Some(None) => return true,
-                    None => {}
-                }
-            }
-        }
-        false
-    })
+/// Whether `op` makes room in the frame whose address is yielded, or stored outside the frame.
+fn is_escaping_alloca<'m>(program: &Program<'m>, op: Op<'m>) -> bool {
+    Alloca::cast(op).is_some() && program.usages(op.result(), Depth::Shallow).contains(&Usage::Escape)
 }

@@ -44,9 +44,9 @@ subroutine privates(a)
   integer :: a(100), fixed(100), i
   integer, allocatable :: grown(:)
   ! CHECK:      fixed {{ *}}not mapped
-  ! CHECK-NEXT: omp-skip-unused-maps: not mapped: it is private inside the kernel
+  ! CHECK-NEXT: omp-repair-inner-privates: not mapped: it is private inside the kernel
   ! CHECK-NEXT: grown {{ *}}private {{ *}}48 {{ *}}0
-  ! CHECK-NEXT: omp-skip-unused-maps: private inside the kernel: only its shape goes to the device
+  ! CHECK-NEXT: omp-repair-inner-privates: private inside the kernel: only its shape goes to the device
   !$omp target teams distribute parallel do private(fixed, grown)
   do i = 1, 100
     fixed(1) = i

@@ -1,105 +1,125 @@
 //! The ways by which a kernel can depend on a map whose parameter it never uses.
 
-use crate::analysis::{
-    Program,
-    alias::{Aliases, Storage},
-    entries::{Entry, Group, MapList},
-    kernel::Names,
-    place::Root,
+use crate::{
+    analysis::{
+        Facts,
+        alias::StorageSet,
+        entries::{Entry, Group},
+        kernel,
+        place::Root,
+        presence::Resident,
+    },
+    fortran::descriptor::Described,
+    passes::codes::Reason,
 };
-use crate::fortran::descriptor::Described;
 use dialects::omp::MapFlags;
 
-pub fn by_global_name<'m>(program: &Program<'m>, names: &Names<'m>, group: &Group<'m>) -> Option<&'static str> {
-    let is_named = |entry: &Entry<'m>| matches!(entry.place(program).root, Root::Global(symbol) if names.globals.contains(&symbol));
-    (group.is_declare_target(program) || group.entries().any(is_named))
-        .then_some("the device knows this global by name")
-}
-
+/// What one kernel can reach. Each question takes the same time, however many maps there are.
 pub struct Routes<'a, 'm> {
-    pub program: &'a Program<'m>,
-    pub aliases: &'a Aliases<'a, 'm>,
-    pub list: &'a MapList<'m>,
-    /// For each group of the list, whether the kernel uses its data.
-    pub is_used: &'a [bool],
+    facts: &'a Facts<'m>,
+    resident: &'a Resident<'a, 'm>,
     /// Whether the kernel calls a function or names a global.
-    pub looks_up_names: bool,
-    /// Whether the module has a construct that leaves data on the device.
-    pub has_data_constructs: bool,
+    looks_up_names: bool,
+    /// An attachment is a use of both a pointer and its data.
+    has_attachment: bool,
+    /// The data of the entries in use.
+    in_use: StorageSet<'a, 'm>,
+    /// That part of it which an entry of its own does not copy whole, either way.
+    leaning: StorageSet<'a, 'm>,
+    /// What pointers in that data may lead to. An earlier construct may have attached them.
+    pointed_to: StorageSet<'a, 'm>,
 }
 
-impl<'m> Routes<'_, 'm> {
+impl<'a, 'm> Routes<'a, 'm> {
+    pub fn new(facts: &'a Facts<'m>, resident: &'a Resident<'a, 'm>, looks_up_names: bool) -> Self {
+        let [in_use, leaning, pointed_to] = [(); 3].map(|()| StorageSet::new(facts.aliases()));
+        Self { facts, resident, looks_up_names, has_attachment: false, in_use, leaning, pointed_to }
+    }
+
+    pub fn add_used(&mut self, group: &Group<'m>) {
+        if group.parent.info.is_by_copy() || self.is_bare_shape(group) {
+            return;
+        }
+        let aliases = self.facts.aliases();
+        self.has_attachment |= group.parent.flags.contains(MapFlags::ATTACH);
+        let is_whole = group.is_whole();
+        for entry in group.data() {
+            let storage = aliases.of_map(entry.info);
+            self.in_use.insert(storage);
+            if !is_whole || !entry.flags.intersects(MapFlags::TOFROM) {
+                self.leaning.insert(storage);
+            }
+        }
+        // The dynamic type of a polymorphic object may have more components than the map shows.
+        let may_be_extended = group.parent.info.var_type().is_descriptor_of_record();
+        let skipped = usize::from(group.described().is_some());
+        for holder in group.entries().skip(skipped) {
+            if may_be_extended || holder.info.var_type().may_hold_pointer() {
+                self.pointed_to.extend(aliases.reachable_from(aliases.of_map(holder.info)));
+            }
+        }
+    }
+
+    /// An entry whose parameter is unused may be one that the kernel finds by name.
+    pub fn add_unused(&mut self, group: &Group<'m>) {
+        self.has_attachment |= group.parent.flags.contains(MapFlags::ATTACH);
+        if self.may_be_found_by_name(group) {
+            self.add_used(group);
+        }
+    }
+
     /// The reason, if the program can tell that `group` is not mapped.
-    pub fn find(&self, group: &Group<'m>) -> Option<&'static str> {
-        if self.looks_up_names && !group.entries().all(|entry| self.is_own(entry)) {
-            return Some("it may stand for a global that the kernel or its callees use");
+    pub fn find(&self, group: &Group<'m>) -> Option<Reason> {
+        if self.may_be_found_by_name(group) {
+            return Some(Reason::UnusedMayBeGlobal);
         }
-        let twins = self.list.twins(self.program, group);
-        for (position, other) in self.list.groups.iter().enumerate() {
-            if twins.contains(&position) || other.parent.info.is_by_copy() {
-                continue;
-            }
-            // An attachment is a use of both the pointer and the data.
-            if other.parent.flags.contains(MapFlags::ATTACH) {
-                return Some("an entry in use may share its storage");
-            }
-            // An entry whose parameter is unused may be one that the kernel finds by name.
-            let may_be_found = self.looks_up_names && !other.entries().all(|entry| self.is_own(entry));
-            if !self.is_used[position] && !may_be_found {
-                continue;
-            }
-            if group.data().any(|entry| other.data().any(|used| self.may_serve(entry, used, other.is_whole()))) {
-                return Some("an entry in use may share its storage");
-            }
-            if group.entries().any(|entry| self.may_point_to(other, self.aliases.of_entry(entry))) {
-                return Some("a pointer in an entry in use may lead to it");
-            }
+        if self.has_attachment || group.data().any(|entry| self.may_serve(entry)) {
+            return Some(Reason::UnusedAliased);
         }
-        self.attaches_for_later(group).then_some("it may attach a component for a later kernel")
+        if group.entries().any(|entry| self.pointed_to.may_share(self.facts.aliases().of_map(entry.info))) {
+            return Some(Reason::UnusedPointedTo);
+        }
+        if group.members.iter().any(|member| self.attaches_for_later(member)) {
+            return Some(Reason::UnusedAttaches);
+        }
+        None
+    }
+
+    /// Whether the group is a copy of a descriptor, which leads the kernel to no data.
+    fn is_bare_shape(&self, group: &Group<'m>) -> bool {
+        group.parent.flags.contains(MapFlags::PRIV)
+            && group.parent.info.var_type().is_descriptor()
+            && group.members.is_empty()
+            && kernel::reads_only_shape(self.facts, group).is_ok()
+    }
+
+    fn may_be_found_by_name(&self, group: &Group<'m>) -> bool {
+        self.looks_up_names && !group.entries().all(|entry| self.is_own(entry))
     }
 
     /// Whether the entry's storage is surely that of a variable which no other file can give a name.
     fn is_own(&self, entry: &Entry<'m>) -> bool {
-        let place = entry.place(self.program);
+        let (place, aliases) = (entry.place(self.facts), self.facts.aliases());
         match place.root {
-            Root::Global(symbol) if self.program.is_declare_target(symbol) => false,
+            Root::Global(symbol) if self.facts.is_declare_target(symbol) => false,
             Root::Alloca(_) | Root::Global(_) | Root::Private(_) => {
-                place.is_direct() || !self.aliases.is_exposed(self.aliases.of_entry(entry))
+                place.is_direct() || !aliases.is_exposed(aliases.of_map(entry.info))
             }
             Root::Parameter(_) | Root::Unknown(_) => false,
         }
     }
 
-    /// Whether the kernel may reach, through `used`, data that only `unused` brings or returns.
-    fn may_serve(&self, unused: &Entry<'m>, used: &Entry<'m>, is_whole: bool) -> bool {
-        let (ours, theirs) = (self.aliases.of_entry(unused), self.aliases.of_entry(used));
-        if self.aliases.may_alias(ours, theirs) {
-            return true;
-        }
-        // What is left is two dummies with one actual argument, which Fortran lets the kernel only
-        // read. An entry that copies all of its variable either way cannot lean on the other then.
-        let looks_after_itself = is_whole && used.flags.intersects(MapFlags::TOFROM);
-        !looks_after_itself && self.aliases.may_share(ours, theirs)
-    }
-
-    /// Whether the data of `used` holds pointers, which an earlier construct may have attached.
-    fn may_point_to(&self, used: &Group<'m>, storage: Storage<'m>) -> bool {
-        // The dynamic type of a polymorphic object may have more components than the map shows.
-        let may_be_extended = used.parent.info.var_type().is_descriptor_of_record();
-        let mut holders = used.entries().filter(|entry| !entry.path.is_empty() || used.described().is_none());
-        holders.any(|holder| {
-            let holds_pointers = may_be_extended || holder.info.var_type().may_hold_pointer();
-            holds_pointers && self.aliases.may_lead_to(self.aliases.of_entry(holder), storage)
-        })
+    /// Whether the kernel may reach, through an entry in use, data that only `unused` brings or returns.
+    /// Two dummies with one actual argument do not alias, as Fortran lets the kernel only read them. But
+    /// the one in use may still lean on the other's copy.
+    fn may_serve(&self, unused: &Entry<'m>) -> bool {
+        let storage = self.facts.aliases().of_map(unused.info);
+        self.in_use.may_alias(storage) || self.leaning.may_share(storage)
     }
 
     /// An attachment outlasts the construct if the structure and the data are both present.
-    fn attaches_for_later(&self, group: &Group<'m>) -> bool {
-        let is_component = |member: &&Entry<'m>| member.is_pointee() && member.path.len() > 1;
-        group
-            .members
-            .iter()
-            .filter(is_component)
-            .any(|member| self.has_data_constructs || self.aliases.is_open(self.aliases.at(member.info.address())))
+    fn attaches_for_later(&self, member: &Entry<'m>) -> bool {
+        let is_component = member.is_pointee() && member.path.len() > 1;
+        is_component && self.resident.may_hold(self.facts.aliases().at(member.info.address()))
     }
 }

@@ -3,11 +3,12 @@
 //! flang gives their privatizers the type of a pointer, so the copy has 8 bytes whatever it must hold.
 //! The true type is left only in the privatizer's name, as in `_QFEw_private_ptr_3x2xf64`.
 
-use super::{Repairer, private_name};
-use crate::{diagnostic::Diagnostic, kernel_plan::Change};
+use super::planner::{Planner, Repair, private_name};
+use crate::{diagnostic::Diagnostic, kernel_plan::Change, passes::codes::Action};
 use dialects::{
+    ir::Op,
     llvm::Extent,
-    omp::{self, Privatizer},
+    omp::{self, Privatizer, Target},
 };
 
 const MARKER: &str = "private_ptr_";
@@ -16,39 +17,55 @@ pub fn is_equivalenced(symbol: &str) -> bool {
     symbol.starts_with("_Q") && symbol.contains(MARKER)
 }
 
-/// Gives their true size to the privatizers of the target and of the constructs in it.
-pub fn resize(repairer: &mut Repairer) {
-    let (program, target) = (repairer.program, repairer.target);
+/// An equivalenced variable that is private on a construct.
+pub struct Private<'m> {
+    construct: Op<'m>,
+    symbol: &'m str,
+}
+
+/// Those of the target and of the constructs in it.
+pub fn privates(target: Target<'_>) -> Vec<Private<'_>> {
+    let mut found = Vec::new();
     for construct in std::iter::once(target.op()).chain(target.op().descendants()) {
-        for (_, _, symbol) in omp::private_arguments(construct) {
-            let is_too_small = |privatizer: &Privatizer| is_equivalenced(symbol) && privatizer.ty().is_pointer();
-            let Some(privatizer) = program.privatizer(symbol).filter(is_too_small) else { continue };
-            let name = private_name(symbol);
-            let change = extent_in_name(symbol).or_else(|| mapped_extent(repairer, privatizer)).and_then(|extent| {
-                let count = (extent.size / extent.alignment).try_into().ok()?;
-                Some(Change::Resize { privatizer: symbol.to_owned(), count, width: extent.alignment as u32 * 8 })
-            });
-            match change {
-                Some(change) => _ = repairer.change(name, change, "its private copy has the variable's size"),
-                None => {
-                    let text = format!("flang gives the private copy of '{name}' 8 bytes, which it may overrun");
-                    let help = "flang does this to a record in an EQUIVALENCE; privatize a plain variable";
-                    repairer.log.say(Diagnostic::warning(construct.location(), text).help(help));
-                }
-            }
-        }
+        let symbols = omp::private_arguments(construct).into_iter().map(|(_, _, symbol)| symbol);
+        found.extend(symbols.filter(|symbol| is_equivalenced(symbol)).map(|symbol| Private { construct, symbol }));
     }
+    found
+}
+
+/// Gives a privatizer its true size, or warns that it has not.
+pub fn resize<'m>(planner: &mut Planner<'_, '_, 'm>, Private { construct, symbol }: Private<'m>) -> Option<Repair<'m>> {
+    let privatizer = planner.program.privatizer(symbol).filter(|privatizer| privatizer.ty().is_pointer())?;
+    let (name, room) = (private_name(symbol), planner.program.layout.pointer_size());
+    let extent = extent_in_name(symbol).or_else(|| mapped_extent(planner, privatizer));
+    let Some((extent, Ok(count))) = extent.map(|extent| (extent, u32::try_from(extent.size / extent.alignment))) else {
+        let text = format!("flang gives the private copy of '{name}' {room} bytes, which it may overrun");
+        let help = "flang does this to a record in an EQUIVALENCE; privatize a plain variable";
+        planner.log.say(Diagnostic::warning(construct.location(), text).help(help));
+        return None;
+    };
+    let change = Change::Resize { privatizer: symbol.to_owned(), count, width: extent.alignment as u32 * 8 };
+    let repair = planner.change(name, change, Action::ResizedCopy);
+    if repair.is_none() && extent.size > room {
+        let size = extent.size;
+        let text = format!(
+            "the kernel overruns its private copy of '{name}': flang gives it {room} bytes, and it needs {size}"
+        );
+        let help = "flang does this to a variable in an EQUIVALENCE; copy it to a plain variable, and privatize that";
+        planner.log.say(Diagnostic::warning(construct.location(), text).help(help));
+    }
+    repair
 }
 
 /// A kernel takes all maps of one address from the first, and the runtime refuses maps that overlap
 /// in part. So the original is copied out of the storage that it shares.
-pub fn separate(repairer: &mut Repairer, position: usize) {
-    let private = repairer.target.privates()[position];
-    let has_true_type = repairer.program.privatizer(private.symbol).is_some_and(|one| !one.ty().is_pointer());
-    if is_equivalenced(private.symbol) && has_true_type && private.map_index.is_some() {
-        let what = "passed apart from the rest of its equivalence";
-        repairer.change(private_name(private.symbol), Change::Separate { private: position }, what);
+pub fn separate<'m>(planner: &mut Planner<'_, '_, 'm>, position: usize) -> Option<Repair<'m>> {
+    let private = planner.list.target().privates()[position];
+    let has_true_type = planner.program.privatizer(private.symbol).is_some_and(|one| !one.ty().is_pointer());
+    if !is_equivalenced(private.symbol) || !has_true_type || private.map_index.is_none() {
+        return None;
     }
+    planner.change(private_name(private.symbol), Change::Separate { private: position }, Action::SeparatedOriginal)
 }
 
 /// The name ends in extents, an element such as `f64` or `c8`, and a string's length, joined by `x`.
@@ -72,8 +89,8 @@ fn extent_in_name(symbol: &str) -> Option<Extent> {
 }
 
 /// A firstprivate original has a map, which knows the size of a record.
-fn mapped_extent<'m>(repairer: &Repairer<'_, '_, 'm>, privatizer: Privatizer<'m>) -> Option<Extent> {
-    let original = &repairer.list.groups.iter().find(|group| group.privatizers.contains(&privatizer))?.parent;
-    let alignment = repairer.program.layout.extent(original.info.var_type())?.alignment;
-    Some(Extent { size: original.size(repairer.program)?, alignment })
+fn mapped_extent<'m>(planner: &Planner<'_, '_, 'm>, privatizer: Privatizer<'m>) -> Option<Extent> {
+    let original = &planner.list.groups.iter().find(|group| group.privatizers.contains(&privatizer))?.parent;
+    let alignment = planner.program.layout.extent(original.info.var_type())?.alignment;
+    Some(Extent { size: original.size(planner.program)?, alignment })
 }

@@ -16,77 +16,135 @@
 
 mod equivalence;
 mod optional;
+mod planner;
 mod shared;
 
-use crate::fortran::names::variable_in_symbol;
 use crate::{
-    analysis::{Program, entries::MapList},
-    kernel_plan::{Capture, Change},
-    passes::{Log, PREPARED, change},
+    analysis::{Facts, Program, entries::MapList},
+    kernel_plan::Capture,
+    passes::{
+        log::Log,
+        pass::{Body, Definition, Pass, Stage, drive},
+    },
 };
-use dialects::{
-    ir::Rewriter,
-    omp::{Construct, Target},
+use dialects::{ir::Rewriter, omp::Target};
+use planner::{Planner, Repair};
+
+pub static PASS: Definition = Definition {
+    name: "omp-repair-privates",
+    summary: "Mend what delayed privatization does to mapped, equivalenced and optional variables",
+    stage: Stage::Repair,
+    switch: Some("implicit"),
+    body: Body::Rewrite(|rewriter, log| drive(RepairPrivates::default(), rewriter, log)),
 };
 
 /// The attribute on a target whose kernel this pass has changed.
 const REPAIRED: &str = "offload_opt.repaired";
 
-pub fn run<'m>(program: &mut Program<'m>, rewriter: &Rewriter<'m>, log: &mut Log) {
-    let is_wanted = |construct: Construct| {
-        construct.as_target().is_some() && !construct.op().is_marked(PREPARED) && !construct.op().is_marked(REPAIRED)
-    };
-    for list in log.map_lists(program, is_wanted).into_iter().filter(|list| list.is_regular) {
-        let target = list.construct.as_target().expect("only targets are wanted");
-        let mut repairer = Repairer { program, rewriter, log, target, list };
-        equivalence::resize(&mut repairer);
-        // From the last, as a repair may remove the private or the parameter that it is about.
-        for private in (0..target.privates().len()).rev() {
-            if !shared::repair(&mut repairer, private) {
-                equivalence::separate(&mut repairer, private);
-                optional::repair(&mut repairer, Capture::Private(private));
+/// Each repair is planned on the target as the last has left it, so a round makes one to each.
+#[derive(Default)]
+struct RepairPrivates<'m> {
+    has_begun: bool,
+    pending: Vec<Pending<'m>>,
+}
+
+struct Pending<'m> {
+    target: Target<'m>,
+    /// The next is the last.
+    tasks: Vec<Task<'m>>,
+}
+
+/// A fault to look for.
+enum Task<'m> {
+    Resize(equivalence::Private<'m>),
+    Share(usize),
+    Separate(usize),
+    PassPresence(Capture),
+    GuardAbsent(Capture),
+    /// The parameters are counted last, as other repairs remove some.
+    Parameters,
+}
+
+impl<'m> Pass<'m> for RepairPrivates<'m> {
+    type Plan = (Target<'m>, Repair<'m>);
+    const REPEATS: bool = true;
+
+    fn plan(&mut self, facts: &Facts<'m>, log: &mut Log) -> Vec<Self::Plan> {
+        let lists = if self.has_begun {
+            self.pending.retain(|pending| !pending.tasks.is_empty());
+            let read = |pending: &Pending<'m>| MapList::read(facts, pending.target.construct());
+            self.pending.iter().map(|pending| read(pending).expect("our edits keep the maps well formed")).collect()
+        } else {
+            let lists = log.repairable_targets(facts, |target| !target.op().is_marked(REPAIRED));
+            self.pending = lists.iter().map(|list| Pending::new(list.target())).collect();
+            self.has_begun = true;
+            lists
+        };
+        let mut plans = Vec::new();
+        for (pending, list) in self.pending.iter_mut().zip(&lists) {
+            let repair = pending.next_repair(&mut Planner { program: facts, list, log });
+            plans.extend(repair.map(|repair| (pending.target, repair)));
+        }
+        plans
+    }
+
+    fn apply(&mut self, _: &mut Program<'m>, rewriter: &Rewriter<'m>, (target, repair): Self::Plan) {
+        match repair {
+            Repair::Kernel(edit) => {
+                edit.apply(rewriter);
+                rewriter.mark(target.op(), REPAIRED);
+            }
+            Repair::GuardAbsent(copied) => optional::guard(rewriter, &copied),
+        }
+    }
+}
+
+impl<'m> Pending<'m> {
+    /// The privates go from the last, as a repair may remove the one that it is about.
+    fn new(target: Target<'m>) -> Self {
+        let mut tasks = vec![Task::Parameters];
+        tasks.extend((0..target.privates().len()).map(Task::Share));
+        tasks.extend(equivalence::privates(target).into_iter().rev().map(Task::Resize));
+        Self { target, tasks }
+    }
+
+    fn next_repair(&mut self, planner: &mut Planner<'_, '_, 'm>) -> Option<Repair<'m>> {
+        while let Some(task) = self.tasks.pop() {
+            let repair = self.run(planner, task);
+            if repair.is_some() {
+                return repair;
             }
         }
-        for parameter in 0..repairer.list.groups.len() {
-            optional::repair(&mut repairer, Capture::Parameter(parameter));
+        None
+    }
+
+    fn run(&mut self, planner: &mut Planner<'_, '_, 'm>, task: Task<'m>) -> Option<Repair<'m>> {
+        match task {
+            Task::Resize(private) => equivalence::resize(planner, private),
+            Task::Share(position) => {
+                let repair = shared::repair(planner, position);
+                if repair.is_none() {
+                    self.tasks.extend([Task::PassPresence(Capture::Private(position)), Task::Separate(position)]);
+                }
+                repair
+            }
+            Task::Separate(position) => equivalence::separate(planner, position),
+            Task::PassPresence(capture) => {
+                let optional = optional::find(planner, capture)?;
+                let mut repair = None;
+                if optional.is_asked_about(planner) {
+                    // To guard the read and not tell the kernel would make an absent dummy present.
+                    repair = Some(optional.pass_presence(planner)?);
+                }
+                self.tasks.push(Task::GuardAbsent(capture));
+                repair
+            }
+            Task::GuardAbsent(capture) => optional::find(planner, capture)?.guard_absent(planner),
+            Task::Parameters => {
+                let parameters = (0..planner.list.groups.len()).rev().map(Capture::Parameter);
+                self.tasks.extend(parameters.map(Task::PassPresence));
+                None
+            }
         }
     }
-}
-
-/// One target under repair. Each repair is planned on the target as the last one has left it.
-struct Repairer<'a, 'r, 'm> {
-    program: &'a Program<'m>,
-    rewriter: &'a Rewriter<'m>,
-    log: &'a mut Log<'r>,
-    target: Target<'m>,
-    list: MapList<'m>,
-}
-
-impl<'m> Repairer<'_, '_, 'm> {
-    /// Makes a change in this module and in the plan, and returns whether that could be done.
-    fn change(&mut self, variable: &str, change: Change, what: &str) -> bool {
-        let construct = self.target.construct();
-        let outcome = if self.log.can_change_kernels(self.program) {
-            change::make(self.program, self.rewriter, &self.list, &change)
-        } else {
-            Err("the device's kernel must change too, and there is no plan to tell it")
-        };
-        if let Err(why) = outcome {
-            self.log.declined(construct, Some(variable), why);
-            return false;
-        }
-        self.log.changed(self.program, self.target, change);
-        self.log.did(construct, Some(variable), what);
-        self.rewriter.mark(self.target.op(), REPAIRED);
-        self.read_again();
-        true
-    }
-
-    fn read_again(&mut self) {
-        self.list = MapList::read(self.program, self.target.construct()).expect("our edits keep the maps well formed");
-    }
-}
-
-fn private_name(symbol: &str) -> &str {
-    variable_in_symbol(symbol).unwrap_or(symbol)
 }

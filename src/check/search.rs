@@ -1,18 +1,23 @@
 //! Searches a function's events for a path on which storage dies too soon.
 
 use super::{
-    Variable, deferred_start,
     events::{Event, Graph},
     guards::{Guards, Verdict},
+    variable::{Variable, deferred_start},
 };
-use crate::analysis::{Program, alias::Aliases, flow::Flows, place::Place};
+use crate::analysis::{
+    Facts,
+    entries::Entry,
+    place::Place,
+    presence::{Item, Presence},
+    solver::Solver,
+};
 use crate::fortran::descriptor::Described;
 use dialects::{
     ir::Op,
-    omp::{Construct, Tasking},
+    omp::{Construct, MapFlags, Tasking},
 };
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::collections::VecDeque;
 
 pub enum Death<'m> {
     Freed(Op<'m>),
@@ -30,9 +35,9 @@ enum Step<T> {
 }
 
 pub struct Search<'a, 'm> {
-    program: &'a Program<'m>,
+    facts: &'a Facts<'m>,
     graph: &'a Graph<'m>,
-    flows: Flows<'m>,
+    presence: &'a Presence<'m>,
     /// The objects that the function frees, and whether deferred work can be in flight by then.
     freed: FxHashMap<&'a Place<'m>, bool>,
     /// Whether deferred work can be in flight when the function returns.
@@ -41,31 +46,31 @@ pub struct Search<'a, 'm> {
 
 impl<'a, 'm> Search<'a, 'm> {
     /// One flood from all launches at once spares a sound function a search for each variable.
-    pub fn new(program: &'a Program<'m>, graph: &'a Graph<'m>) -> Self {
+    pub fn new(facts: &'a Facts<'m>, graph: &'a Graph<'m>, presence: &'a Presence<'m>) -> Self {
         let launches = || graph.after.keys().filter_map(|&op| deferred_start(Construct::cast(op)?));
         let has_orphans = launches().any(|launch| launch.ancestors().any(|op| Tasking::of(op) == Some(Tasking::Task)));
-        let mut pending: Vec<_> = launches().filter_map(|launch| graph.after.get(&launch).copied()).collect();
-        let mut in_flight = vec![false; graph.nodes.len()];
-        while let Some(node) = pending.pop() {
-            let waits = matches!(graph.nodes[node].event, Event::Barrier)
-                || !has_orphans && matches!(graph.nodes[node].event, Event::Taskwait);
-            if !std::mem::replace(&mut in_flight[node], true) && !waits {
-                pending.extend(&graph.nodes[node].successors);
+        let mut flood = Solver::starting_at(launches().filter_map(|launch| graph.after.get(&launch).copied()));
+        while let Some((node, ())) = flood.next() {
+            match graph.nodes[node].event {
+                Event::Barrier => {}
+                Event::Taskwait if !has_orphans => {}
+                _ => flood.reach(graph.nodes[node].successors.iter().copied()),
             }
         }
         let (mut freed, mut returns_early) = (FxHashMap::default(), false);
-        for (node, in_flight) in graph.nodes.iter().zip(in_flight) {
+        for (number, node) in graph.nodes.iter().enumerate() {
+            let in_flight = flood.has_reached(number);
             match &node.event {
                 Event::Free(place) => *freed.entry(place).or_default() |= in_flight,
                 Event::Return => returns_early |= in_flight,
                 _ => {}
             }
         }
-        Self { program, graph, flows: Flows::default(), freed, returns_early }
+        Self { facts, graph, presence, freed, returns_early }
     }
 
     /// Where the variable can die while the work that `launch` starts has not been waited for.
-    pub fn before_wait(&mut self, launch: Op<'m>, variable: &Variable<'m>) -> Option<Death<'m>> {
+    pub fn before_wait(&self, launch: Op<'m>, variable: &Variable<'m>) -> Option<Death<'m>> {
         let object = &variable.object;
         let around: FxHashSet<_> = launch.ancestors().collect();
         // A task's own variables are there for as long as the synchronous constructs in it run.
@@ -93,14 +98,9 @@ impl<'a, 'm> Search<'a, 'm> {
         })
     }
 
-    /// Where a local can die with no `target exit data` since `entry`.
-    pub fn still_mapped(
-        &mut self,
-        entry: Op<'m>,
-        variable: &Variable<'m>,
-        aliases: &Aliases<'_, 'm>,
-    ) -> Option<Op<'m>> {
-        let (program, owner) = (self.program, variable.owner?);
+    /// Where a local can die with too few `target exit data` since `entry`.
+    pub fn still_mapped(&self, entry: Op<'m>, variable: &Variable<'m>) -> Option<Op<'m>> {
+        let (aliases, owner) = (self.facts.aliases(), variable.owner?);
         // The data of a local pointer may be meant to stay, and its descriptor is then no fault.
         let is_descriptor = variable.entry.info.var_type().is_descriptor() && !variable.entry.is_pointee();
         let dies = if variable.object.is_direct() {
@@ -111,19 +111,13 @@ impl<'a, 'm> Search<'a, 'm> {
         if !dies {
             return None;
         }
-        let storage = aliases.of_entry(&variable.entry);
+        let storage = aliases.of_map(variable.entry.info);
         let holder = variable.object.clone().pointer();
         self.run(entry, true, |op, event, _| match event {
             Event::Return => Step::Found(op),
             Event::Leave(end) if op == owner => Step::Found(*end),
             Event::Call { may_unmap: true, .. } if aliases.is_exposed(storage) => Step::Safe,
-            Event::Unmap(entries)
-                if entries.iter().any(|other| {
-                    aliases.may_alias(storage, aliases.of_entry(other)) || other.place(program).root == variable.root
-                }) =>
-            {
-                Step::Safe
-            }
+            Event::Unmap(entries) if self.may_take_off(op, entries, variable) => Step::Safe,
             Event::Redirect(places)
                 if op.is_any_call() && holder.as_ref().is_some_and(|holder| places.contains(holder)) =>
             {
@@ -133,18 +127,33 @@ impl<'a, 'm> Search<'a, 'm> {
         })
     }
 
+    /// Whether an exit with these entries may release the last reference to the variable.
+    fn may_take_off(&self, exit: Op<'m>, entries: &[Entry<'m>], variable: &Variable<'m>) -> bool {
+        let (facts, aliases) = (self.facts, self.facts.aliases());
+        let storage = aliases.of_map(variable.entry.info);
+        let may_name = |entry: &&Entry<'m>| {
+            aliases.may_alias(storage, aliases.of_map(entry.info)) || entry.place(facts).root == variable.root
+        };
+        let exit = Construct::cast(exit).expect("only a directive unmaps");
+        let entered = self.presence.references(exit, &Item::of(facts, &variable.entry)).entered;
+        let naming: Vec<_> = entries.iter().filter(may_name).collect();
+        let deletes = naming.iter().any(|entry| entry.flags.contains(MapFlags::DEL));
+        // An exit that names the variable in several ways may release it as often.
+        let releases = naming.iter().filter(|entry| entry.is_pointee() == variable.entry.is_pointee()).count();
+        !naming.is_empty() && (deletes || entered as usize <= releases.max(1))
+    }
+
     /// Breadth first, so the nearest fault is the one reported. With `into_bodies`, the search goes
     /// through the tasks and teams that it meets; without, past them.
     fn run<T>(
-        &mut self,
+        &self,
         start: Op<'m>,
         into_bodies: bool,
         step: impl Fn(Op<'m>, &Event<'m>, bool) -> Step<T>,
     ) -> Option<T> {
-        let guards = Guards::of(&mut self.flows, start);
-        let mut pending = VecDeque::from([(*self.graph.after.get(&start)?, false)]);
-        let mut seen = FxHashSet::default();
-        while let Some((number, is_orphan)) = pending.pop_front() {
+        let guards = Guards::of(self.facts, start);
+        let mut solver = Solver::starting_at([(*self.graph.after.get(&start)?, false)]);
+        while let Some(((number, is_orphan), ())) = solver.next() {
             let node = &self.graph.nodes[number];
             let is_orphan = match step(node.op, &node.event, is_orphan) {
                 Step::Found(found) => return Some(found),
@@ -154,7 +163,7 @@ impl<'a, 'm> Search<'a, 'm> {
             let successors = match node.event {
                 Event::Spawn if into_bodies => &node.successors[1..],
                 Event::Spawn => &node.successors[..1],
-                Event::Branch => match guards.judge(self.program, node.op) {
+                Event::Branch => match guards.judge(self.facts, node.op) {
                     Verdict::Open => &node.successors[..],
                     Verdict::Decided(true) => &node.successors[..1],
                     Verdict::Decided(false) => &node.successors[1..],
@@ -162,7 +171,7 @@ impl<'a, 'm> Search<'a, 'm> {
                 },
                 _ => &node.successors[..],
             };
-            pending.extend(successors.iter().map(|&next| (next, is_orphan)).filter(|&next| seen.insert(next)));
+            solver.reach(successors.iter().map(|&next| (next, is_orphan)));
         }
         None
     }

@@ -2,19 +2,17 @@
 //!
 //! In `if (async) launch ... if (async) taskwait`, no run launches and then skips the wait.
 
-use crate::analysis::{
-    Program,
-    equality::{Comparison, Loads},
-    flow::Flows,
-    slice::pure_slice,
-};
+use crate::analysis::{Facts, Program, place::Place, slice::pure_slice};
 use dialects::{
     ir::{Op, Value},
-    llvm::Instruction,
+    llvm::{Instruction, constant_integer},
 };
 
 /// How many blocks above a launch are searched for the branches that lead to it.
 const FARTHEST: usize = 64;
+
+/// How many operations deep two conditions are compared.
+const DEEPEST: u32 = 12;
 
 pub struct Guards<'m> {
     /// The conditions under which the launch runs, each with its value.
@@ -31,13 +29,13 @@ pub enum Verdict {
 }
 
 impl<'m> Guards<'m> {
-    pub fn of(flows: &mut Flows<'m>, launch: Op<'m>) -> Self {
+    pub fn of(facts: &Facts<'m>, launch: Op<'m>) -> Self {
         let mut conditions = Vec::new();
         for home in std::iter::once(launch).chain(launch.ancestors()).filter_map(Op::block) {
             if home.parent().is_none_or(Op::is_module) {
                 break;
             }
-            let flow = flows.around(home);
+            let flow = facts.flow_around(home);
             for block in std::iter::successors(Some(home), |&block| flow.dominator(block)).take(FARTHEST) {
                 let [from] = flow.predecessors(block).collect::<Vec<_>>()[..] else { continue };
                 // The test of a loop has another value each time round.
@@ -65,14 +63,44 @@ impl<'m> Guards<'m> {
         let Some(condition) = branch.branch_condition().filter(|_| !self.conditions.is_empty()) else {
             return Verdict::Open;
         };
-        let mut comparison = Comparison::new(program, Loads::Unchanged);
-        if let Some(&(_, side)) = self.conditions.iter().find(|&&(known, _)| comparison.same(known, condition)) {
+        if let Some(&(_, side)) =
+            self.conditions.iter().find(|&&(known, _)| looks_same(program, known, condition, DEEPEST))
+        {
             return Verdict::Decided(side);
         }
         let read = loaded(condition);
         let is_flag = |address| self.flags.contains(address);
         let is_negation = || self.conditions.iter().any(|&(known, _)| loaded(known) == read && is_logical(known));
         if !read.is_empty() && (read.iter().all(is_flag) || is_negation()) { Verdict::Related } else { Verdict::Open }
+    }
+}
+
+/// Whether two values are computed alike from the same variables. We take it that none has changed.
+fn looks_same<'m>(program: &Program<'m>, left: Value<'m>, right: Value<'m>, depth: u32) -> bool {
+    if left == right {
+        return true;
+    }
+    if let (Some(left), Some(right)) = (constant_integer(left), constant_integer(right)) {
+        return left == right;
+    }
+    let (Some(first), Some(second), Some(depth)) = (left.definition(), right.definition(), depth.checked_sub(1)) else {
+        return false;
+    };
+    match (Instruction::of(first), Instruction::of(second)) {
+        (Instruction::Load { address: here }, Instruction::Load { address: there }) => {
+            // flang reads a descriptor through a fresh copy each time.
+            let source = |address| {
+                let (base, offset) = program.strip(address);
+                Some(program.place(program.original(base))).filter(Place::is_exact).zip(offset)
+            };
+            looks_same(program, here, there, depth) || (source(here).is_some() && source(here) == source(there))
+        }
+        (kind, _) => {
+            let mut operands = first.operands().zip(second.operands());
+            kind.is_pure()
+                && first.is_like(second)
+                && operands.all(|(left, right)| looks_same(program, left, right, depth))
+        }
     }
 }
 
@@ -88,7 +116,6 @@ fn loaded(condition: Value<'_>) -> Vec<Value<'_>> {
 /// Whether a condition only tests one variable against zero, as that of a `logical` does.
 fn is_logical(condition: Value) -> bool {
     let (ops, inputs) = pure_slice(condition);
-    let is_truth =
-        |op: &Op| op.results().filter_map(dialects::llvm::constant_integer).all(|value| (-1..=1).contains(&value));
+    let is_truth = |op: &Op| op.results().filter_map(constant_integer).all(|value| (-1..=1).contains(&value));
     inputs.len() == 1 && ops.iter().all(is_truth)
 }

@@ -1,17 +1,19 @@
 //! A function as a graph of the events that bear on lifetimes.
 
-use super::callees::{Callees, waits_for_dependences};
-use crate::analysis::{
-    Program,
-    effects::Access,
-    entries::{Entry, Group, MapList},
-    flow::Flow,
-    is_fortran_runtime,
-    place::Place,
+use crate::{
+    analysis::{
+        Facts,
+        calls::{Behaviour, waits_for_dependences},
+        effects::{Callee, Effect},
+        entries::{Entry, Group, MapList},
+        flow::Flow,
+        place::Place,
+    },
+    fortran::functions::Role,
 };
 use dialects::{
-    ir::{Block, Op, Region},
-    llvm::{Call, Function, Instruction},
+    ir::{Block, Op, Region, Value},
+    llvm::{Function, Instruction},
     omp::{self, Construct, ConstructKind, Tasking},
 };
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -54,8 +56,7 @@ pub struct Graph<'m> {
 }
 
 struct GraphBuilder<'a, 'm> {
-    program: &'a Program<'m>,
-    callees: &'a Callees<'m>,
+    facts: &'a Facts<'m>,
     exits: FxHashMap<Op<'m>, &'a MapList<'m>>,
     /// The places that hold a pointer to mapped data.
     holders: FxHashSet<Place<'m>>,
@@ -63,14 +64,13 @@ struct GraphBuilder<'a, 'm> {
 }
 
 impl<'m> Graph<'m> {
-    pub fn of(program: &Program<'m>, callees: &Callees<'m>, function: Function<'m>, lists: &[&MapList<'m>]) -> Self {
+    pub fn of(facts: &Facts<'m>, function: Function<'m>, lists: &[&MapList<'m>]) -> Self {
         let exits = lists.iter().filter(|list| list.construct.kind() == ConstructKind::ExitData);
         let entries = lists.iter().flat_map(|list| &list.groups).flat_map(Group::entries);
         let mut builder = GraphBuilder {
-            program,
-            callees,
+            facts,
             exits: exits.map(|&list| (list.construct.op(), list)).collect(),
-            holders: entries.filter_map(|entry| entry.place(program).pointer()).collect(),
+            holders: entries.filter_map(|entry| entry.place(facts).pointer()).collect(),
             graph: Self { nodes: Vec::new(), after: FxHashMap::default() },
         };
         builder.region(function.op(), function.body());
@@ -97,7 +97,6 @@ impl<'m> GraphBuilder<'_, 'm> {
     /// Returns the node at which the region starts, and those at which it is left.
     fn region(&mut self, owner: Op<'m>, region: Region<'m>) -> Option<(usize, Vec<usize>)> {
         let starts: FxHashMap<_, _> = region.blocks().map(|block| (block, self.add(owner, Event::Nothing))).collect();
-        let flow = (starts.len() > 1).then(|| Flow::of(region));
         let mut ends = Vec::new();
         for block in region.blocks() {
             let last = block.ops().fold(starts[&block], |last, op| self.op(last, op));
@@ -109,7 +108,7 @@ impl<'m> GraphBuilder<'_, 'm> {
                     let last =
                         if end.branch_condition().is_some() { self.then(last, end, Event::Branch) } else { last };
                     for next in end.successors() {
-                        let body = flow.as_ref().and_then(|flow| loop_body(flow, block, next));
+                        let body = loop_body(&self.facts.flow_around(block), block, next);
                         self.link(last, starts[&body.unwrap_or(next)]);
                     }
                 }
@@ -141,7 +140,9 @@ impl<'m> GraphBuilder<'_, 'm> {
                 self.link(last, start);
                 for end in ends {
                     self.link(end, next);
-                    op.is_loop().then(|| self.link(end, start));
+                    if op.is_loop() {
+                        self.link(end, start);
+                    }
                 }
             }
             last = next;
@@ -156,35 +157,39 @@ impl<'m> GraphBuilder<'_, 'm> {
     }
 
     fn event(&self, op: Op<'m>) -> Option<Event<'m>> {
-        if let Some(place) = self.program.freed_by(op) {
+        if let Some(place) = self.facts.freed_by(op) {
             return Some(Event::Free(place));
         }
         if let Some(list) = self.exits.get(&op) {
             return Some(Event::Unmap(list.groups.iter().flat_map(Group::entries).cloned().collect()));
         }
-        if op.is_any_call() {
-            let (may_wait, may_unmap) = (self.callees.may_wait(op), self.callees.may_unmap(op));
-            if may_wait || may_unmap {
-                return Some(Event::Call { may_wait, may_unmap });
-            }
+        // We take it that no procedure which the library calls back waits or unmaps.
+        let behaviour =
+            self.facts.callee(op).map_or(Behaviour::empty(), |callee| self.facts.summaries().of_callee(callee));
+        let (may_wait, may_unmap) = (behaviour.contains(Behaviour::WAITS), behaviour.contains(Behaviour::UNMAPS));
+        if may_wait || may_unmap {
+            return Some(Event::Call { may_wait, may_unmap });
         }
-        let written = match Call::cast(op).and_then(Call::callee) {
-            // Input, output and reductions take descriptors, but leave their addresses alone.
-            Some(name) if is_fortran_runtime(name) && !name.contains("Alloc") && !name.contains("Pointer") => {
+        match Tasking::of(op) {
+            Some(Tasking::Taskwait) => return Some(Event::Taskwait),
+            Some(Tasking::Barrier) => return Some(Event::Barrier),
+            _ if self.holders.is_empty() => return None,
+            _ => {}
+        }
+        let places = self.redirected_by(op).into_iter().map(|address| self.facts.place(address));
+        let holders: Vec<_> = places.filter(|place| self.holders.contains(place)).collect();
+        if holders.is_empty() { None } else { Some(Event::Redirect(holders)) }
+    }
+
+    /// The addresses at which `op` is likely to change a pointer. An assignment seldom reallocates.
+    fn redirected_by(&self, op: Op<'m>) -> Vec<Value<'m>> {
+        match self.facts.effect(op) {
+            Effect::Access(access) if writes_pointer(op) => access.writes.into_iter().collect(),
+            Effect::Call(Callee::Library(known)) if !matches!(known.role, Role::Redescribes | Role::Associates) => {
                 Vec::new()
             }
-            Some(_) => op.operands().filter(|operand| operand.ty().is_pointer()).collect(),
-            None => {
-                Access::of(op).and_then(|access| access.writes).filter(|_| writes_pointer(op)).into_iter().collect()
-            }
-        };
-        let places =
-            written.into_iter().filter(|_| !self.holders.is_empty()).map(|address| self.program.place(address));
-        let holders: Vec<_> = places.filter(|place| self.holders.contains(place)).collect();
-        match Tasking::of(op) {
-            Some(Tasking::Taskwait) => Some(Event::Taskwait),
-            Some(Tasking::Barrier) => Some(Event::Barrier),
-            _ => (!holders.is_empty()).then_some(Event::Redirect(holders)),
+            Effect::Call(_) => op.operands().filter(|operand| operand.ty().is_pointer()).collect(),
+            _ => Vec::new(),
         }
     }
 }
@@ -199,6 +204,6 @@ fn loop_body<'m>(flow: &Flow<'m>, from: Block<'m>, header: Block<'m>) -> Option<
     let test = header.terminator().filter(|test| test.branch_condition().is_some() && !flow.dominates(header, from))?;
     let body = test.successors().next()?;
     let only_counts = header.ops().all(|op| op == test || Instruction::of(op).is_pure());
-    (only_counts && body != header && flow.predecessors(header).any(|latch| flow.dominates(body, latch)))
-        .then_some(body)
+    let is_loop = body != header && flow.predecessors(header).any(|latch| flow.dominates(body, latch));
+    if only_counts && is_loop { Some(body) } else { None }
 }

@@ -1,0 +1,60 @@
+//! The analyses of one module, each computed on first use. They hold until the module is edited.
+
+use super::{
+    Program,
+    alias::{Aliases, Classes},
+    calls::Summaries,
+    flow::Flow,
+};
+use dialects::ir::{Block, Op, Region};
+use rustc_hash::FxHashMap;
+use std::{
+    cell::{OnceCell, RefCell},
+    ops::Deref,
+    rc::Rc,
+};
+
+pub struct Facts<'m> {
+    program: Program<'m>,
+    classes: OnceCell<Classes<'m>>,
+    summaries: OnceCell<Summaries<'m>>,
+    flows: RefCell<FxHashMap<Region<'m>, Rc<Flow<'m>>>>,
+}
+
+impl<'m> Facts<'m> {
+    pub fn new(module: Op<'m>) -> Self {
+        Self {
+            program: Program::new(module),
+            classes: OnceCell::new(),
+            summaries: OnceCell::new(),
+            flows: RefCell::default(),
+        }
+    }
+
+    /// Gives up the analyses, before an edit.
+    pub fn into_program(self) -> Program<'m> {
+        self.program
+    }
+
+    pub fn aliases(&self) -> Aliases<'_, 'm> {
+        Aliases::new(&self.program, self.classes.get_or_init(|| Classes::of(&self.program)))
+    }
+
+    pub fn summaries(&self) -> &Summaries<'m> {
+        self.summaries.get_or_init(|| Summaries::of(&self.program))
+    }
+
+    /// The control flow of the region that holds `block`.
+    pub fn flow_around(&self, block: Block<'m>) -> Rc<Flow<'m>> {
+        let region = block.region().expect("the block is in a region");
+        Rc::clone(self.flows.borrow_mut().entry(region).or_insert_with(|| Rc::new(Flow::of(region))))
+    }
+}
+
+impl<'m> Deref for Facts<'m> {
+    type Target = Program<'m>;
+
+    fn deref(&self) -> &Program<'m> {
+        &self.program
+    }
+}

@@ -1,0 +1,81 @@
+//! What a kernel needs of each of its maps, in the host's module and in a device's.
+//!
+//! The answer errs towards [`Need::Data`]. It is about the parameter alone: the kernel may still reach
+//! the data by another name.
+
+use super::{
+    Program,
+    entries::{Group, MapList},
+    host_eval::HostEvaluation,
+    kernel::{self, Names},
+    place::Root,
+    reach::Role,
+};
+use dialects::omp::MapFlags;
+use rustc_hash::FxHashSet;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Need {
+    Data,
+    Nothing,
+    /// Nothing, and it has a private variable in the group's place.
+    NothingForPrivate,
+    /// The descriptor, for the shape of a private variable.
+    ShapeForPrivate,
+}
+
+pub struct Needs<'p, 'm> {
+    program: &'p Program<'m>,
+    pub names: Names<'m>,
+    evaluation: HostEvaluation<'p, 'm>,
+    /// flang maps the variables of a target's `depend` clauses.
+    dependences: FxHashSet<Root<'m>>,
+}
+
+impl<'p, 'm> Needs<'p, 'm> {
+    pub fn of(program: &'p Program<'m>, list: &MapList<'m>) -> Self {
+        let target = list.target();
+        let dependences = list.construct.dependences().into_iter().map(|one| program.place(one.variable).root);
+        Self {
+            program,
+            names: Names::of(program, target),
+            evaluation: HostEvaluation::of(program, target),
+            dependences: dependences.collect(),
+        }
+    }
+
+    /// Whether the kernel calls a function of the program's, or names a global.
+    pub fn looks_up_names(&self) -> bool {
+        self.names.first_route.is_some() || self.evaluation.may_call()
+    }
+
+    pub fn of_group(&self, group: &Group<'m>) -> Need {
+        if !group.is_shared() || !group.parent.info.value().ty().is_default_pointer() {
+            return Need::Data;
+        }
+        let is_ignored = kernel::ignores(self.program, group).is_ok();
+        if kernel::has_private_copy(self.program, &self.names, group) {
+            return self.of_private(group, is_ignored);
+        }
+        // Something in the construct names an implicit entry, perhaps a bound that only the host could fold.
+        let is_implicit = group.parent.flags.contains(MapFlags::IMPLICIT);
+        let is_dependence = || group.entries().any(|entry| self.dependences.contains(&entry.place(self.program).root));
+        let may_be_in_bounds = is_implicit && !self.evaluation.is_empty() && !is_dependence();
+        if is_ignored && !may_be_in_bounds && !self.evaluation.is_fed_by(group) { Need::Nothing } else { Need::Data }
+    }
+
+    /// The need of a set of groups that have one address.
+    pub fn of_all(&self, groups: &[&Group<'m>]) -> Need {
+        let first = self.of_group(groups[0]);
+        if groups[1..].iter().all(|group| self.of_group(group) == first) { first } else { Need::Data }
+    }
+
+    fn of_private(&self, group: &Group<'m>, is_ignored: bool) -> Need {
+        // A private variable has no value to give a bound, so here a doubt is no reason to map it.
+        if !self.evaluation.has_met(group) {
+            return if is_ignored { Need::NothingForPrivate } else { Need::ShapeForPrivate };
+        }
+        let gives_only_shape = group.is_lone_descriptor() && self.evaluation.stays_within(group, Role::Descriptor, &[]);
+        if gives_only_shape { Need::ShapeForPrivate } else { Need::Data }
+    }
+}

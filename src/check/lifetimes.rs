@@ -1,0 +1,130 @@
+//! The checker behind `omp-check-lifetimes`. It edits nothing, and warns of what no rewrite can mend:
+//!
+//! - a local that deferred work maps, when its routine or region can end before any wait;
+//! - data that can be deallocated before a wait for the deferred work that maps it;
+//! - a local that `target enter data` has mapped, and that is still mapped when it dies.
+//!
+//! It warns only when it finds a path. A call that it cannot see into, or anything else that might
+//! wait or unmap, ends the search in silence.
+
+use super::{
+    events::Graph,
+    search::{Death, Search},
+    variable::{Variable, deferred_start},
+};
+use crate::{
+    analysis::{
+        Facts, Program,
+        entries::{Group, MapList, by_function},
+        kernel::{self, Names},
+        presence::Presence,
+    },
+    diagnostic::Diagnostic,
+};
+use dialects::{
+    ir::{Location, Op},
+    llvm::{Function, Instruction},
+    omp::{Construct, ConstructKind, MapFlags},
+};
+
+pub fn check_lifetimes<'m>(facts: &Facts<'m>, lists: &[MapList<'m>]) -> Vec<Diagnostic> {
+    let mut findings = Vec::new();
+    for (function, lists) in by_function(lists) {
+        if !lists.iter().any(|list| is_entry(list.construct) || deferred_start(list.construct).is_some()) {
+            continue;
+        }
+        let (graph, presence) = (Graph::of(facts, function, &lists), Presence::of(facts, function, &lists));
+        let search = Search::new(facts, &graph, &presence);
+        for list in lists {
+            let mut reported = Vec::new();
+            for variable in shared_groups(facts, list).flat_map(|group| Variable::all_in(facts, group, function)) {
+                if !reported.contains(&variable.root)
+                    && let Some(finding) = check_variable(&search, list.construct, &variable)
+                {
+                    reported.push(variable.root);
+                    findings.push(finding);
+                }
+            }
+        }
+    }
+    findings
+}
+
+fn is_entry(construct: Construct) -> bool {
+    construct.kind() == ConstructKind::EnterData
+}
+
+/// flang also maps what is private on a construct inside a target. OpenMP does not, and nor do we.
+fn shared_groups<'l, 'm>(program: &'l Program<'m>, list: &'l MapList<'m>) -> impl Iterator<Item = &'l Group<'m>> {
+    let deferred_target = list.construct.as_target().filter(|_| deferred_start(list.construct).is_some());
+    let names = deferred_target.map(|target| Names::of(program, target));
+    list.groups.iter().filter(move |group| {
+        let is_implicit = group.parent.flags.contains(MapFlags::IMPLICIT);
+        let is_private_inside =
+            is_implicit && names.as_ref().is_some_and(|names| kernel::has_private_copy(program, names, group));
+        group.is_shared() && !is_private_inside
+    })
+}
+
+fn check_variable<'m>(
+    search: &Search<'_, 'm>,
+    construct: Construct<'m>,
+    variable: &Variable<'m>,
+) -> Option<Diagnostic> {
+    if let Some(death) = deferred_start(construct).and_then(|start| search.before_wait(start, variable)) {
+        return Some(in_flight_warning(construct, variable, death));
+    }
+    if !is_entry(construct) {
+        return None;
+    }
+    Some(left_mapped_warning(construct, variable, search.still_mapped(construct.op(), variable)?))
+}
+
+fn in_flight_warning(construct: Construct, variable: &Variable, death: Death) -> Diagnostic {
+    let (name, directive) = (variable.name, construct.kind().directive());
+    let at = construct.op().location();
+    match death {
+        Death::Freed(op) => Diagnostic::warning(
+            at,
+            format!("'{name}' may be deallocated while this deferred {directive} still uses it"),
+        )
+        .note(freeing_line(op), format!("'{name}' is deallocated here, with no wait in between"))
+        .help("put `!$omp taskwait` before that line, or remove nowait"),
+        Death::OutOfScope(op) => {
+            Diagnostic::warning(at, format!("the local '{name}' may die while this deferred {directive} still uses it"))
+                .note(
+                    op.location(),
+                    format!("'{name}' dies {}, with no taskwait, taskgroup end or barrier in between", moment(op)),
+                )
+                .help(format!(
+                    "put `!$omp taskwait` before that point, or make '{name}' firstprivate if the kernel only reads it"
+                ))
+        }
+    }
+}
+
+fn left_mapped_warning(construct: Construct, variable: &Variable, end: Op) -> Diagnostic {
+    let name = variable.name;
+    Diagnostic::warning(construct.op().location(), format!("the local '{name}' may still be mapped when it dies"))
+        .note(
+            end.location(),
+            format!(
+                "'{name}' dies {}, and a later variable at its address would seem to be on the device",
+                moment(end)
+            ),
+        )
+        .help(format!("put `!$omp target exit data map(delete: {name})` before that point"))
+}
+
+/// flang gives the end of a construct the location of its directive.
+fn moment(end: Op) -> &'static str {
+    if matches!(Instruction::of(end), Instruction::Return) { "here" } else { "at the end of this construct" }
+}
+
+/// flang gives the deallocation of a routine's locals the location of the routine's first line.
+fn freeing_line(free: Op<'_>) -> Location<'_> {
+    let routine =
+        Function::around(free).filter(|routine| routine.op().location().position() == free.location().position());
+    let ends = routine.into_iter().flat_map(|routine| routine.body().blocks()).filter_map(|block| block.terminator());
+    ends.filter(|&end| matches!(Instruction::of(end), Instruction::Return)).last().unwrap_or(free).location()
+}

@@ -1,0 +1,114 @@
+//! What a pass can say in the report. Programs rely on the codes, so none is ever renamed or reused.
+
+/// Declares an enum whose variants each have a code and a text.
+macro_rules! coded {
+    ($(#[$doc:meta])* $name:ident { $($variant:ident = $code:literal: $text:literal,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum $name {
+            $($variant,)*
+        }
+
+        impl $name {
+            pub const ALL: &[Self] = &[$(Self::$variant,)*];
+
+            pub fn code(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $code,)*
+                }
+            }
+
+            pub fn text(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $text,)*
+                }
+            }
+        }
+    };
+}
+
+coded!(
+    /// What a pass has done.
+    Action {
+        SharedListed = "shared_listed": "the kernel uses the mapped variable, and no private copy",
+        SharedString = "shared_string": "a string in no clause is mapped, and not private",
+        ResizedCopy = "resized_copy": "its private copy has the variable's size",
+        SeparatedOriginal = "separated_original": "passed apart from the rest of its equivalence",
+        PassedPresence = "passed_presence": "the kernel is told whether it is present",
+        GuardedAbsent = "guarded_absent": "not read when it is absent",
+        RemovedAliasTag = "removed_alias_tag": "its address is read after its descriptor is copied",
+        WholeStrings = "whole_strings": "passes whole strings",
+
+        MergedDuplicates = "merged_duplicates": "merged its duplicate entries",
+        Narrowed = "narrowed": "maps only the listed components",
+        SentWhole = "sent_whole": "sent whole, so that it comes back whole",
+        SkippedUnused = "skipped_unused": "not mapped: the kernel never uses it",
+        SkippedInnerPrivate = "skipped_inner_private": "not mapped: it is private inside the kernel",
+        ShapeOfInnerPrivate = "shape_of_inner_private": "private inside the kernel: only its shape goes to the device",
+        ShapeOfPrivate = "shape_of_private": "private: only its shape goes to the device",
+        PrivateNotCopied = "private_not_copied": "private: not copied",
+        NotCopiedBack = "not_copied_back": "not copied back",
+
+        DroppedDescriptor = "dropped_descriptor": "maps the data without its temporary descriptor",
+        DeferredInTask = "deferred_in_task": "runs in a deferred task",
+        WaitsInTask = "waits_in_task": "waits for its dependences",
+        OriginalOnHeap = "original_on_heap": "copied to the heap at the launch",
+        ValueOnHeap = "value_on_heap": "its value is copied to the heap at the launch",
+        DescriptorOnHeap = "descriptor_on_heap": "its descriptor is copied to the heap at the launch",
+        Overlapped = "overlapped": "overlaps host work",
+    }
+);
+
+coded!(
+    /// Why a pass has left something alone.
+    Reason {
+        TangledMembers = "tangled_members": "a member is nested, shared between entries or not listed",
+        AlreadyPrepared = "already_prepared": "it must run before the privatization pass",
+        SpecialModifier = "special_modifier": "it has a mapper or a special modifier",
+
+        NoPlan = "no_plan": "the device's kernel must change too, and there is no plan to tell it",
+        NoSuchPrivatizer = "no_such_privatizer": "the privatizer is missing",
+        NoSuchPrivate = "no_such_private": "it has no such private variable",
+        NoSuchParameter = "no_such_parameter": "it has no such parameter",
+        NoSuchWidth = "no_such_width": "no variable has elements of that width",
+        NoBody = "no_body": "it has no body",
+        UnknownPassing = "unknown_passing": "the variable is passed in a way that we do not know",
+        NoOwnMap = "no_own_map": "the private variable has no map of its own",
+        NoFixedSize = "no_fixed_size": "the variable has no fixed size",
+
+        DifferentMappers = "different_mappers": "its entries have different mappers",
+        UnmergeableModifier = "unmergeable_modifier": "an entry has a modifier that cannot be merged",
+
+        SpecialEntry = "special_entry": "an entry has a mapper or a special modifier",
+        StructureListed = "structure_listed": "the whole structure is mapped on purpose",
+        NoNamedLocations = "no_named_locations": "the module has no named locations to tell whether the structure is listed",
+        ArrayOfStructures = "array_of_structures": "it is an array of structures",
+        StructureMappedTwice = "structure_mapped_twice": "another entry maps the same structure",
+        PointerMappedTwice = "pointer_mapped_twice": "another entry maps the structure or its pointer",
+        StructureAliased = "structure_aliased": "another entry may map the structure under a second name",
+        ComponentNotFixed = "component_not_fixed": "a listed component is a section, or is not at a fixed place",
+        PointerNotComponent = "pointer_not_component": "the attached pointer is not a component of the structure",
+        UnlistedUse = "unlisted_use": "the kernel may use components that are not listed",
+
+        UnusedSpecial = "unused_special": "unused, but it has a mapper or a special modifier",
+        UnusedPresent = "unused_present": "unused, but `present` must still be checked",
+        UnusedAlways = "unused_always": "unused, but `always` asks for the copy",
+        UnusedGlobal = "unused_global": "unused, but the device knows this global by name",
+        UnusedMayBeGlobal = "unused_may_be_global": "unused, but it may stand for a global that the kernel or its callees use",
+        UnusedAliased = "unused_aliased": "unused, but an entry in use may share its storage",
+        UnusedPointedTo = "unused_pointed_to": "unused, but a pointer in an entry in use may lead to it",
+        UnusedAttaches = "unused_attaches": "unused, but it may attach a component for a later kernel",
+
+        OriginalUsed = "original_used": "the kernel also uses the original",
+        PrivatePointer = "private_pointer": "what a private pointer points to is shared data",
+        WrittenByPointer = "written_by_pointer": "a private pointer may write to the original",
+        NeedsFrameDescriptor = "needs_frame_descriptor": "not deferred: it needs a descriptor that dies with the frame",
+
+        NoDevice = "no_device": "the module has no offload target",
+        AlreadyAsynchronous = "already_asynchronous": "it has nowait or depend of its own",
+        NeedsDeviceAddresses = "needs_device_addresses": "its body needs device addresses",
+        SmallTransfer = "small_transfer": "it copies less than 1 MiB",
+        NothingToOverlap = "nothing_to_overlap": "no independent loop stands next to it",
+        DescriptorMayChange = "descriptor_may_change": "its body may change a descriptor, and the exit would then map other data",
+    }
+);

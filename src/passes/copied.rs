@@ -1,0 +1,88 @@
+//! A variable of which a kernel gets a copy.
+
+use super::{codes::Reason, editor::Editor};
+use crate::{
+    analysis::{
+        Program,
+        entries::{Group, MapList},
+    },
+    fortran::descriptor::Described,
+    kernel_plan::Capture,
+};
+use dialects::{
+    ir::{Rewriter, Type, Use, Value},
+    llvm::Instruction,
+    omp::{self, Target},
+};
+
+pub struct Copied<'m> {
+    pub target: Target<'m>,
+    capture: Capture,
+    /// An address, or for a string of run-time length, an address and a length.
+    pub original: Value<'m>,
+    /// What the kernel calls its copy.
+    pub argument: Value<'m>,
+    /// The maps that bring the original to the kernel.
+    pub group: Option<Group<'m>>,
+    /// The type of the variable, or of its address and length.
+    pub ty: Type<'m>,
+}
+
+impl<'m> Copied<'m> {
+    pub fn find(program: &Program<'m>, list: &MapList<'m>, capture: Capture) -> Result<Self, Reason> {
+        let target = list.target();
+        let copied = match capture {
+            Capture::Private(position) => {
+                let private = *target.privates().get(position).ok_or(Reason::NoSuchPrivate)?;
+                let &(argument, ..) = omp::private_arguments(target.op()).get(position).ok_or(Reason::NoBody)?;
+                let ty = program.privatizer(private.symbol).expect("the map list has found it").ty();
+                Self {
+                    target,
+                    capture,
+                    original: private.original,
+                    argument,
+                    group: list.group_of(private).cloned(),
+                    ty,
+                }
+            }
+            Capture::Parameter(position) => {
+                let group = list.groups.get(position).ok_or(Reason::NoSuchParameter)?;
+                let (info, argument) = (group.parent.info, group.parent.argument.ok_or(Reason::NoBody)?);
+                Self {
+                    target,
+                    capture,
+                    original: info.var_ptr(),
+                    argument,
+                    group: Some(group.clone()),
+                    ty: info.var_type(),
+                }
+            }
+        };
+        let ty = copied.argument.ty();
+        let is_known = ty == copied.original.ty() && (ty.is_default_pointer() || ty.is_address_and_length());
+        if is_known { Ok(copied) } else { Err(Reason::UnknownPassing) }
+    }
+
+    /// The uses of the copy that may ask whether it is present.
+    pub fn presence_tests(&self) -> Vec<Use<'m>> {
+        let mut uses = self.argument.uses();
+        uses.retain(|one| match Instruction::of(one.op) {
+            Instruction::Load { .. } | Instruction::Copy { .. } | Instruction::Gep(_) | Instruction::Debug => false,
+            Instruction::Store { value, .. } => value == self.argument,
+            _ => !one.op.has_regions(),
+        });
+        uses
+    }
+
+    /// Makes the launch take the original from `address`.
+    pub fn redirect(&self, rewriter: &Rewriter<'m>, address: Value<'m>) {
+        if let Capture::Private(position) = self.capture {
+            self.target.set_private(rewriter, position, address);
+        }
+        if let Some(group) = &self.group {
+            let mut editor = Editor::new(rewriter, self.target.construct());
+            editor.renew(group).parent.info.set_addresses(rewriter, address, None);
+            editor.finish();
+        }
+    }
+}

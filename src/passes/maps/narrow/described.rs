@@ -1,0 +1,128 @@
+//! The shape in which a descriptor's member maps all of a structure, beside the listed components.
+
+use crate::{
+    analysis::{
+        Facts, Program,
+        entries::{Entry, Group, MapList},
+        host_eval::HostEvaluation,
+        kernel,
+        place::Root,
+        reach::Role,
+    },
+    passes::{codes::Reason, editor::Editor},
+};
+use dialects::omp::MapFlags;
+use std::ops::Range;
+
+pub enum Plan {
+    /// The structure keeps only its `room`, of which the kernel touches only the `listed` bytes.
+    Cut { room: Range<i64>, listed: Vec<Range<i64>> },
+    /// It stays whole, and is sent, so that it does not come back as garbage.
+    Send,
+}
+
+/// The member for the whole structure, if the group has this shape.
+pub fn structure<'g, 'm>(group: &'g Group<'m>) -> Option<&'g Entry<'m>> {
+    group.described().filter(|whole| whole.info.var_type().fields().is_some() && group.members.len() > 1)
+}
+
+pub fn plan<'m>(facts: &Facts<'m>, list: &MapList<'m>, group: &Group<'m>, whole: &Entry<'m>) -> Result<Plan, Reason> {
+    let parts: Vec<_> = group.members.iter().filter(|member| member.info != whole.info).collect();
+    if group.parent.info.location().name().is_some() || whole.flags.contains(MapFlags::IMPLICIT) {
+        return Err(Reason::StructureListed);
+    }
+    if parts.iter().all(|part| part.info.location().name().is_none()) {
+        return Err(Reason::NoNamedLocations);
+    }
+    if !group.is_ordinary() {
+        return Err(Reason::SpecialEntry);
+    }
+    if !whole.info.bounds().is_empty() {
+        return Err(Reason::ArrayOfStructures);
+    }
+    if list.duplicates(facts, group).next().is_some() {
+        return Err(Reason::StructureMappedTwice);
+    }
+    let listed = listed_bytes(facts, whole, &parts)?;
+    let start = listed.iter().map(|range| range.start).min().unwrap_or(0);
+    let end = listed.iter().map(|range| range.end).max().unwrap_or(0);
+    if start >= end || kernel::stays_within(facts, group, &listed).is_err() {
+        return Err(Reason::UnlistedUse);
+    }
+    if !HostEvaluation::of(facts, list.target()).stays_within(group, Role::Descriptor, &listed) {
+        return keep_whole(whole, Reason::UnlistedUse);
+    }
+    // The device's room is aligned at its start, and the components must be aligned within it.
+    let alignment = facts.layout.extent(whole.info.var_type()).ok_or(Reason::NoFixedSize)?.alignment;
+    let room = start - start.rem_euclid(alignment as i64)..end;
+    let has_gaps = has_gaps(&room, &listed);
+    let others = list.groups.iter().filter(|other| other.parent.index != group.parent.index);
+    let mut mapped = others.filter(|other| !other.parent.info.is_by_copy()).flat_map(Group::entries);
+    if mapped.any(|other| may_meet(facts, whole, other, has_gaps)) {
+        return keep_whole(whole, Reason::StructureAliased);
+    }
+    Ok(Plan::Cut { room, listed })
+}
+
+fn listed_bytes<'m>(program: &Program<'m>, whole: &Entry<'m>, parts: &[&Entry<'m>]) -> Result<Vec<Range<i64>>, Reason> {
+    let (object, mut listed) = (whole.place(program), Vec::new());
+    for part in parts.iter().filter(|part| !part.is_pointee()) {
+        let place = part.place(program);
+        let is_behind_component = place.root == object.root && place.offsets.len() > object.offsets.len();
+        if is_behind_component {
+            continue;
+        }
+        let (Some(start), Some(size)) = (place.offset(), part.size(program)) else {
+            return Err(Reason::ComponentNotFixed);
+        };
+        let is_section = program.layout.size(part.info.var_type()) != Some(size);
+        if is_section || !place.is_exact() || place.object() != object {
+            return Err(Reason::ComponentNotFixed);
+        }
+        listed.push(start..start.saturating_add_unsigned(size));
+    }
+    Ok(listed)
+}
+
+/// A structure that cannot be cut down must still not be overwritten with what was never sent.
+fn keep_whole(whole: &Entry, why: Reason) -> Result<Plan, Reason> {
+    let returns_garbage = whole.flags & (MapFlags::TOFROM | MapFlags::ALWAYS) == MapFlags::FROM;
+    if returns_garbage { Ok(Plan::Send) } else { Err(why) }
+}
+
+fn has_gaps(room: &Range<i64>, listed: &[Range<i64>]) -> bool {
+    let mut starts = listed.iter().map(|range| range.end).chain([room.start]);
+    starts.any(|byte| room.contains(&byte) && !listed.iter().any(|range| range.contains(&byte)))
+}
+
+/// Another map of the structure would not fit in the room that is left, and one of an unlisted
+/// component would find a gap in that room present but empty.
+fn may_meet<'m>(facts: &Facts<'m>, whole: &Entry<'m>, other: &Entry<'m>, has_gaps: bool) -> bool {
+    let place = other.place(facts);
+    let is_own_variable = place.is_direct() && matches!(place.root, Root::Alloca(_) | Root::Global(_));
+    let may_be_component = has_gaps && !is_own_variable;
+    let may_be_structure = other.info.var_type().innermost().is_named_structure();
+    if !may_be_component && !may_be_structure {
+        return false;
+    }
+    let aliases = facts.aliases();
+    let (ours, theirs) = (aliases.of_map(whole.info), aliases.of_map(other.info));
+    // What is mapped `from` alone surely changes, and then Fortran allows a dummy no second name.
+    let surely_changes = [whole, other].iter().any(|entry| entry.flags & MapFlags::TOFROM == MapFlags::FROM);
+    if surely_changes { aliases.may_alias(ours, theirs) } else { aliases.may_share(ours, theirs) }
+}
+
+pub fn apply<'m>(editor: &mut Editor<'_, 'm>, group: &Group<'m>, plan: Plan) {
+    let (rewriter, group) = (editor.rewriter, editor.own(group));
+    let whole = group.described().expect("the plan has found it");
+    match plan {
+        Plan::Cut { room, .. } => {
+            let builder = rewriter.before(whole.info.op());
+            let [start, end] = [room.start, room.end].map(|offset| builder.constant(64, offset));
+            whole.info.set_bounds(rewriter, &[builder.bounds(start, end)]);
+            whole.info.set_var_type(rewriter, rewriter.integer_type(8));
+            whole.info.set_flags(rewriter, whole.flags.without(MapFlags::TOFROM));
+        }
+        Plan::Send => whole.info.set_flags(rewriter, whole.flags | MapFlags::TO),
+    }
+}

@@ -1,0 +1,46 @@
+//! The passes, in the order in which they run. A row here gives a pass its flag and its help.
+
+use super::{
+    lints, maps, overlap, pairing,
+    pass::{Definition, Stage},
+    privatize, repair,
+};
+
+pub use lints::CHECK_LIFETIMES;
+pub use overlap::PASS as OVERLAP;
+pub use pairing::{follow::PASS as FOLLOW_PLAN, open::PASS as OPEN_PLAN};
+pub use repair::privates::PASS as REPAIR_PRIVATES;
+
+pub static PASSES: &[&Definition] = &[
+    &repair::privates::PASS,
+    &repair::alias_tags::PASS,
+    &repair::strings::PASS,
+    &repair::inner_privates::PASS,
+    &maps::merge::PASS,
+    &maps::narrow::PASS,
+    &maps::unused::PASS,
+    &maps::trim::PASS,
+    &maps::depend::PASS,
+    &privatize::PASS,
+    &overlap::PASS,
+    &lints::CHECK_LIFETIMES,
+    &lints::PRINT_FLOW,
+    &lints::PRINT_ALIASES,
+    &lints::PRINT_EFFECTS,
+    &lints::PRINT_KERNELS,
+    &lints::PRINT_PRESENCE,
+];
+
+pub fn named(name: &str) -> Option<&'static Definition> {
+    PASSES.iter().copied().find(|pass| pass.name == name)
+}
+
+pub fn in_stage(stage: Stage) -> impl Iterator<Item = &'static Definition> {
+    PASSES.iter().copied().filter(move |pass| pass.stage == stage)
+}
+
+/// The repair that runs before `pass` when a pipeline names the pass without it.
+pub fn repair_for(pass: &Definition) -> Option<&'static Definition> {
+    let passes_strings = *pass == maps::trim::PASS || *pass == privatize::PASS;
+    if passes_strings { Some(&repair::strings::PASS) } else { None }
+}
