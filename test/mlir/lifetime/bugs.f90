@@ -173,3 +173,12 @@ subroutine left_mapped_in_a_loop(n)
   !$omp end master
   !$omp end parallel
 end subroutine
+
+subroutine entered_twice_and_left_once
+  integer :: twice(10)
+  ! CHECK: :[[@LINE+1]]:{{.*}} warning: the local 'twice' may still be mapped
+  !$omp target enter data map(to: twice)
+  ! CHECK: :[[@LINE+1]]:{{.*}} warning: the local 'twice' may still be mapped
+  !$omp target enter data map(to: twice)
+  !$omp target exit data map(from: twice)
+end subroutine

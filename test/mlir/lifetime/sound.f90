@@ -104,3 +104,11 @@ program main
   integer :: work(10)
   !$omp target enter data map(to: work)
 end program
+
+subroutine entered_twice
+  integer :: released(10), deleted(10)
+  !$omp target enter data map(to: released, deleted)
+  !$omp target enter data map(to: released, deleted)
+  !$omp target exit data map(release: released) map(delete: deleted)
+  !$omp target exit data map(from: released)
+end subroutine
