@@ -1,6 +1,6 @@
 //! Refuses what is not MLIR that we can take, splits files, and explains failures to parse.
 
-use super::Failure;
+use super::failure::Failure;
 use crate::diagnostic::{Diagnostic, Severity};
 use dialects::{Context, Module, Source, ir::Position, process::CpuLimit};
 use std::{ops::Range, path::Path, time::Duration};

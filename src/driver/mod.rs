@@ -1,16 +1,17 @@
 //! Parses a module, runs and verifies each pass, then prints or translates the result.
 
+mod failure;
 pub(crate) mod files;
 pub(crate) mod input;
 pub(crate) mod pipeline;
 mod screen;
 
+pub use failure::Failure;
 pub use pipeline::Pipeline;
 
 use crate::{diagnostic::Diagnostic, kernel_plan::KernelPlan, passes, record::Record, report::Report};
 use dialects::{Context, Module, PassManager, Printing, Source};
 use std::{
-    fmt,
     ops::Range,
     path::Path,
     sync::{Arc, Mutex},
@@ -73,28 +74,6 @@ pub struct Output {
     pub(crate) plan: Option<KernelPlan>,
     /// See [`Record::asks_about_clauses`].
     pub(crate) asks_about_clauses: bool,
-}
-
-/// The result of a run that failed. It displays as one line for each diagnostic.
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct Failure {
-    /// At least one is an error.
-    pub diagnostics: Vec<Diagnostic>,
-}
-
-impl fmt::Display for Failure {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(&self.diagnostics.iter().map(Diagnostic::to_string).collect::<Vec<_>>().join("\n"))
-    }
-}
-
-impl std::error::Error for Failure {}
-
-impl From<Box<Diagnostic>> for Failure {
-    fn from(diagnostic: Box<Diagnostic>) -> Self {
-        Self { diagnostics: vec![*diagnostic] }
-    }
 }
 
 impl Driver {
@@ -232,9 +211,4 @@ impl Driver {
         };
         if written { Ok(bytes) } else { Err(Failure::UNEXPLAINED) }
     }
-}
-
-impl Failure {
-    /// The reasons are with the context or the passes' record.
-    const UNEXPLAINED: Self = Self { diagnostics: Vec::new() };
 }
