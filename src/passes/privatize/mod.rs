@@ -16,8 +16,10 @@
 //! temporaries of the compiler. The descriptor of an allocatable or pointer that is shared is not:
 //! it is the user's variable, and an earlier task may still change it.
 //!
-//! All targets are planned before any is edited, so an error leaves the module as it was. Device
-//! modules, synchronous targets and targets that the pass has marked are left alone.
+//! The privatizer's regions become internal `always_inline` functions, which identical privatizers
+//! share. The block's address is the fake dependence, so launches do not wait for each other.
+//!
+//! Device modules, synchronous targets and targets that the pass has marked are left alone.
 
 mod apply;
 mod outline;
