@@ -8,6 +8,7 @@
 
 mod context;
 mod ffi;
+pub mod interrupts;
 pub mod ir;
 pub mod llvm;
 mod module;

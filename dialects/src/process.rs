@@ -1,7 +1,7 @@
-//! What the commands need as processes: their arguments, their signals, and a child that keeps a crash or
+//! What the commands need as processes: their arguments, and a child that keeps a crash or
 //! hang inside MLIR from taking the whole command with it.
 
-use crate::ffi;
+use crate::{ffi, interrupts};
 use std::{
     io,
     os::unix::process::ExitStatusExt,
@@ -21,36 +21,25 @@ pub fn expand_response_file(argument: &[u8]) -> Option<Vec<Vec<u8>>> {
     is_read.then(|| words.split_inclusive(|&byte| byte == 0).map(|word| word[..word.len() - 1].to_vec()).collect())
 }
 
-/// The signals with which a user or a build tool stops a command.
-pub const INTERRUPTS: [i32; 3] = [libc::SIGINT, libc::SIGTERM, libc::SIGHUP];
-
-/// Whether the process ignores a signal, as it does SIGHUP under `nohup`.
-pub fn is_ignored(signal: i32) -> bool {
-    // SAFETY: this only reads the action, into a structure for which zero bytes are valid.
-    unsafe {
-        let mut action: libc::sigaction = std::mem::zeroed();
-        libc::sigaction(signal, std::ptr::null(), &mut action) == 0 && action.sa_sigaction == libc::SIG_IGN
-    }
-}
-
 /// The signal that ends a process whose [`CpuLimit`] runs out.
 pub const OUT_OF_TIME: i32 = libc::SIGVTALRM;
 
 /// Runs `work` in a forked child, whose exit code is the result of `work`; a panic aborts it.
-/// The child dies with its parent, and takes the default action on the [`INTERRUPTS`] that are not ignored.
+/// The child dies with its parent, and takes the default action on the interrupts that are not ignored.
 ///
-/// Only the calling thread exists in the child, so call this before any other thread starts.
+/// A process with several threads is refused: a lock that another thread holds would stay locked in the child.
 pub fn contain(work: impl FnOnce() -> u8) -> io::Result<ExitStatus> {
-    // SAFETY: the child never returns into the caller, and skips the parent's destructors.
+    if std::fs::read_dir("/proc/self/task").is_ok_and(|threads| threads.count() > 1) {
+        return Err(io::Error::other("a process with several threads cannot fork"));
+    }
+    // SAFETY: this is the only thread. The child never returns into the caller, and skips the parent's destructors.
     unsafe {
         // A parent that ignores SIGCHLD would leave us no status to collect.
         libc::signal(libc::SIGCHLD, libc::SIG_DFL);
         let child = libc::fork();
         if child == 0 {
             libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
-            for signal in INTERRUPTS.into_iter().filter(|&signal| !is_ignored(signal)) {
-                libc::signal(signal, libc::SIG_DFL);
-            }
+            interrupts::release();
             let code = catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| std::process::abort());
             libc::_exit(code.into());
         }

@@ -1,6 +1,7 @@
 //! Each view is tested on parsed text, and each builder against the verifier.
 
 mod builders;
+mod process;
 mod views;
 
 use dialects::{

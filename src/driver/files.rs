@@ -5,7 +5,7 @@ use crate::{
     diagnostic::{Diagnostic, Printer},
     kernel_plan::KernelPlan,
 };
-use dialects::{Source, process};
+use dialects::{Source, interrupts::INTERRUPTS, process};
 use std::{
     fs::{self, File, Permissions},
     io::{self, Read, Write},
@@ -96,7 +96,7 @@ pub fn contain(
     let text = match status.signal() {
         None => return Ok(status.success()),
         // The child has been told to stop, and so has the command.
-        Some(signal) if process::INTERRUPTS.contains(&signal) => {
+        Some(signal) if INTERRUPTS.contains(&signal) => {
             let _ = signal_hook::low_level::raise(signal);
             return Ok(false);
         }

@@ -6,10 +6,9 @@ use super::{
     response,
 };
 use crate::diagnostic::{Diagnostic, Printer};
-use dialects::process::{INTERRUPTS, is_ignored};
+use dialects::interrupts;
 use rustc_hash::FxHashSet;
-use rustix::process::{Pid, Signal, kill_process};
-use signal_hook::iterator::Signals;
+use rustix::{event::{PollFd, PollFlags, Timespec, poll}, io::Errno};
 use std::{
     env,
     fs::File,
@@ -17,10 +16,6 @@ use std::{
     os::unix::process::ExitStatusExt,
     path::Path,
     process::{Command, ExitStatus},
-    sync::{
-        Arc, Mutex, MutexGuard,
-        atomic::{AtomicUsize, Ordering},
-    },
 };
 use tempfile::TempDir;
 
@@ -29,10 +24,6 @@ const LONGEST_COMMAND: usize = 64 << 10;
 
 pub struct Runner {
     scratch: TempDir,
-    /// The signal that has asked us to stop, or 0. It is set before any wait that the signal ends returns.
-    signal: Arc<AtomicUsize>,
-    /// The job that is running.
-    child: Arc<Mutex<Option<Pid>>>,
     /// A copy of standard input, for when several jobs read it.
     input: Option<File>,
     /// The host's and each device's job give the same warnings.
@@ -54,32 +45,27 @@ impl Finished {
 impl Runner {
     /// From here on, a signal stops the running job and leaves the caller to clean up.
     pub fn new() -> io::Result<Self> {
-        let (signal, child) = (Arc::new(AtomicUsize::new(0)), Arc::new(Mutex::new(None)));
-        let heeded: Vec<_> = INTERRUPTS.into_iter().filter(|&number| !is_ignored(number)).collect();
-        for &number in &heeded {
-            signal_hook::flag::register_usize(number, Arc::clone(&signal), number as usize)?;
-        }
-        let (mut signals, running) = (Signals::new(heeded)?, Arc::clone(&child));
-        std::thread::spawn(move || {
-            for number in signals.forever() {
-                forward(number, *lock(&running));
-            }
-        });
-        Ok(Self { scratch: make_scratch()?, signal, child, input: None, shown: FxHashSet::default() })
+        interrupts::catch();
+        Ok(Self { scratch: make_scratch()?, input: None, shown: FxHashSet::default() })
     }
 
     /// Reads all of standard input, so that each job can have it.
     pub fn keep_input(&mut self) -> io::Result<()> {
         let mut copy = tempfile::tempfile_in(self.scratch())?;
-        let reader = std::thread::spawn(move || io::copy(&mut io::stdin(), &mut copy).map(|_| copy));
+        let (input, mut buffer) = (io::stdin(), vec![0; 64 << 10]);
         // A terminal may never end its input, and Ctrl-C must still work.
-        while !reader.is_finished() {
-            if self.interruption().is_some() {
-                return Ok(());
+        let patience = Timespec { tv_sec: 0, tv_nsec: 50_000_000 };
+        while self.interruption().is_none() {
+            match poll(&mut [PollFd::new(&input, PollFlags::IN)], Some(&patience)) {
+                Ok(0) | Err(Errno::INTR) => continue,
+                ready => ready?,
+            };
+            match rustix::io::read(&input, &mut buffer[..])? {
+                0 => break,
+                count => copy.write_all(&buffer[..count])?,
             }
-            std::thread::sleep(std::time::Duration::from_millis(2));
         }
-        self.input = Some(reader.join().expect("the reader does not panic")?);
+        self.input = Some(copy);
         Ok(())
     }
 
@@ -98,7 +84,7 @@ impl Runner {
 
     /// The signal that has asked us to stop.
     pub fn interruption(&self) -> Option<i32> {
-        Some(self.signal.load(Ordering::SeqCst) as i32).filter(|&number| number != 0)
+        interrupts::received()
     }
 
     pub fn command(&self, job: &Job) -> io::Result<Command> {
@@ -124,14 +110,10 @@ impl Runner {
         let spawned = command.stderr(log.try_clone()?).spawn();
         let mut child = spawned
             .map_err(|error| io::Error::new(error.kind(), format!("cannot run '{}': {error}", program.display())))?;
-        let pid = Some(Pid::from_child(&child));
-        *lock(&self.child) = pid;
-        if let Some(number) = self.interruption() {
-            forward(number, pid);
-        }
+        interrupts::forward_to(Some(&child));
         let result = meanwhile();
         let status = child.wait()?;
-        *lock(&self.child) = None;
+        interrupts::forward_to(None);
         let mut messages = Vec::new();
         log.rewind()?;
         log.read_to_end(&mut messages)?;
@@ -161,18 +143,8 @@ impl Runner {
     }
 }
 
-fn forward(signal: i32, child: Option<Pid>) {
-    if let Some((child, signal)) = child.zip(Signal::from_named_raw(signal)) {
-        let _ = kill_process(child, signal);
-    }
-}
-
 /// flang needs no temporary file for many compiles, and so takes a `TMPDIR` that does not exist.
 fn make_scratch() -> io::Result<TempDir> {
     let make_in = |folder: &Path| tempfile::Builder::new().prefix("offload-flang-").tempdir_in(folder);
     make_in(&env::temp_dir()).or_else(|_| make_in(Path::new("/tmp"))).or_else(|_| make_in(Path::new(".")))
-}
-
-fn lock(child: &Mutex<Option<Pid>>) -> MutexGuard<'_, Option<Pid>> {
-    child.lock().expect("no holder panics")
 }
