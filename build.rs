@@ -6,6 +6,9 @@ const SOURCE: &str = "src/flang/device_runtime.c";
 
 fn main() {
     println!("cargo:rerun-if-changed={SOURCE}");
+    if env::var_os("CARGO_FEATURE_COMMANDS").is_none() {
+        return;
+    }
     // Relocating LLVM would take longer than all else that offload-flang does before it runs flang.
     println!("cargo:rustc-link-arg-bins=-no-pie");
     let object = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR")).join("device_runtime.o");

@@ -1,6 +1,7 @@
 //! Parses a module, runs and verifies each pass, then prints or translates the result.
 
 mod failure;
+#[cfg(feature = "commands")]
 pub(crate) mod files;
 pub(crate) mod input;
 pub(crate) mod pipeline;

@@ -8,7 +8,10 @@ use super::{
 use crate::diagnostic::{Diagnostic, Printer};
 use dialects::interrupts;
 use rustc_hash::FxHashSet;
-use rustix::{event::{PollFd, PollFlags, Timespec, poll}, io::Errno};
+use rustix::{
+    event::{PollFd, PollFlags, Timespec, poll},
+    io::Errno,
+};
 use std::{
     env,
     fs::File,

@@ -17,7 +17,8 @@ use dialects::{ir::Op, llvm::Function, omp::Construct};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "commands", derive(clap::ValueEnum))]
 pub enum ReportFormat {
     Text,
     Json,
