@@ -2,9 +2,16 @@
 
 use std::{env, path::PathBuf, process::Command};
 
+/// The one version of LLVM that we work with. mlir-sys and melior are made for it too.
+const LLVM_MAJOR: &str = "22";
+
 fn main() {
     println!("cargo:rerun-if-changed=native");
-    println!("cargo:rerun-if-env-changed=MLIR_SYS_220_PREFIX");
+    println!("cargo:rerun-if-env-changed={}", prefix_variable());
+    let headers = llvm_config("--includedir");
+    println!("cargo:rustc-env=LLVM_MAJOR={LLVM_MAJOR}");
+    println!("cargo:rustc-env=LLVM_INCLUDE_DIRECTORY={headers}");
+    println!("cargo:rustc-env=LLVM_BIN_DIRECTORY={}", llvm_config("--bindir"));
     let mut build = cc::Build::new();
     build
         .cpp(true)
@@ -15,7 +22,7 @@ fn main() {
         .flag("-fno-exceptions")
         .flag("-fno-rtti")
         .flag("-isystem")
-        .flag(llvm_include_directory());
+        .flag(headers);
 
     let library = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR")).join("hook.so");
     let mut hook = build
@@ -30,12 +37,16 @@ fn main() {
     assert!(status.success(), "native/hook.cpp did not compile");
 }
 
+fn prefix_variable() -> String {
+    format!("MLIR_SYS_{LLVM_MAJOR}0_PREFIX")
+}
+
 /// Asks the same `llvm-config` as mlir-sys does.
-fn llvm_include_directory() -> String {
-    let folder = env::var_os("MLIR_SYS_220_PREFIX").map(|prefix| PathBuf::from(prefix).join("bin"));
+fn llvm_config(question: &str) -> String {
+    let folder = env::var_os(prefix_variable()).map(|prefix| PathBuf::from(prefix).join("bin"));
     let output = Command::new(folder.unwrap_or_default().join("llvm-config"))
-        .arg("--includedir")
+        .arg(question)
         .output()
-        .expect("llvm-config 22 should be on PATH or under MLIR_SYS_220_PREFIX");
+        .unwrap_or_else(|_| panic!("llvm-config {LLVM_MAJOR} should be on PATH or under {}", prefix_variable()));
     String::from_utf8_lossy(&output.stdout).trim().to_owned()
 }

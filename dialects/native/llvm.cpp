@@ -1,5 +1,5 @@
 // What MLIR's C API lacks for LLVM's types, export to LLVM IR and response files.
-// `src/ffi.rs` declares and documents these functions.
+// `src/gaps/native.rs` declares and documents these functions.
 
 #include "mlir/CAPI/IR.h"
 #include "mlir/CAPI/Support.h"

@@ -1,11 +1,12 @@
 // What MLIR's C API lacks for reading, writing and comparing IR.
-// `src/ffi.rs` declares and documents these functions.
+// `src/gaps/native.rs` declares and documents these functions.
 
 #include "mlir-c/Pass.h"
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/Bytecode/BytecodeWriter.h"
 #include "mlir/CAPI/IR.h"
 #include "mlir/CAPI/Support.h"
+#include "mlir/Dialect/OpenMP/OpenMPOpsAttributes.h"
 #include "mlir/IR/AsmState.h"
 #include "mlir/IR/Diagnostics.h"
 #include "mlir/IR/IRMapping.h"
@@ -139,6 +140,28 @@ MlirBlock offloadSpliceRegion(MlirOperation handle) {
   Block *rest = op->getBlock()->splitBlock(op->getNextNode());
   rest->getParent()->getBlocks().splice(rest->getIterator(), op->getRegion(0).getBlocks());
   return wrap(rest);
+}
+
+void offloadTakeArgument(MlirValue handle, MlirBlock keeper) {
+  auto argument = cast<BlockArgument>(unwrap(handle));
+  Block *owner = argument.getOwner();
+  unsigned position = argument.getArgNumber();
+  // A block frees the arguments in its list. So a new one takes this one's
+  // place there, and is freed instead.
+  unwrap(keeper)->addArgument(argument.getType(), argument.getLoc());
+  std::swap(owner->getArguments()[position], unwrap(keeper)->getArguments().back());
+  owner->eraseArgument(position);
+}
+
+MlirOperation offloadRegionParent(MlirRegion region) { return wrap(unwrap(region)->getParentOp()); }
+
+uint32_t offloadMapFlagBits(MlirAttribute attribute) {
+  auto flags = dyn_cast<omp::ClauseMapFlagsAttr>(unwrap(attribute));
+  return flags ? static_cast<uint32_t>(flags.getValue()) : 0;
+}
+
+MlirAttribute offloadMapFlags(MlirContext context, uint32_t bits) {
+  return wrap(omp::ClauseMapFlagsAttr::get(unwrap(context), static_cast<omp::ClauseMapFlags>(bits)));
 }
 
 void offloadCloneRegion(MlirRegion source, MlirRegion target) {

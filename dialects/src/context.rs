@@ -1,26 +1,21 @@
 //! An MLIR context with our dialects, and the diagnostics that it raises.
 
 use crate::{
-    Source, ffi,
+    Source, gaps,
     ir::{Location, Position},
 };
-use melior::dialect::DialectRegistry;
-use mlir_sys::*;
+use melior::{
+    diagnostic::DiagnosticSeverity,
+    dialect::{DialectHandle, DialectRegistry},
+};
 use std::{
-    ffi::{CStr, c_void},
     os::unix::ffi::OsStrExt,
-    sync::Mutex,
+    sync::{Arc, Mutex},
 };
 
 /// The dialects that modules may use. `complex` and `ub` are there because the others fold to them.
 pub const DIALECTS: [&str; 13] =
     ["arith", "builtin", "cf", "complex", "dlti", "func", "llvm", "memref", "nvvm", "omp", "rocdl", "scf", "ub"];
-
-/// The version of the LLVM that is linked in.
-pub fn llvm_version() -> &'static str {
-    // SAFETY: the result is a string literal.
-    unsafe { CStr::from_ptr(ffi::offloadLLVMVersion()) }.to_str().unwrap_or_default()
-}
 
 /// In the order of MLIR's `DiagnosticSeverity`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,39 +37,34 @@ pub struct Message {
 pub struct Context {
     pub(crate) inner: melior::Context,
     pub(crate) threads: bool,
-    /// Boxed, because the handler keeps its address. Each diagnostic is followed by its notes.
-    messages: Box<Mutex<Vec<Message>>>,
+    /// Each diagnostic is followed by its notes.
+    messages: Arc<Mutex<Vec<Message>>>,
 }
 
 impl Context {
     pub fn new(allow_unregistered_dialects: bool, threads: bool) -> Self {
         let registry = DialectRegistry::new();
-        // SAFETY: the handles are static, and the registry is alive.
-        unsafe {
-            for handle in [
-                mlirGetDialectHandle__arith__(),
-                mlirGetDialectHandle__cf__(),
-                mlirGetDialectHandle__complex__(),
-                mlirGetDialectHandle__dlti__(),
-                mlirGetDialectHandle__func__(),
-                mlirGetDialectHandle__memref__(),
-                mlirGetDialectHandle__scf__(),
-                mlirGetDialectHandle__ub__(),
-            ] {
-                mlirDialectHandleInsertDialect(handle, registry.to_raw());
-            }
-            // The translations bring llvm, nvvm, omp and rocdl with them.
-            ffi::offloadRegisterExtensions(registry.to_raw());
+        for handle in
+            [DialectHandle::arith, DialectHandle::cf, DialectHandle::func, DialectHandle::memref, DialectHandle::scf]
+        {
+            handle().insert_dialect(&registry);
         }
+        gaps::register_the_rest(&registry);
         let inner = melior::Context::new_with_registry(&registry, false);
         inner.set_allow_unregistered_dialects(allow_unregistered_dialects);
-        let messages = Box::new(Mutex::default());
-        // SAFETY: `messages` is dropped after `inner`.
-        unsafe {
-            ffi::offloadOmitOperationNotes(inner.to_raw());
-            let user = std::ptr::from_ref(&*messages).cast_mut().cast();
-            mlirContextAttachDiagnosticHandler(inner.to_raw(), Some(record), user, None);
-        }
+        gaps::omit_operation_notes(&inner);
+        let messages = Arc::<Mutex<Vec<_>>>::default();
+        let log = Arc::clone(&messages);
+        gaps::on_diagnostic(&inner, move |diagnostic, text| {
+            let severity = match diagnostic.severity() {
+                DiagnosticSeverity::Note => Severity::Note,
+                DiagnosticSeverity::Warning => Severity::Warning,
+                DiagnosticSeverity::Error => Severity::Error,
+                DiagnosticSeverity::Remark => Severity::Remark,
+            };
+            let message = Message { severity, position: Location(diagnostic.location()).position(), text };
+            log.lock().expect("no holder panics").push(message);
+        });
         Self { inner, threads, messages }
     }
 
@@ -86,49 +76,14 @@ impl Context {
     /// Compares `messages` with the `expected-error` comments, and their kin, in `source`.
     /// The error is MLIR's rendering of the differences.
     pub fn check_expectations(&self, source: &Source, messages: &[Message]) -> Result<(), String> {
-        unsafe extern "C" fn emit(user: *mut c_void) {
-            let &(context, messages) = unsafe { &*user.cast::<(MlirContext, &[Message])>() };
+        gaps::check_expectations(&self.inner, source.name_bytes(), source.terminated(), &|| {
             for message in messages {
-                unsafe {
-                    let location = match &message.position {
-                        Some(at) => {
-                            let file = ffi::lend(at.file.as_os_str().as_bytes());
-                            mlirLocationFileLineColGet(context, file, at.line, at.column)
-                        }
-                        None => mlirLocationUnknownGet(context),
-                    };
-                    ffi::offloadEmitDiagnostic(location, message.severity as _, ffi::lend(&message.text));
-                }
+                let location = match &message.position {
+                    Some(at) => gaps::file_location(&self.inner, at.file.as_os_str().as_bytes(), at.line, at.column),
+                    None => melior::ir::Location::unknown(&self.inner),
+                };
+                gaps::emit_diagnostic(location, message.severity as i32, &message.text);
             }
-        }
-        let context = self.inner.to_raw();
-        let mut replay = (context, messages);
-        // SAFETY: everything lent outlives the call.
-        let (matched, differences) = ffi::capture(|callback, user| unsafe {
-            let (name, text) = (source.raw_name(), ffi::lend(source.bytes()));
-            let replay = (&raw mut replay).cast();
-            ffi::offloadCheckExpectations(context, name, text, emit, replay, callback, user)
-        });
-        if matched { Ok(()) } else { Err(differences) }
+        })
     }
-}
-
-unsafe extern "C" fn record(diagnostic: MlirDiagnostic, messages: *mut c_void) -> MlirLogicalResult {
-    unsafe {
-        let notes = (0..mlirDiagnosticGetNumNotes(diagnostic)).map(|index| mlirDiagnosticGetNote(diagnostic, index));
-        let all = std::iter::once(diagnostic).chain(notes).map(|one| Message {
-            severity: match mlirDiagnosticGetSeverity(one) {
-                mlir_sys::MlirDiagnosticSeverity_MlirDiagnosticNote => Severity::Note,
-                mlir_sys::MlirDiagnosticSeverity_MlirDiagnosticWarning => Severity::Warning,
-                mlir_sys::MlirDiagnosticSeverity_MlirDiagnosticRemark => Severity::Remark,
-                _ => Severity::Error,
-            },
-            position: Location::from_raw(mlirDiagnosticGetLocation(one)).position(),
-            text: ffi::capture(|callback, user| mlirDiagnosticPrint(one, callback, user)).1,
-        });
-        if let Ok(mut messages) = (*messages.cast::<Mutex<Vec<Message>>>()).lock() {
-            messages.extend(all);
-        }
-    }
-    MlirLogicalResult { value: 1 }
 }

@@ -1,10 +1,12 @@
 //! MLIR's pass manager, running upstream's passes and passes written in Rust.
 
 use crate::{
-    Context, Module, Printing, ffi,
+    Context, Module, Printing, gaps,
     ir::{Op, Rewriter},
+    schema::op,
 };
 use melior::{
+    dialect::DialectHandle,
     ir::{OperationRef, r#type::TypeId},
     pass::{self, ExternalPass, OperationPassManager, PassIrPrintingOptions, transform},
 };
@@ -54,8 +56,7 @@ impl<'c> PassManager<'c> {
 
     /// Prints each pass's time to standard error when the manager is dropped.
     pub fn time_passes(&self) {
-        // SAFETY: the manager is alive.
-        unsafe { mlir_sys::mlirPassManagerEnableTiming(self.inner.to_raw()) }
+        gaps::enable_timing(&self.inner);
     }
 
     /// The passes that run on the top module.
@@ -82,11 +83,7 @@ impl PassScope<'_, '_> {
 
     /// Adds an upstream pass, written as in a pipeline: `name{option=value}`.
     pub fn add_upstream(self, text: &str) -> Result<(), String> {
-        // SAFETY: the list is alive.
-        let (result, error) = ffi::capture(|callback, user| unsafe {
-            mlir_sys::mlirOpPassManagerAddPipeline(self.0.to_raw(), ffi::lend(text), callback, user)
-        });
-        if result.value == 0 { Err(error) } else { Ok(()) }
+        gaps::add_pipeline(self.0, text)
     }
 
     /// Adds a pass on modules, which returns whether it succeeded. It runs on inner modules too.
@@ -95,7 +92,7 @@ impl PassScope<'_, '_> {
         let run = Arc::new(run);
         let callback = move |module: OperationRef, pass: ExternalPass| {
             let mut has_edited = false;
-            for module in Op::from_raw(module.to_raw()).modules() {
+            for module in Op(module).modules() {
                 let rewriter = Rewriter::new(module);
                 if !run(&rewriter) {
                     return pass.signal_failure();
@@ -103,16 +100,19 @@ impl PassScope<'_, '_> {
                 has_edited |= rewriter.has_edited.get();
             }
             if !has_edited {
-                // SAFETY: the pass is running.
-                unsafe { ffi::offloadMarkUnchanged(pass.to_raw()) }
+                gaps::mark_unchanged(pass);
             }
         };
-        // SAFETY: the handles are static.
-        let needs = unsafe {
-            [mlir_sys::mlirGetDialectHandle__llvm__(), mlir_sys::mlirGetDialectHandle__omp__()]
-                .map(|handle| melior::dialect::DialectHandle::from_raw(handle))
-        };
+        let needs = [DialectHandle::llvm(), gaps::omp_dialect()];
         let identity = TypeId::create(&IDENTITY);
-        self.0.add_pass(pass::create_external(callback, identity, name, name, "", "builtin.module", &needs));
+        self.0.add_pass(pass::create_external(
+            callback,
+            identity,
+            name,
+            name,
+            "",
+            op::text(op::BUILTIN_MODULE),
+            &needs,
+        ));
     }
 }

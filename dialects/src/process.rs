@@ -1,7 +1,7 @@
 //! What the commands need as processes: their arguments, and a child that keeps a crash or
 //! hang inside MLIR from taking the whole command with it.
 
-use crate::{ffi, interrupts};
+use crate::{gaps, interrupts};
 use std::{
     io,
     os::unix::process::ExitStatusExt,
@@ -13,12 +13,8 @@ use std::{
 /// The words that an argument such as `@file` stands for, as LLVM's own tools read them. None if
 /// they would refuse it.
 pub fn expand_response_file(argument: &[u8]) -> Option<Vec<Vec<u8>>> {
-    let mut words = Vec::new();
-    // SAFETY: the argument outlives the call.
-    let is_read = ffi::append_to(&mut words, |callback, user| unsafe {
-        ffi::offloadExpandResponseFile(ffi::lend(argument), callback, user)
-    });
-    is_read.then(|| words.split_inclusive(|&byte| byte == 0).map(|word| word[..word.len() - 1].to_vec()).collect())
+    let words = gaps::expand_response_file(argument)?;
+    Some(words.split_inclusive(|&byte| byte == 0).map(|word| word[..word.len() - 1].to_vec()).collect())
 }
 
 /// The signal that ends a process whose [`CpuLimit`] runs out.

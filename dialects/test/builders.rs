@@ -94,3 +94,14 @@ fn an_invalid_edit_fails_the_run() {
         rewriter.move_before(maps[1].op(), maps[0].op());
     });
 }
+
+#[test]
+fn a_flag_that_we_do_not_know_is_kept_and_is_not_ordinary() {
+    edit(LAUNCH, |rewriter| {
+        let (info, unknown) = (all(rewriter.module(), MapInfo::cast)[3], MapFlags::from_bits_retain(1 << 30));
+        info.set_flags(rewriter, MapFlags::TOFROM | unknown);
+        assert!(!MapFlags::ORDINARY.contains(info.flags()));
+        info.set_flags(rewriter, info.flags().without(MapFlags::FROM));
+        assert_eq!(info.flags(), MapFlags::TO | unknown);
+    });
+}

@@ -2,6 +2,7 @@
 
 mod builders;
 mod process;
+mod safety;
 mod views;
 
 use dialects::{

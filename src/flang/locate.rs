@@ -1,6 +1,7 @@
-//! Finds a flang of version 22 that is not ourselves.
+//! Finds a flang of our LLVM's version that is not ourselves.
 
 use crate::diagnostic::Diagnostic;
+use dialects::{LLVM_BIN_DIRECTORY, LLVM_MAJOR};
 use std::{
     env,
     os::unix::ffi::OsStrExt,
@@ -18,16 +19,19 @@ pub struct Flang {
 }
 
 pub fn flang(named: Option<&Path>) -> Result<Flang, Box<Diagnostic>> {
-    let help = "install flang 22, and name it with --offload-flang=PATH or OFFLOAD_FLANG if it is not on PATH";
-    let refuse = |text: String| Box::new(Diagnostic::general(text).help(help));
+    let help = format!(
+        "install flang {LLVM_MAJOR}, and name it with --offload-flang=PATH or OFFLOAD_FLANG if it is not on PATH"
+    );
+    let refuse = |text: String| Box::new(Diagnostic::general(text).help(&help));
     if let Some(path) = named {
         return check(path).map_err(refuse);
     }
     let folders: Vec<_> = env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect();
-    let on_path = ["flang-22", "flang", "flang-new"]
+    let versioned = format!("flang-{LLVM_MAJOR}");
+    let on_path = [&versioned, "flang", "flang-new"]
         .into_iter()
         .flat_map(|name| folders.iter().map(move |folder| folder.join(name)));
-    let beside_llvm = Path::new(option_env!("MLIR_SYS_220_PREFIX").unwrap_or("/usr/lib/llvm-22")).join("bin/flang");
+    let beside_llvm = Path::new(LLVM_BIN_DIRECTORY).join("flang");
     let mut first_fault = None;
     for candidate in on_path.chain([beside_llvm]).filter(|candidate| candidate.is_file()) {
         match check(&candidate) {
@@ -41,8 +45,8 @@ pub fn flang(named: Option<&Path>) -> Result<Flang, Box<Diagnostic>> {
 fn check(path: &Path) -> Result<Flang, String> {
     // To ask takes as long as a small compile, so an installation that shows its version is believed.
     let real = path.canonicalize().unwrap_or_default();
-    if real.ends_with("bin/flang-22")
-        && real.with_file_name("../lib/clang/22").is_dir()
+    if real.ends_with(format!("bin/flang-{LLVM_MAJOR}"))
+        && real.with_file_name(format!("../lib/clang/{LLVM_MAJOR}")).is_dir()
         && env::current_exe().is_ok_and(|own| own != real)
     {
         return Ok(Flang { path: path.into(), is_plain: !may_be_configured(&real) });
@@ -56,10 +60,10 @@ fn check(path: &Path) -> Result<Flang, String> {
     let answer = String::from_utf8_lossy(&answer.stdout);
     let line = answer.lines().next().unwrap_or_default();
     match line.split_once(" version ") {
-        Some((name, version)) if name.contains("flang") && version.starts_with("22.") => {
+        Some((name, version)) if name.contains("flang") && version.split('.').next() == Some(LLVM_MAJOR) => {
             Ok(Flang { path: path.into(), is_plain: false })
         }
-        _ => Err(format!("'{shown}' is not flang 22: its --version says \"{line}\"")),
+        _ => Err(format!("'{shown}' is not flang {LLVM_MAJOR}: its --version says \"{line}\"")),
     }
 }
 

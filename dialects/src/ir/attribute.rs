@@ -1,37 +1,33 @@
 //! Attributes and types, which their context interns.
 
-use crate::ffi;
-use mlir_sys::*;
+use super::{Attribute, Type};
+use crate::gaps;
+use melior::ir::{
+    self, AttributeLike, TypeLike,
+    attribute::{
+        ArrayAttribute, DenseI32ArrayAttribute, DenseI64ArrayAttribute, DictionaryAttribute, IntegerAttribute,
+        TypeAttribute,
+    },
+    r#type::IntegerType,
+};
 use std::fmt;
-
-handle!(Attribute(MlirAttribute));
-handle!(Type(MlirType));
 
 impl<'m> Attribute<'m> {
     /// The text of a string, or the name in a flat symbol reference, if it is UTF-8.
     pub fn as_str(self) -> Option<&'m str> {
-        let bytes = unsafe {
-            if mlirAttributeIsAString(self.0) {
-                ffi::borrow(mlirStringAttrGetValue(self.0))
-            } else if mlirAttributeIsAFlatSymbolRef(self.0) {
-                ffi::borrow(mlirFlatSymbolRefAttrGetValue(self.0))
-            } else {
-                return None;
-            }
+        let bytes = match self.cast(AttributeLike::is_string) {
+            Some(string) => gaps::string_bytes(string),
+            None => gaps::symbol_bytes(self.cast(AttributeLike::is_flat_symbol_ref)?),
         };
         std::str::from_utf8(bytes).ok()
     }
 
     /// The value of a signless integer or index of at most 64 bits.
     pub fn as_integer(self) -> Option<i64> {
-        unsafe {
-            if !mlirAttributeIsAInteger(self.0) {
-                return None;
-            }
-            let ty = Type::from_raw(mlirAttributeGetType(self.0));
-            let fits = mlirTypeIsAIndex(ty.0) || ty.integer_width().is_some_and(|width| width <= 64);
-            fits.then(|| mlirIntegerAttrGetValueInt(self.0))
-        }
+        let integer: IntegerAttribute = self.cast(AttributeLike::is_integer)?;
+        let ty = Type(integer.r#type());
+        let fits = ty.0.is_index() || ty.integer_width().is_some_and(|width| width <= 64);
+        fits.then(|| integer.value())
     }
 
     pub(crate) fn is_true(self) -> bool {
@@ -39,58 +35,62 @@ impl<'m> Attribute<'m> {
     }
 
     pub(crate) fn as_type(self) -> Option<Type<'m>> {
-        unsafe { mlirAttributeIsAType(self.0).then(|| Type::from_raw(mlirTypeAttrGetValue(self.0))) }
+        Some(Type(self.cast::<TypeAttribute>(AttributeLike::is_type)?.value()))
     }
 
     /// The elements of an array; none for any other attribute.
     pub(crate) fn elements(self) -> impl Iterator<Item = Self> {
-        let count = unsafe { if mlirAttributeIsAArray(self.0) { mlirArrayAttrGetNumElements(self.0) } else { 0 } };
-        (0..count).map(move |index| Self::from_raw(unsafe { mlirArrayAttrGetElement(self.0, index) }))
+        let array: Option<ArrayAttribute> = self.cast(AttributeLike::is_array);
+        let count = array.map_or(0, |array| array.len());
+        (0..count)
+            .map(move |index| Self(array.and_then(|array| array.element(index).ok()).expect("the element exists")))
     }
 
     /// The elements of an `array<i32>` or `array<i64>`; none for any other attribute.
-    pub(crate) fn dense_elements(self) -> impl Iterator<Item = i64> {
-        let (narrow, wide) = unsafe { (mlirAttributeIsADenseI32Array(self.0), mlirAttributeIsADenseI64Array(self.0)) };
-        let count = if narrow || wide { unsafe { mlirDenseArrayGetNumElements(self.0) } } else { 0 };
-        (0..count).map(move |index| unsafe {
-            if narrow {
-                mlirDenseI32ArrayGetElement(self.0, index).into()
-            } else {
-                mlirDenseI64ArrayGetElement(self.0, index)
-            }
+    pub(crate) fn dense_elements(self) -> impl ExactSizeIterator<Item = i64> {
+        let narrow: Option<DenseI32ArrayAttribute> = self.cast(AttributeLike::is_dense_i32_array);
+        let wide: Option<DenseI64ArrayAttribute> = self.cast(AttributeLike::is_dense_i64_array);
+        let count = narrow.map_or(0, |array| array.len()) + wide.map_or(0, |array| array.len());
+        (0..count).map(move |index| match narrow {
+            Some(array) => array.element(index).expect("the element exists").into(),
+            None => wide.and_then(|array| array.element(index).ok()).expect("the element exists"),
         })
     }
 
     /// The entry `name` of a dictionary.
     pub(crate) fn entry(self, name: &str) -> Option<Self> {
-        unsafe {
-            mlirAttributeIsADictionary(self.0)
-                .then(|| Self::non_null(mlirDictionaryAttrGetElementByName(self.0, ffi::lend(name))))?
-        }
+        self.cast::<DictionaryAttribute>(AttributeLike::is_dictionary)?.element_by_name(name).map(Self)
+    }
+
+    /// Asks `is_kind` first, as a cast that fails would print the attribute into its error.
+    fn cast<T: TryFrom<ir::Attribute<'m>>>(self, is_kind: impl Fn(&ir::Attribute<'m>) -> bool) -> Option<T> {
+        if is_kind(&self.0) { self.0.try_into().ok() } else { None }
     }
 }
 
 impl Type<'_> {
     /// The width of a signless integer.
     pub fn integer_width(self) -> Option<u32> {
-        unsafe {
-            (mlirTypeIsAInteger(self.0) && mlirIntegerTypeIsSignless(self.0)).then(|| mlirIntegerTypeGetWidth(self.0))
+        if !self.0.is_integer() {
+            return None;
         }
+        let integer = IntegerType::try_from(self.0).ok()?;
+        integer.is_signless().then(|| integer.width())
     }
 
     pub(crate) fn is_scalar_number(self) -> bool {
-        unsafe { mlirTypeIsAInteger(self.0) || mlirTypeIsAIndex(self.0) || mlirTypeIsAFloat(self.0) }
+        self.0.is_integer() || self.0.is_index() || self.0.is_float()
     }
 }
 
 impl fmt::Display for Attribute<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(&ffi::capture(|callback, user| unsafe { mlirAttributePrint(self.0, callback, user) }).1)
+        out.write_str(&gaps::print_attribute(self.0))
     }
 }
 
 impl fmt::Display for Type<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(&ffi::capture(|callback, user| unsafe { mlirTypePrint(self.0, callback, user) }).1)
+        out.write_str(&gaps::print_type(self.0))
     }
 }

@@ -1,8 +1,8 @@
 //! Creates operations at a chosen place. The dialect modules add a method for each kind.
 
-use super::{Attribute, Block, Location, Op, Rewriter, Type, Value, op::SEGMENT_SIZES};
-use crate::ffi;
-use mlir_sys::*;
+use super::{Attribute, Block, Location, Op, Rewriter, Type, Value, rewriter::check_successors};
+use crate::schema::{Segment, attr, op};
+use melior::ir::{self, BlockLike, Identifier, operation::OperationBuilder};
 
 /// Inserts operations one after another, all with one location.
 #[derive(Clone, Copy)]
@@ -49,23 +49,23 @@ impl<'r, 'm> Builder<'r, 'm> {
 
     /// Inserts a copy of `op` that has the same operands and location.
     pub fn clone_op(self, op: Op<'m>) -> Op<'m> {
-        self.insert(unsafe { mlirOperationClone(op.raw()) })
+        self.rewriter.check_op(op);
+        check_successors(op.successors(), self.block);
+        self.insert(|| ir::Operation::clone(&op.0))
     }
 
-    pub(crate) fn op(self, name: &'static str) -> Draft<'r, 'm> {
-        Draft { builder: self, state: unsafe { mlirOperationStateGet(ffi::lend(name), self.location.raw()) } }
+    pub(crate) fn op(self, name: op::Name) -> Draft<'r, 'm> {
+        Draft { builder: self, name, state: OperationBuilder::new(op::text(name), self.location.0) }
     }
 
-    fn insert(self, op: MlirOperation) -> Op<'m> {
+    fn insert(self, make: impl FnOnce() -> ir::Operation<'m>) -> Op<'m> {
+        self.rewriter.check_block(self.block);
+        assert!(self.before.is_none_or(|anchor| anchor.block() == Some(self.block)), "the builder's anchor has moved");
         self.rewriter.has_edited.set(true);
-        match self.before {
-            Some(anchor) => {
-                assert!(anchor.block() == Some(self.block), "the builder's anchor has moved");
-                unsafe { mlirBlockInsertOwnedOperationBefore(self.block.raw(), anchor.raw(), op) }
-            }
-            None => unsafe { mlirBlockAppendOwnedOperation(self.block.raw(), op) },
-        }
-        Op::from_raw(op)
+        Op(match self.before {
+            Some(anchor) => self.block.0.insert_operation_before(anchor.0, make()),
+            None => self.block.0.append_operation(make()),
+        })
     }
 }
 
@@ -73,50 +73,59 @@ impl<'r, 'm> Builder<'r, 'm> {
 #[must_use]
 pub(crate) struct Draft<'r, 'm> {
     builder: Builder<'r, 'm>,
-    state: MlirOperationState,
+    name: op::Name,
+    state: OperationBuilder<'m>,
 }
 
 impl<'m> Draft<'_, 'm> {
     pub fn operands(mut self, values: &[Value<'m>]) -> Self {
-        for value in values {
-            unsafe { mlirOperationStateAddOperands(&mut self.state, 1, &value.raw()) }
+        for &value in values {
+            self.builder.rewriter.check_value(value);
+            self.state = self.state.add_operands(&[value.0]);
         }
         self
     }
 
-    /// Adds groups of operands, and their sizes.
-    pub fn segments(self, groups: &[&[Value<'m>]]) -> Self {
-        let sizes: Vec<_> = groups.iter().map(|group| group.len() as i32).collect();
+    /// Adds all operands, by their groups. A group that is not named is empty.
+    pub fn segments(mut self, groups: &[(Segment, &[Value<'m>])]) -> Self {
+        let segments = Segment::all_of(self.name);
+        assert!(groups.iter().all(|(segment, _)| segments.contains(segment)));
+        let mut sizes = Vec::with_capacity(segments.len());
+        for segment in segments {
+            let values = groups.iter().find(|group| group.0 == *segment).map_or(&[][..], |group| group.1);
+            sizes.push(values.len() as i32);
+            self = self.operands(values);
+        }
         let sizes = self.builder.rewriter.i32_array(&sizes);
-        self.operands(&groups.concat()).attribute(SEGMENT_SIZES, sizes)
+        self.attribute(attr::OPERAND_SEGMENT_SIZES, sizes)
     }
 
-    pub fn attribute(mut self, name: &str, value: Attribute<'m>) -> Self {
-        unsafe {
-            let name = mlirIdentifierGet(self.builder.rewriter.context, ffi::lend(name));
-            mlirOperationStateAddAttributes(&mut self.state, 1, &mlirNamedAttributeGet(name, value.raw()));
-        }
-        self
+    pub fn attribute(self, name: &str, value: Attribute<'m>) -> Self {
+        let name = Identifier::new(self.builder.rewriter.context(), name);
+        Self { state: self.state.add_attributes(&[(name, value.0)]), ..self }
     }
 
-    pub fn successor(mut self, block: Block<'m>) -> Self {
-        unsafe { mlirOperationStateAddSuccessors(&mut self.state, 1, &block.raw()) };
-        self
+    pub fn successor(self, block: Block<'m>) -> Self {
+        check_successors(std::iter::once(block), self.builder.block);
+        Self { state: self.state.add_successors(&[&block.0]), ..self }
     }
 
     /// Adds an empty region.
-    pub fn region(mut self) -> Self {
-        unsafe { mlirOperationStateAddOwnedRegions(&mut self.state, 1, &mlirRegionCreate()) };
-        self
+    pub fn region(self) -> Self {
+        Self { state: self.state.add_regions([ir::Region::new()]), ..self }
     }
 
-    pub fn build(mut self) -> Op<'m> {
-        self.builder.insert(unsafe { mlirOperationCreate(&mut self.state) })
+    pub fn build(self) -> Op<'m> {
+        let op = self.builder.insert(|| self.state.build().expect("no type is left to infer"));
+        // MLIR drops sizes of the wrong number without a word.
+        if !Segment::all_of(self.name).is_empty() {
+            assert_eq!(op.segment_sizes().sum::<usize>(), op.operands().len());
+        }
+        op
     }
 
     /// Builds an operation with one result, and returns that.
-    pub fn yielding(mut self, ty: Type<'m>) -> Value<'m> {
-        unsafe { mlirOperationStateAddResults(&mut self.state, 1, &ty.raw()) };
-        self.build().result()
+    pub fn yielding(self, ty: Type<'m>) -> Value<'m> {
+        Self { state: self.state.add_results(&[ty.0]), ..self }.build().result()
     }
 }

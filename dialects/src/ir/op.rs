@@ -1,24 +1,16 @@
 //! Reading an operation of any kind.
 
-use super::{Attribute, Block, Location, Region, Value};
-use crate::ffi;
-use mlir_sys::*;
+use super::{Attribute, Block, Location, Op, Region, Value, Walk};
+use crate::{
+    gaps,
+    schema::{Segment, attr, op},
+};
+use melior::ir::operation::OperationLike;
 use std::ops::Range;
-
-handle!(Op(MlirOperation));
-
-pub(crate) const SEGMENT_SIZES: &str = "operandSegmentSizes";
-
-/// Whether a walk enters the regions of the operation that it has just visited.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Walk {
-    Enter,
-    Skip,
-}
 
 impl<'m> Op<'m> {
     pub(crate) fn name_bytes(self) -> &'m [u8] {
-        unsafe { ffi::borrow(mlirIdentifierStr(mlirOperationGetName(self.0))) }
+        gaps::identifier_bytes(self.0.name())
     }
 
     /// Empty for a name that is not UTF-8.
@@ -26,12 +18,12 @@ impl<'m> Op<'m> {
         std::str::from_utf8(self.name_bytes()).unwrap_or_default()
     }
 
-    pub(crate) fn is(self, name: &str) -> bool {
-        self.name_bytes() == name.as_bytes()
+    pub(crate) fn is(self, name: op::Name) -> bool {
+        self.name_bytes() == name
     }
 
     pub fn is_module(self) -> bool {
-        self.is("builtin.module")
+        self.is(op::BUILTIN_MODULE)
     }
 
     /// This module, and those nested in it.
@@ -41,16 +33,16 @@ impl<'m> Op<'m> {
     }
 
     pub fn location(self) -> Location<'m> {
-        Location::from_raw(unsafe { mlirOperationGetLocation(self.0) })
+        Location(self.0.location())
     }
 
     /// None for the top module, and for an erased operation.
     pub fn block(self) -> Option<Block<'m>> {
-        Block::non_null(unsafe { mlirOperationGetBlock(self.0) })
+        self.0.block().map(Block)
     }
 
     pub fn parent(self) -> Option<Self> {
-        Self::non_null(unsafe { mlirOperationGetParentOperation(self.0) })
+        self.0.parent_operation().map(Self)
     }
 
     /// The operations around this one, innermost first.
@@ -58,29 +50,34 @@ impl<'m> Op<'m> {
         std::iter::successors(self.parent(), |op| op.parent())
     }
 
+    /// Whether `outer` is one of the operations around this one.
+    pub(crate) fn is_inside(self, outer: Self) -> bool {
+        self.ancestors().any(|op| op == outer)
+    }
+
     pub fn next(self) -> Option<Self> {
         self.block()?;
-        Self::non_null(unsafe { mlirOperationGetNextInBlock(self.0) })
+        self.0.next_in_block().map(Self)
     }
 
     pub fn previous(self) -> Option<Self> {
         self.block()?;
-        Self::non_null(unsafe { ffi::offloadPreviousInBlock(self.0) })
+        gaps::previous(self.0).map(Self)
     }
 
     pub fn operands(self) -> impl ExactSizeIterator<Item = Value<'m>> + DoubleEndedIterator {
-        (0..unsafe { mlirOperationGetNumOperands(self.0) } as usize).map(move |index| self.operand(index))
+        (0..self.0.operand_count()).map(move |index| self.operand(index))
     }
 
     /// Panics past the last operand.
     pub fn operand(self, index: usize) -> Value<'m> {
-        assert!(index < unsafe { mlirOperationGetNumOperands(self.0) } as usize);
-        Value::from_raw(unsafe { mlirOperationGetOperand(self.0, index as isize) })
+        // melior would print the operation into its error, which an erased one does not survive.
+        assert!(index < self.0.operand_count(), "{self:?} has no operand {index}");
+        Value(self.0.operand(index).expect("the operand exists"))
     }
 
     pub fn results(self) -> impl Iterator<Item = Value<'m>> {
-        (0..unsafe { mlirOperationGetNumResults(self.0) })
-            .map(move |index| Value::from_raw(unsafe { mlirOperationGetResult(self.0, index) }))
+        (0..self.0.result_count()).map(move |index| Value(self.0.result(index).expect("the result exists").into()))
     }
 
     /// The first result. Panics when there is none.
@@ -89,12 +86,11 @@ impl<'m> Op<'m> {
     }
 
     pub fn regions(self) -> impl DoubleEndedIterator<Item = Region<'m>> {
-        (0..unsafe { mlirOperationGetNumRegions(self.0) })
-            .map(move |index| Region::from_raw(unsafe { mlirOperationGetRegion(self.0, index) }))
+        (0..self.0.region_count()).map(move |index| Region(self.0.region(index).expect("the region exists")))
     }
 
     pub fn has_regions(self) -> bool {
-        unsafe { mlirOperationGetNumRegions(self.0) > 0 }
+        self.0.region_count() > 0
     }
 
     pub(crate) fn region(self, index: usize) -> Region<'m> {
@@ -102,13 +98,12 @@ impl<'m> Op<'m> {
     }
 
     pub fn successors(self) -> impl Iterator<Item = Block<'m>> {
-        (0..unsafe { mlirOperationGetNumSuccessors(self.0) })
-            .map(move |index| Block::from_raw(unsafe { mlirOperationGetSuccessor(self.0, index) }))
+        (0..self.0.successor_count()).map(move |index| Block(self.0.successor(index).expect("the successor exists")))
     }
 
     /// An inherent or discardable attribute.
     pub(crate) fn attribute(self, name: &str) -> Option<Attribute<'m>> {
-        Attribute::non_null(unsafe { mlirOperationGetAttributeByName(self.0, ffi::lend(name)) })
+        gaps::attribute(self.0, name).map(Attribute)
     }
 
     /// The text of a string attribute, or the name in a symbol reference.
@@ -124,19 +119,43 @@ impl<'m> Op<'m> {
     /// Whether the two compute the same from the same operands, as far as their kind, attributes
     /// and result types tell.
     pub fn is_like(self, other: Self) -> bool {
-        unsafe { ffi::offloadOperationsAlike(self.0, other.0) }
+        gaps::are_alike(self.0, other.0)
     }
 
-    /// The positions of one group among the operands.
-    pub(crate) fn segment_range(self, segment: usize) -> Range<usize> {
-        let sizes = self.attribute(SEGMENT_SIZES).expect("the operation has segments");
-        let mut sizes = sizes.dense_elements().map(|size| size as usize);
-        let start = sizes.by_ref().take(segment).sum();
+    /// Panics if MLIR gives the operation other segments than our schema does.
+    pub(crate) fn segment_sizes(self) -> impl Iterator<Item = usize> {
+        let sizes = self.attribute(attr::OPERAND_SEGMENT_SIZES).expect("the operation has segments").dense_elements();
+        let expected = Segment::all_of(self.name_bytes()).len();
+        assert!(sizes.len() == expected, "this MLIR gives {} {} segments, not {expected}", self.name(), sizes.len());
+        sizes.map(|size| size as usize)
+    }
+
+    pub(crate) fn segment_position(self, segment: Segment) -> Option<usize> {
+        Segment::all_of(self.name_bytes()).iter().position(|&other| other == segment)
+    }
+
+    /// The positions of one group among the operands. Empty if this kind of operation has no such group.
+    pub(crate) fn segment_range(self, segment: Segment) -> Range<usize> {
+        let Some(position) = self.segment_position(segment) else { return 0..0 };
+        let mut sizes = self.segment_sizes();
+        let start = sizes.by_ref().take(position).sum();
         start..start + sizes.next().expect("the segment exists")
     }
 
-    pub(crate) fn segment(self, segment: usize) -> Vec<Value<'m>> {
+    pub(crate) fn segment(self, segment: Segment) -> Vec<Value<'m>> {
         self.segment_range(segment).map(|index| self.operand(index)).collect()
+    }
+
+    /// The positions of the block arguments that stand for one group of operands.
+    pub(crate) fn argument_range(self, segment: Segment) -> Range<usize> {
+        let count = |segment| self.segment_range(segment).len();
+        let start = Segment::WITH_ARGUMENTS.into_iter().take_while(|&other| other != segment).map(count).sum();
+        start..start + count(segment)
+    }
+
+    pub(crate) fn segment_arguments(self, segment: Segment) -> Vec<Value<'m>> {
+        let (range, entry) = (self.argument_range(segment), self.region(0).entry());
+        entry.into_iter().flat_map(Block::arguments).skip(range.start).take(range.len()).collect()
     }
 
     /// Visits the operations inside this one, each before those that it holds.

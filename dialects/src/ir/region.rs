@@ -1,23 +1,20 @@
 //! Blocks and regions.
 
-use super::{Op, Value, Walk};
-use crate::ffi;
-use mlir_sys::*;
-
-handle!(Block(MlirBlock));
-handle!(Region(MlirRegion));
+use super::{Block, Op, Region, Value, Walk};
+use crate::gaps;
+use melior::ir::{BlockLike, RegionLike, operation::OperationLike};
 
 impl<'m> Block<'m> {
     pub fn ops(self) -> impl Iterator<Item = Op<'m>> {
-        std::iter::successors(self.first(), |op| Op::non_null(unsafe { mlirOperationGetNextInBlock(op.raw()) }))
+        std::iter::successors(self.first(), |op| op.0.next_in_block().map(Op))
     }
 
     pub fn first(self) -> Option<Op<'m>> {
-        Op::non_null(unsafe { mlirBlockGetFirstOperation(self.0) })
+        self.0.first_operation().map(Op)
     }
 
     pub fn terminator(self) -> Option<Op<'m>> {
-        Op::non_null(unsafe { mlirBlockGetTerminator(self.0) })
+        self.0.terminator().map(Op)
     }
 
     pub fn successors(self) -> impl Iterator<Item = Self> {
@@ -25,26 +22,37 @@ impl<'m> Block<'m> {
     }
 
     pub fn arguments(self) -> impl ExactSizeIterator<Item = Value<'m>> {
-        (0..unsafe { mlirBlockGetNumArguments(self.0) })
-            .map(move |index| Value::from_raw(unsafe { mlirBlockGetArgument(self.0, index) }))
+        (0..self.0.argument_count()).map(move |index| self.argument(index).expect("no argument goes meanwhile"))
+    }
+
+    pub(crate) fn argument(self, index: usize) -> Option<Value<'m>> {
+        // melior would print the block into its error.
+        if index >= self.0.argument_count() {
+            return None;
+        }
+        self.0.argument(index).ok().map(|argument| Value(argument.into()))
     }
 
     pub fn region(self) -> Option<Region<'m>> {
-        Region::non_null(unsafe { mlirBlockGetParentRegion(self.0) })
+        self.0.parent_region().map(Region)
     }
 
     pub fn parent(self) -> Option<Op<'m>> {
-        Op::non_null(unsafe { mlirBlockGetParentOperation(self.0) })
+        self.0.parent_operation().map(Op)
     }
 }
 
 impl<'m> Region<'m> {
+    pub(crate) fn parent(self) -> Op<'m> {
+        Op(gaps::region_parent(self.0))
+    }
+
     pub fn entry(self) -> Option<Block<'m>> {
-        Block::non_null(unsafe { mlirRegionGetFirstBlock(self.0) })
+        self.0.first_block().map(Block)
     }
 
     pub fn blocks(self) -> impl Iterator<Item = Block<'m>> {
-        std::iter::successors(self.entry(), |block| Block::non_null(unsafe { mlirBlockGetNextInRegion(block.0) }))
+        std::iter::successors(self.entry(), |block| block.0.next_in_region().map(Block))
     }
 
     /// Visits the operations in the region, each before those that it holds.
@@ -67,12 +75,12 @@ impl<'m> Region<'m> {
     }
 
     pub fn shape(self) -> RegionShape<'m> {
-        RegionShape { region: self, hash: unsafe { ffi::offloadRegionHash(self.0) } }
+        RegionShape { region: self, hash: gaps::region_hash(self.0) }
     }
 }
 
 /// A key under which regions that differ only in their locations are equal.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct RegionShape<'m> {
     region: Region<'m>,
     hash: usize,
@@ -80,7 +88,7 @@ pub struct RegionShape<'m> {
 
 impl PartialEq for RegionShape<'_> {
     fn eq(&self, other: &Self) -> bool {
-        self.hash == other.hash && unsafe { ffi::offloadRegionsEquivalent(self.region.0, other.region.0) }
+        self.hash == other.hash && gaps::are_equivalent(self.region.0, other.region.0)
     }
 }
 

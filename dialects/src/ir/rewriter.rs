@@ -1,22 +1,40 @@
-//! Edits of existing IR, and the attributes that edits need.
+//! Edits of existing IR.
+//!
+//! What is erased stays in memory until the pass is over, so every handle stays readable. The module
+//! must not refer to it by then, so each edit panics, before it changes anything, unless all that it
+//! touches is still in the module.
 
-use super::{Attribute, Block, Location, Op, Region, Type, Types, Value, op::SEGMENT_SIZES};
-use crate::ffi;
-use mlir_sys::*;
+use super::{Attribute, Block, Location, Op, Region, Type, Types, Value};
+use crate::{
+    gaps,
+    schema::{Segment, attr},
+};
+use melior::ir::{
+    self, BlockLike, RegionLike,
+    operation::{OperationMutLike, OperationRefMut},
+};
 use std::cell::{Cell, RefCell};
 
 /// The right to edit one module, for the length of one pass.
 pub struct Rewriter<'m> {
     module: Op<'m>,
     types: Types<'m>,
-    erased: RefCell<Vec<Op<'m>>>,
+    /// Freed in this order, as a branch must go before the block that it names.
+    erased: RefCell<Vec<ir::Operation<'m>>>,
+    erased_arguments: ir::Block<'m>,
     /// Set by every edit. A module that no pass has changed need not be verified again.
     pub(crate) has_edited: Cell<bool>,
 }
 
 impl<'m> Rewriter<'m> {
     pub(crate) fn new(module: Op<'m>) -> Self {
-        Self { module, types: Types::of(module), erased: RefCell::default(), has_edited: Cell::new(false) }
+        Self {
+            module,
+            types: Types::of(module),
+            erased: RefCell::default(),
+            erased_arguments: ir::Block::new(&[]),
+            has_edited: Cell::new(false),
+        }
     }
 
     pub fn module(&self) -> Op<'m> {
@@ -27,46 +45,54 @@ impl<'m> Rewriter<'m> {
         self.has_edited.get()
     }
 
-    /// Takes an operation out of the module. Its results must be unused, and its regions must use
-    /// no value from outside.
+    /// Takes an operation out of the module. Its results must be unused, and no value may cross the
+    /// edge of its regions.
     pub fn erase(&self, op: Op<'m>) {
-        assert!(op.block().is_some() && !op.results().any(Value::is_used), "{} is erased or in use", op.name());
-        self.set_operands(op, &[]);
-        unsafe { mlirOperationRemoveFromParent(op.raw()) };
-        self.erased.borrow_mut().push(op);
+        self.check_inner(op);
+        assert!(!op.results().any(Value::is_used), "{op:?} is in use");
+        check_regions_are_closed(op);
+        self.edit(op).set_operands(&[]);
+        self.erased.borrow_mut().push(gaps::take(op.0));
     }
 
-    /// Removes an unused block argument. MLIR frees it at once: its handle must not be read again.
+    /// Removes an unused block argument.
     pub(crate) fn erase_argument(&self, argument: Value<'m>) {
-        assert!(!argument.is_used(), "the block argument is in use");
-        let (block, index) = argument.as_argument().expect("a block argument");
+        self.check_value(argument);
+        assert!(!argument.is_used(), "{argument:?} is in use");
         self.has_edited.set(true);
-        unsafe { mlirBlockEraseArgument(block.raw(), index as u32) }
+        gaps::take_argument(argument.0.try_into().expect("a block argument"), &self.erased_arguments);
     }
 
     pub(crate) fn insert_argument(&self, block: Block<'m>, index: usize, ty: Type<'m>, at: Location<'m>) -> Value<'m> {
+        self.check_block(block);
         assert!(index <= block.arguments().len());
         self.has_edited.set(true);
-        Value::from_raw(unsafe { mlirBlockInsertArgument(block.raw(), index as isize, ty.raw(), at.raw()) })
+        Value(block.0.insert_argument(index, ty.0, at.0))
     }
 
     pub fn move_before(&self, op: Op<'m>, anchor: Op<'m>) {
-        assert!(op.block().is_some() && anchor.block().is_some(), "an erased operation cannot move");
+        self.check_inner(op);
+        self.check_inner(anchor);
+        assert!(!anchor.is_inside(op), "{op:?} cannot move into itself");
+        check_successors(op.successors(), anchor.block().expect("it is in the module"));
         if op != anchor {
-            self.has_edited.set(true);
-            unsafe { mlirOperationMoveBefore(op.raw(), anchor.raw()) }
+            self.edit(op).move_before(anchor.0);
         }
     }
 
     pub fn replace_uses(&self, old: Value<'m>, new: Value<'m>) {
-        self.has_edited.set(true);
-        unsafe { mlirValueReplaceAllUsesOfWith(old.raw(), new.raw()) }
+        self.check_value(old);
+        self.check_value(new);
+        if old != new {
+            self.has_edited.set(true);
+            gaps::replace_uses(old.0, new.0);
+        }
     }
 
     pub fn set_operand(&self, op: Op<'m>, index: usize, value: Value<'m>) {
+        self.check_value(value);
         assert!(index < op.operands().len());
-        self.has_edited.set(true);
-        unsafe { mlirOperationSetOperand(op.raw(), index as isize, value.raw()) }
+        self.edit(op).set_operand(index, value.0);
     }
 
     /// Sets a discardable unit attribute.
@@ -76,100 +102,103 @@ impl<'m> Rewriter<'m> {
 
     /// Appends copies of the blocks of `source` to `target`.
     pub fn clone_region(&self, source: Region<'m>, target: Region<'m>) {
-        assert!(source != target);
+        self.check_op(source.parent());
+        self.check_op(target.parent());
+        let holders = std::iter::once(target.parent()).chain(target.parent().ancestors());
+        let is_nested = holders.filter_map(Op::block).any(|block| block.region() == Some(source));
+        assert!(source != target && !is_nested, "{source:?} cannot be copied into itself");
         self.has_edited.set(true);
-        unsafe { ffi::offloadCloneRegion(source.raw(), target.raw()) }
+        gaps::clone_region(source.0, target.0);
     }
 
     /// Adds a block to the end of a region.
     pub fn append_block(&self, region: Region<'m>, arguments: &[Type<'m>], at: Location<'m>) -> Block<'m> {
-        let block = self.detached_block();
+        self.check_op(region.parent());
+        let arguments: Vec<_> = arguments.iter().map(|ty| (ty.0, at.0)).collect();
         self.has_edited.set(true);
-        unsafe { mlirRegionAppendOwnedBlock(region.raw(), block.raw()) };
-        for (index, &ty) in arguments.iter().enumerate() {
-            self.insert_argument(block, index, ty, at);
-        }
-        block
+        Block(region.0.append_block(ir::Block::new(&arguments)))
     }
 
     /// Moves the operations after `op` into a new block, and the blocks of `op`'s region between
     /// the two. Returns the new block. The old one is left without a terminator.
     pub(crate) fn splice_region(&self, op: Op<'m>) -> Block<'m> {
+        self.check_inner(op);
         assert!(op.next().is_some() && op.has_regions());
         self.has_edited.set(true);
-        Block::from_raw(unsafe { ffi::offloadSpliceRegion(op.raw()) })
-    }
-
-    fn detached_block(&self) -> Block<'m> {
-        Block::from_raw(unsafe { mlirBlockCreate(0, std::ptr::null(), std::ptr::null()) })
-    }
-
-    fn set_operands(&self, op: Op<'m>, values: &[Value<'m>]) {
-        let raw: Vec<_> = values.iter().map(|value| value.raw()).collect();
-        self.has_edited.set(true);
-        unsafe { mlirOperationSetOperands(op.raw(), raw.len() as isize, raw.as_ptr()) }
+        Block(gaps::splice_region(op.0))
     }
 
     /// Replaces one group of operands, and its size with it.
-    pub(crate) fn set_segment(&self, op: Op<'m>, segment: usize, values: &[Value<'m>]) {
-        let mut operands: Vec<_> = op.operands().collect();
-        operands.splice(op.segment_range(segment), values.iter().copied());
-        let sizes = op.attribute(SEGMENT_SIZES).expect("the operation has segments");
-        let mut sizes: Vec<_> = sizes.dense_elements().map(|size| size as i32).collect();
-        sizes[segment] = values.len() as i32;
-        self.set_operands(op, &operands);
-        self.set_attribute(op, SEGMENT_SIZES, self.i32_array(&sizes));
+    pub(crate) fn set_segment(&self, op: Op<'m>, segment: Segment, values: &[Value<'m>]) {
+        for &value in values {
+            self.check_value(value);
+        }
+        let position = op.segment_position(segment).expect("the operation has this segment");
+        let mut operands: Vec<_> = op.operands().map(|value| value.0).collect();
+        operands.splice(op.segment_range(segment), values.iter().map(|value| value.0));
+        let mut sizes: Vec<_> = op.segment_sizes().map(|size| size as i32).collect();
+        sizes[position] = values.len() as i32;
+        let mut op = self.edit(op);
+        op.set_operands(&operands);
+        op.set_attribute(attr::OPERAND_SEGMENT_SIZES, self.i32_array(&sizes).0);
     }
 
     pub(crate) fn set_attribute(&self, op: Op<'m>, name: &str, value: Attribute<'m>) {
-        self.has_edited.set(true);
-        unsafe { mlirOperationSetAttributeByName(op.raw(), ffi::lend(name), value.raw()) }
+        self.edit(op).set_attribute(name, value.0);
     }
 
     pub(crate) fn remove_attribute(&self, op: Op<'m>, name: &str) {
+        // It is no fault if the attribute is absent.
+        let _ = self.edit(op).remove_attribute(name);
+    }
+
+    fn edit(&self, op: Op<'m>) -> OperationRefMut<'m, 'm> {
+        self.check_op(op);
         self.has_edited.set(true);
-        unsafe { mlirOperationRemoveAttributeByName(op.raw(), ffi::lend(name)) };
+        gaps::mutable(op.0)
     }
 
-    /// For the enums and types of `omp` and `llvm`, which the C API cannot build.
-    pub(crate) fn parse_attribute(&self, text: &str) -> Attribute<'m> {
-        let text = format!("{text}\0");
-        let raw = unsafe { mlirAttributeParseGet(self.context, ffi::lend(&text[..text.len() - 1])) };
-        Attribute::non_null(raw).expect("our attributes are well formed")
+    pub(crate) fn check_op(&self, op: Op<'m>) {
+        if op != self.module {
+            self.check_inner(op);
+        }
     }
 
-    pub(crate) fn unit(&self) -> Attribute<'m> {
-        Attribute::from_raw(unsafe { mlirUnitAttrGet(self.context) })
+    fn check_inner(&self, op: Op<'m>) {
+        assert!(op.is_inside(self.module), "{op:?} is erased, or is not inside the module");
     }
 
-    pub(crate) fn integer(&self, ty: Type<'m>, value: i64) -> Attribute<'m> {
-        assert!(ty.integer_width().is_some());
-        Attribute::from_raw(unsafe { mlirIntegerAttrGet(ty.raw(), value) })
+    pub(crate) fn check_block(&self, block: Block<'m>) {
+        self.check_op(block.parent().expect("every block has an operation"));
     }
 
-    pub(crate) fn string(&self, text: &str) -> Attribute<'m> {
-        Attribute::from_raw(unsafe { mlirStringAttrGet(self.context, ffi::lend(text)) })
+    pub(crate) fn check_value(&self, value: Value<'m>) {
+        match value.definition() {
+            Some(op) => self.check_inner(op),
+            None => self.check_block(value.as_argument().expect("the argument is erased").0),
+        }
     }
+}
 
-    pub(crate) fn symbol(&self, name: &str) -> Attribute<'m> {
-        Attribute::from_raw(unsafe { mlirFlatSymbolRefAttrGet(self.context, ffi::lend(name)) })
+/// A branch stays within its region, so that no block is erased while a branch names it.
+pub(super) fn check_successors<'m>(mut successors: impl Iterator<Item = Block<'m>>, home: Block<'m>) {
+    assert!(successors.all(|successor| successor.region() == home.region()), "a branch cannot leave its region");
+}
+
+fn check_regions_are_closed(op: Op) {
+    let check_users = |value: Value| {
+        assert!(value.uses().iter().all(|one| one.op.is_inside(op)), "{value:?} is used outside {op:?}");
+    };
+    let inner = op.descendants();
+    for holder in inner.iter().chain([&op]) {
+        holder.regions().flat_map(Region::blocks).flat_map(Block::arguments).for_each(check_users);
     }
-
-    pub(crate) fn type_attribute(&self, ty: Type<'m>) -> Attribute<'m> {
-        Attribute::from_raw(unsafe { mlirTypeAttrGet(ty.raw()) })
-    }
-
-    pub(crate) fn array(&self, elements: impl IntoIterator<Item = Attribute<'m>>) -> Attribute<'m> {
-        let raw: Vec<_> = elements.into_iter().map(Attribute::raw).collect();
-        Attribute::from_raw(unsafe { mlirArrayAttrGet(self.context, raw.len() as isize, raw.as_ptr()) })
-    }
-
-    pub(crate) fn i32_array(&self, values: &[i32]) -> Attribute<'m> {
-        Attribute::from_raw(unsafe { mlirDenseI32ArrayGet(self.context, values.len() as isize, values.as_ptr()) })
-    }
-
-    pub(crate) fn i64_array(&self, values: &[i64]) -> Attribute<'m> {
-        Attribute::from_raw(unsafe { mlirDenseI64ArrayGet(self.context, values.len() as isize, values.as_ptr()) })
+    for user in inner {
+        user.results().for_each(check_users);
+        for value in user.operands() {
+            let holder = value.block().and_then(Block::parent).expect("a used value is in a block");
+            assert!(holder == op || holder.is_inside(op), "{op:?} uses {value:?} from outside");
+        }
     }
 }
 
@@ -178,13 +207,5 @@ impl<'m> std::ops::Deref for Rewriter<'m> {
 
     fn deref(&self) -> &Types<'m> {
         &self.types
-    }
-}
-
-impl Drop for Rewriter<'_> {
-    fn drop(&mut self) {
-        for op in self.erased.get_mut() {
-            unsafe { mlirOperationDestroy(op.raw()) }
-        }
     }
 }

@@ -1,6 +1,7 @@
 //! The symbols of a module.
 
 use super::{Block, Op};
+use crate::schema::attr;
 use rustc_hash::FxHashMap;
 
 /// An index of the symbols directly inside a module. It does not follow edits by itself.
@@ -21,7 +22,7 @@ impl<'m> Symbols<'m> {
 
     /// Adds an operation that is already in the module.
     pub fn insert(&mut self, op: Op<'m>) {
-        if let Some(name) = op.string("sym_name") {
+        if let Some(name) = op.string(attr::SYM_NAME) {
             self.by_name.insert(name, op);
         }
     }

@@ -1,12 +1,11 @@
 //! SSA values and their uses.
 
-use super::{Block, Op, Type};
-use mlir_sys::*;
-
-handle!(Value(MlirValue));
+use super::{Block, Op, Type, Value};
+use crate::gaps;
+use melior::ir::{ValueLike, block::BlockArgument, operation::OperationResult};
 
 /// Operand number `index` of `op`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Use<'m> {
     pub op: Op<'m>,
     pub index: usize,
@@ -14,38 +13,42 @@ pub struct Use<'m> {
 
 impl<'m> Value<'m> {
     pub fn ty(self) -> Type<'m> {
-        Type::from_raw(unsafe { mlirValueGetType(self.0) })
+        Type(self.0.r#type())
     }
 
     /// None for a block argument.
     pub fn definition(self) -> Option<Op<'m>> {
-        unsafe { mlirValueIsAOpResult(self.0).then(|| Op::from_raw(mlirOpResultGetOwner(self.0))) }
+        // A cast that fails would print the value into its error.
+        if !self.0.is_operation_result() {
+            return None;
+        }
+        Some(Op(OperationResult::try_from(self.0).ok()?.owner()))
     }
 
-    /// The block and the position of a block argument.
+    /// The block and the position of a block argument that has not been erased.
     pub fn as_argument(self) -> Option<(Block<'m>, usize)> {
-        unsafe {
-            mlirValueIsABlockArgument(self.0).then(|| {
-                (Block::from_raw(mlirBlockArgumentGetOwner(self.0)), mlirBlockArgumentGetArgNumber(self.0) as usize)
-            })
+        if !self.0.is_block_argument() {
+            return None;
+        }
+        let argument = BlockArgument::try_from(self.0).ok()?;
+        let (block, index) = (Block(gaps::argument_owner(argument)), argument.argument_number());
+        (block.argument(index) == Some(self)).then_some((block, index))
+    }
+
+    /// The block of an argument, or of the operation that defines a result.
+    pub(crate) fn block(self) -> Option<Block<'m>> {
+        match self.definition() {
+            Some(op) => op.block(),
+            None => Some(self.as_argument()?.0),
         }
     }
 
     pub fn is_used(self) -> bool {
-        unsafe { !mlirOpOperandIsNull(mlirValueGetFirstUse(self.0)) }
+        gaps::uses(self.0).next().is_some()
     }
 
     /// A copy of the use list, so that edits cannot disturb it.
     pub fn uses(self) -> Vec<Use<'m>> {
-        let mut uses = Vec::new();
-        unsafe {
-            let mut operand = mlirValueGetFirstUse(self.0);
-            while !mlirOpOperandIsNull(operand) {
-                let op = Op::from_raw(mlirOpOperandGetOwner(operand));
-                uses.push(Use { op, index: mlirOpOperandGetOperandNumber(operand) as usize });
-                operand = mlirOpOperandGetNextUse(operand);
-            }
-        }
-        uses
+        gaps::uses(self.0).map(|(op, index)| Use { op: Op(op), index }).collect()
     }
 }

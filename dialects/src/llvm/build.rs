@@ -1,76 +1,78 @@
 //! Builders for the instructions of the `llvm` dialect.
 
-use super::{Alloca, Call, Function, Gep, Signature};
+use super::{Function, Signature};
 use crate::ir::{Block, Builder, Type, Value};
+use crate::schema::{Segment, attr, op, spelling};
 
 impl<'m> Builder<'_, 'm> {
     pub fn constant(self, width: u32, value: i64) -> Value<'m> {
         let ty = self.rewriter.integer_type(width);
-        self.op("llvm.mlir.constant").attribute("value", self.rewriter.integer(ty, value)).yielding(ty)
+        self.op(op::LLVM_MLIR_CONSTANT).attribute(attr::VALUE, self.rewriter.integer(ty, value)).yielding(ty)
     }
 
     pub fn null(self) -> Value<'m> {
-        self.op("llvm.mlir.zero").yielding(self.rewriter.pointer_type())
+        self.op(op::LLVM_MLIR_ZERO).yielding(self.rewriter.pointer_type())
     }
 
     pub fn undefined(self, ty: Type<'m>) -> Value<'m> {
-        self.op("llvm.mlir.undef").yielding(ty)
+        self.op(op::LLVM_MLIR_UNDEF).yielding(ty)
     }
 
     pub fn address_of(self, symbol: &str) -> Value<'m> {
-        let draft = self.op("llvm.mlir.addressof").attribute("global_name", self.rewriter.symbol(symbol));
+        let draft = self.op(op::LLVM_MLIR_ADDRESSOF).attribute(attr::GLOBAL_NAME, self.rewriter.symbol(symbol));
         draft.yielding(self.rewriter.pointer_type())
     }
 
     /// Room for one object, until the function returns.
     pub fn alloca(self, ty: Type<'m>) -> Value<'m> {
         let count = self.constant(64, 1);
-        let draft = self.op(Alloca::NAME).operands(&[count]).attribute("elem_type", self.rewriter.type_attribute(ty));
+        let draft =
+            self.op(op::LLVM_ALLOCA).operands(&[count]).attribute(attr::ELEM_TYPE, self.rewriter.type_attribute(ty));
         draft.yielding(self.rewriter.pointer_type())
     }
 
     pub fn load(self, ty: Type<'m>, address: Value<'m>) -> Value<'m> {
-        self.op("llvm.load").operands(&[address]).yielding(ty)
+        self.op(op::LLVM_LOAD).operands(&[address]).yielding(ty)
     }
 
     pub fn store(self, value: Value<'m>, address: Value<'m>) {
-        self.op("llvm.store").operands(&[value, address]).build();
+        self.op(op::LLVM_STORE).operands(&[value, address]).build();
     }
 
     /// The address so many `bytes` after `base`.
     pub fn offset(self, base: Value<'m>, bytes: Value<'m>) -> Value<'m> {
         let rewriter = self.rewriter;
-        self.op(Gep::NAME)
+        self.op(op::LLVM_GETELEMENTPTR)
             .operands(&[base, bytes])
-            .attribute("rawConstantIndices", rewriter.i32_array(&[i32::MIN]))
-            .attribute("elem_type", rewriter.type_attribute(rewriter.integer_type(8)))
+            .attribute(attr::RAW_CONSTANT_INDICES, rewriter.i32_array(&[spelling::DYNAMIC_INDEX]))
+            .attribute(attr::ELEM_TYPE, rewriter.type_attribute(rewriter.integer_type(8)))
             .yielding(base.ty())
     }
 
     /// The first address at or after `pointer` that is a multiple of `alignment`, a power of two.
     pub fn align_up(self, pointer: Value<'m>, alignment: u64) -> Value<'m> {
         let wide = self.rewriter.integer_type(64);
-        let address = self.op("llvm.ptrtoint").operands(&[pointer]).yielding(wide);
+        let address = self.op(op::LLVM_PTRTOINT).operands(&[pointer]).yielding(wide);
         let (zero, mask) = (self.constant(64, 0), self.constant(64, alignment as i64 - 1));
         let negated = self.subtract(zero, address);
-        self.offset(pointer, self.op("llvm.and").operands(&[negated, mask]).yielding(wide))
+        self.offset(pointer, self.op(op::LLVM_AND).operands(&[negated, mask]).yielding(wide))
     }
 
     /// The address of a part of the object of type `ty` at `base`. `path` numbers its fields and elements.
     pub fn field_address(self, base: Value<'m>, ty: Type<'m>, path: &[i32]) -> Value<'m> {
-        self.op(Gep::NAME)
+        self.op(op::LLVM_GETELEMENTPTR)
             .operands(&[base])
-            .attribute("rawConstantIndices", self.rewriter.i32_array(&[&[0], path].concat()))
-            .attribute("elem_type", self.rewriter.type_attribute(ty))
+            .attribute(attr::RAW_CONSTANT_INDICES, self.rewriter.i32_array(&[&[0], path].concat()))
+            .attribute(attr::ELEM_TYPE, self.rewriter.type_attribute(ty))
             .yielding(base.ty())
     }
 
     pub fn multiply(self, left: Value<'m>, right: Value<'m>) -> Value<'m> {
-        self.op("llvm.mul").operands(&[left, right]).yielding(left.ty())
+        self.op(op::LLVM_MUL).operands(&[left, right]).yielding(left.ty())
     }
 
     pub fn subtract(self, left: Value<'m>, right: Value<'m>) -> Value<'m> {
-        self.op("llvm.sub").operands(&[left, right]).yielding(left.ty())
+        self.op(op::LLVM_SUB).operands(&[left, right]).yielding(left.ty())
     }
 
     pub fn is_null(self, pointer: Value<'m>) -> Value<'m> {
@@ -78,45 +80,47 @@ impl<'m> Builder<'_, 'm> {
     }
 
     pub fn equal(self, left: Value<'m>, right: Value<'m>) -> Value<'m> {
-        let equal = self.rewriter.integer(self.rewriter.integer_type(64), 0);
-        let draft = self.op("llvm.icmp").operands(&[left, right]).attribute("predicate", equal);
+        let equal = self.rewriter.integer(self.rewriter.integer_type(64), spelling::EQUAL);
+        let draft = self.op(op::LLVM_ICMP).operands(&[left, right]).attribute(attr::PREDICATE, equal);
         draft.yielding(self.rewriter.integer_type(1))
     }
 
     pub fn select(self, condition: Value<'m>, then: Value<'m>, otherwise: Value<'m>) -> Value<'m> {
-        self.op("llvm.select").operands(&[condition, then, otherwise]).yielding(then.ty())
+        self.op(op::LLVM_SELECT).operands(&[condition, then, otherwise]).yielding(then.ty())
     }
 
     /// Panics if the structure has no such field.
     pub fn extract_field(self, structure: Value<'m>, field: usize) -> Value<'m> {
         let ty = structure.ty().fields().expect("a structure")[field];
         let position = self.rewriter.i64_array(&[field as i64]);
-        self.op("llvm.extractvalue").operands(&[structure]).attribute("position", position).yielding(ty)
+        self.op(op::LLVM_EXTRACTVALUE).operands(&[structure]).attribute(attr::POSITION, position).yielding(ty)
     }
 
     pub fn insert_field(self, structure: Value<'m>, value: Value<'m>, field: usize) -> Value<'m> {
         let position = self.rewriter.i64_array(&[field as i64]);
-        self.op("llvm.insertvalue")
+        self.op(op::LLVM_INSERTVALUE)
             .operands(&[structure, value])
-            .attribute("position", position)
+            .attribute(attr::POSITION, position)
             .yielding(structure.ty())
     }
 
     pub fn copy_bytes(self, to: Value<'m>, from: Value<'m>, bytes: u64) {
         let (length, no) = (self.constant(64, bytes as i64), self.rewriter.integer(self.rewriter.integer_type(1), 0));
-        self.op("llvm.intr.memcpy").operands(&[to, from, length]).attribute("isVolatile", no).build();
+        self.op(op::LLVM_INTR_MEMCPY).operands(&[to, from, length]).attribute(attr::IS_VOLATILE, no).build();
     }
 
     /// Calls `function` as one of type `signature`: through its address, if it is declared otherwise.
     pub fn call(self, function: Function<'m>, signature: &Signature<'m>, arguments: &[Value<'m>]) -> Option<Value<'m>> {
         let rewriter = self.rewriter;
         let draft = if function.ty() == signature.ty(rewriter) {
-            self.op(Call::NAME).attribute("callee", rewriter.symbol(function.name())).segments(&[arguments, &[]])
+            self.op(op::LLVM_CALL)
+                .attribute(attr::CALLEE, rewriter.symbol(function.name()))
+                .segments(&[(Segment::CalleeOperands, arguments)])
         } else {
             let operands = [&[self.address_of(function.name())], arguments].concat();
-            self.op(Call::NAME).segments(&[&operands, &[]])
+            self.op(op::LLVM_CALL).segments(&[(Segment::CalleeOperands, &operands)])
         };
-        let draft = draft.attribute("op_bundle_sizes", rewriter.i32_array(&[]));
+        let draft = draft.attribute(attr::OP_BUNDLE_SIZES, rewriter.i32_array(&[]));
         match signature.result {
             Some(ty) => Some(draft.yielding(ty)),
             None => {
@@ -127,18 +131,22 @@ impl<'m> Builder<'_, 'm> {
     }
 
     pub fn branch(self, to: Block<'m>) {
-        self.op("llvm.br").successor(to).build();
+        self.op(op::LLVM_BR).successor(to).build();
     }
 
     pub fn branch_if(self, condition: Value<'m>, then: Block<'m>, otherwise: Block<'m>) {
-        self.op("llvm.cond_br").segments(&[&[condition], &[], &[]]).successor(then).successor(otherwise).build();
+        self.op(op::LLVM_COND_BR)
+            .segments(&[(Segment::Condition, &[condition])])
+            .successor(then)
+            .successor(otherwise)
+            .build();
     }
 
     pub fn ret(self, value: Option<Value<'m>>) {
-        self.op("llvm.return").operands(value.as_slice()).build();
+        self.op(op::LLVM_RETURN).operands(value.as_slice()).build();
     }
 
     pub fn unreachable(self) {
-        self.op("llvm.unreachable").build();
+        self.op(op::LLVM_UNREACHABLE).build();
     }
 }

@@ -2,12 +2,13 @@
 
 use super::Layout;
 use crate::{
-    ffi,
+    gaps,
     ir::{Block, Op, Rewriter, Type, Value, view},
+    schema::{attr, op, spelling},
 };
 
 /// Operations of every dialect fall into one of these kinds.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub enum Instruction<'m> {
     Alloca(Alloca<'m>),
     /// The address of the global or function with this name.
@@ -52,34 +53,35 @@ pub enum Instruction<'m> {
 impl<'m> Instruction<'m> {
     pub fn of(op: Op<'m>) -> Self {
         let plain_access =
-            || !op.is_marked("volatile_") && op.attribute("ordering").is_none_or(|order| !order.is_true());
-        let plain_block = || op.attribute("isVolatile").is_none_or(|flag| !flag.is_true());
+            || !op.is_marked(attr::VOLATILE) && op.attribute(attr::ORDERING).is_none_or(|order| !order.is_true());
+        let plain_block = || op.attribute(attr::IS_VOLATILE).is_none_or(|flag| !flag.is_true());
         match op.name_bytes() {
-            b"llvm.mlir.constant" | b"llvm.insertvalue" => Self::Pure,
-            b"llvm.alloca" => Self::Alloca(Alloca(op)),
-            b"llvm.mlir.addressof" => op.string("global_name").map_or(Self::Other, Self::AddressOf),
-            b"llvm.getelementptr" => Self::Gep(Gep(op)),
-            b"llvm.addrspacecast" | b"llvm.bitcast" if op.operand(0).ty().is_pointer() => {
+            op::LLVM_MLIR_CONSTANT | op::LLVM_INSERTVALUE => Self::Pure,
+            op::LLVM_ALLOCA => Self::Alloca(Alloca(op)),
+            op::LLVM_MLIR_ADDRESSOF => op.string(attr::GLOBAL_NAME).map_or(Self::Other, Self::AddressOf),
+            op::LLVM_GETELEMENTPTR => Self::Gep(Gep(op)),
+            op::LLVM_ADDRSPACECAST | op::LLVM_BITCAST if op.operand(0).ty().is_pointer() => {
                 Self::PointerCast(op.operand(0))
             }
-            b"llvm.ptrtoint" | b"llvm.ptrtoaddr" => Self::PointerToInteger(op.operand(0)),
-            b"llvm.inttoptr" => Self::IntegerToPointer(op.operand(0)),
-            b"llvm.load" if plain_access() => Self::Load { address: op.operand(0) },
-            b"llvm.store" if plain_access() => Self::Store { value: op.operand(0), address: op.operand(1) },
-            b"llvm.intr.memcpy" | b"llvm.intr.memmove" if plain_block() => {
+            op::LLVM_PTRTOINT => Self::PointerToInteger(op.operand(0)),
+            op::LLVM_INTTOPTR => Self::IntegerToPointer(op.operand(0)),
+            op::LLVM_LOAD if plain_access() => Self::Load { address: op.operand(0) },
+            op::LLVM_STORE if plain_access() => Self::Store { value: op.operand(0), address: op.operand(1) },
+            op::LLVM_INTR_MEMCPY | op::LLVM_INTR_MEMMOVE if plain_block() => {
                 Self::Copy { to: op.operand(0), from: op.operand(1), length: op.operand(2) }
             }
-            b"llvm.intr.memset" if plain_block() => Self::Fill { to: op.operand(0) },
-            b"llvm.call" => Self::Call(Call(op)),
-            b"llvm.intr.dbg.declare" | b"llvm.intr.dbg.value" | b"llvm.intr.dbg.label" => Self::Debug,
-            b"llvm.icmp" => Self::Compare,
-            b"omp.map.info" | b"omp.map.bounds" => Self::Other,
-            b"llvm.br" | b"llvm.cond_br" | b"llvm.switch" => Self::Branch,
-            b"llvm.return" => Self::Return,
-            b"llvm.unreachable" => Self::Unreachable,
+            op::LLVM_INTR_MEMSET if plain_block() => Self::Fill { to: op.operand(0) },
+            op::LLVM_CALL => Self::Call(Call(op)),
+            op::LLVM_INTR_DBG_DECLARE | op::LLVM_INTR_DBG_VALUE | op::LLVM_INTR_DBG_LABEL => Self::Debug,
+            op::LLVM_ICMP => Self::Compare,
+            op::OMP_MAP_INFO | op::OMP_MAP_BOUNDS => Self::Other,
+            op::LLVM_BR | op::LLVM_COND_BR | op::LLVM_SWITCH => Self::Branch,
+            op::LLVM_RETURN => Self::Return,
+            op::LLVM_UNREACHABLE => Self::Unreachable,
             _ if !op.has_regions()
                 && op.results().next().is_some()
-                && unsafe { ffi::offloadIsMemoryEffectFree(op.raw()) } =>
+                && op.block().is_some()
+                && gaps::is_memory_effect_free(op.0) =>
             {
                 Self::Pure
             }
@@ -110,55 +112,55 @@ impl<'m> Instruction<'m> {
 impl<'m> Op<'m> {
     /// Whether this is an `llvm.call` or any other operation that runs a function.
     pub fn is_any_call(self) -> bool {
-        matches!(self.name_bytes(), b"llvm.call" | b"llvm.invoke" | b"func.call" | b"func.call_indirect")
+        matches!(self.name_bytes(), op::LLVM_CALL | op::LLVM_INVOKE | op::FUNC_CALL | op::FUNC_CALL_INDIRECT)
     }
 
     /// The condition of a two-way branch. Its first successor is taken when that is true.
     pub fn branch_condition(self) -> Option<Value<'m>> {
-        self.is("llvm.cond_br").then(|| self.operand(0))
+        self.is(op::LLVM_COND_BR).then(|| self.operand(0))
     }
 
     /// For an [`Instruction::Branch`], each value that it passes on, with the argument that takes it.
     pub fn branch_arguments(self) -> impl Iterator<Item = (Value<'m>, Value<'m>)> {
-        let selectors = usize::from(!self.is("llvm.br"));
+        let selectors = usize::from(!self.is(op::LLVM_BR));
         self.operands().skip(selectors).zip(self.successors().flat_map(Block::arguments))
     }
 
     /// Whether an access says which other accesses it cannot alias, by their types.
     pub fn has_alias_tags(self) -> bool {
-        self.is_marked(ALIAS_TAGS)
+        self.is_marked(attr::TBAA)
     }
 
     /// Whether the result is one of two operands, as a third decides.
     pub fn is_selection(self) -> bool {
-        self.is("llvm.select")
+        self.is(op::LLVM_SELECT)
     }
 
     /// The position that an `llvm.extractvalue` reads.
     pub fn extracted_position(self) -> Option<Vec<i64>> {
-        let position = self.is("llvm.extractvalue").then(|| self.attribute("position"))??;
+        let position = self.is(op::LLVM_EXTRACTVALUE).then(|| self.attribute(attr::POSITION))??;
         Some(position.dense_elements().collect())
     }
 
     /// The aggregate, the value and the position of an `llvm.insertvalue`.
     pub fn as_insertion(self) -> Option<(Value<'m>, Value<'m>, Vec<i64>)> {
-        let position = self.is("llvm.insertvalue").then(|| self.attribute("position"))??;
+        let position = self.is(op::LLVM_INSERTVALUE).then(|| self.attribute(attr::POSITION))??;
         Some((self.operand(0), self.operand(1), position.dense_elements().collect()))
     }
 }
 
-const ALIAS_TAGS: &str = "tbaa";
-
 impl<'m> Rewriter<'m> {
     pub fn remove_alias_tags(&self, access: Op<'m>) {
-        self.remove_attribute(access, ALIAS_TAGS);
+        self.remove_attribute(access, attr::TBAA);
     }
 }
 
 /// The pointer, if `condition` is true exactly when its address is zero.
 pub fn tested_for_null(condition: Value) -> Option<Value> {
-    let is_equality =
-        |op: &Op| op.is("llvm.icmp") && op.attribute("predicate").and_then(|kind| kind.as_integer()) == Some(0);
+    let is_equality = |op: &Op| {
+        op.is(op::LLVM_ICMP)
+            && op.attribute(attr::PREDICATE).and_then(|kind| kind.as_integer()) == Some(spelling::EQUAL)
+    };
     let test = condition.definition().filter(is_equality)?;
     match (Instruction::defining(test.operand(0)), constant_integer(test.operand(1))) {
         (Instruction::PointerToInteger(pointer), Some(0)) => Some(pointer),
@@ -174,11 +176,11 @@ pub fn constant_integer(value: Value) -> Option<i64> {
         // Narrower arithmetic could wrap where an `i64` does not.
         let wide = value.ty().integer_width() == Some(64);
         match op.name_bytes() {
-            b"llvm.mlir.constant" | b"arith.constant" => op.attribute("value")?.as_integer(),
-            b"llvm.sext" => operand(0),
-            b"llvm.add" if wide => operand(0)?.checked_add(operand(1)?),
-            b"llvm.sub" if wide => operand(0)?.checked_sub(operand(1)?),
-            b"llvm.mul" if wide => operand(0)?.checked_mul(operand(1)?),
+            op::LLVM_MLIR_CONSTANT | op::ARITH_CONSTANT => op.attribute(attr::VALUE)?.as_integer(),
+            op::LLVM_SEXT => operand(0),
+            op::LLVM_ADD if wide => operand(0)?.checked_add(operand(1)?),
+            op::LLVM_SUB if wide => operand(0)?.checked_sub(operand(1)?),
+            op::LLVM_MUL if wide => operand(0)?.checked_mul(operand(1)?),
             _ => None,
         }
     }
@@ -187,23 +189,23 @@ pub fn constant_integer(value: Value) -> Option<i64> {
 
 view!(
     /// Room in the current frame.
-    Alloca = "llvm.alloca"
+    Alloca = op::LLVM_ALLOCA
 );
 
 impl<'m> Alloca<'m> {
     /// The type of the object, when there is exactly one.
     pub fn single_type(self) -> Option<Type<'m>> {
-        (constant_integer(self.0.operand(0)) == Some(1)).then(|| self.0.attribute("elem_type")?.as_type())?
+        (constant_integer(self.0.operand(0)) == Some(1)).then(|| self.0.attribute(attr::ELEM_TYPE)?.as_type())?
     }
 
     pub fn alignment(self) -> Option<u64> {
-        self.0.attribute("alignment")?.as_integer()?.try_into().ok()
+        self.0.attribute(attr::ALIGNMENT)?.as_integer()?.try_into().ok()
     }
 }
 
 view!(
     /// An address at an offset from operand 0.
-    Gep = "llvm.getelementptr"
+    Gep = op::LLVM_GETELEMENTPTR
 );
 
 impl<'m> Gep<'m> {
@@ -212,14 +214,14 @@ impl<'m> Gep<'m> {
     }
 
     pub fn element_type(self) -> Type<'m> {
-        self.0.attribute("elem_type").and_then(|ty| ty.as_type()).expect("the verifier requires the type")
+        self.0.attribute(attr::ELEM_TYPE).and_then(|ty| ty.as_type()).expect("the verifier requires the type")
     }
 
     /// None stands for an index that is known only at run time.
     pub fn indices(self) -> Vec<Option<i64>> {
-        const DYNAMIC: i64 = i32::MIN as i64;
+        const DYNAMIC: i64 = spelling::DYNAMIC_INDEX as i64;
         let mut operands = self.0.operands().skip(1);
-        let raw = self.0.attribute("rawConstantIndices").expect("the verifier requires the indices");
+        let raw = self.0.attribute(attr::RAW_CONSTANT_INDICES).expect("the verifier requires the indices");
         raw.dense_elements()
             .map(|index| if index == DYNAMIC { constant_integer(operands.next()?) } else { Some(index) })
             .collect()
@@ -250,12 +252,12 @@ impl<'m> Gep<'m> {
     }
 }
 
-view!(Call = "llvm.call");
+view!(Call = op::LLVM_CALL);
 
 impl<'m> Call<'m> {
     /// None for a call through a pointer.
     pub fn callee(self) -> Option<&'m str> {
-        self.0.string("callee")
+        self.0.string(attr::CALLEE)
     }
 
     /// The operand at `index` of a direct call.

@@ -1,11 +1,10 @@
 //! Sizes, alignments and offsets under a module's data layout.
 
 use crate::{
-    ffi,
-    ir::{Op, Type},
+    gaps::DataLayout,
+    ir::{Op, Type, Types},
+    schema::attr,
 };
-use mlir_sys::mlirLLVMPointerTypeGet;
-use std::ffi::c_void;
 
 /// For modules without a layout: 64-bit pointers, and each number aligned to its size. No target
 /// that LLVM offloads from needs more room than this gives.
@@ -19,23 +18,20 @@ pub struct Extent {
 }
 
 pub struct Layout<'m> {
-    raw: *mut c_void,
-    module: Op<'m>,
+    data: DataLayout,
+    types: Types<'m>,
 }
 
 impl<'m> Layout<'m> {
     pub fn of(module: Op<'m>) -> Self {
-        let stated = module.string("llvm.data_layout").filter(|text| !text.is_empty());
-        let raw = unsafe { ffi::offloadLayoutCreate(ffi::lend(stated.unwrap_or(NATURAL))) };
-        assert!(!raw.is_null(), "the verifier has checked the data layout");
-        Self { raw, module }
+        let stated = module.string(attr::LLVM_DATA_LAYOUT).filter(|text| !text.is_empty());
+        let data = DataLayout::parse(stated.unwrap_or(NATURAL)).expect("the verifier has checked the data layout");
+        Self { data, types: Types::of(module) }
     }
 
     /// None for a type that has no fixed size, or is not LLVM's.
     pub fn extent(&self, ty: Type<'m>) -> Option<Extent> {
-        let (mut size, mut alignment) = (0, 0);
-        unsafe { ffi::offloadLayoutOf(self.raw, ty.raw(), &mut size, &mut alignment) }
-            .then_some(Extent { size, alignment })
+        self.data.size_and_alignment(ty.0).map(|(size, alignment)| Extent { size, alignment })
     }
 
     pub fn size(&self, ty: Type<'m>) -> Option<u64> {
@@ -43,17 +39,10 @@ impl<'m> Layout<'m> {
     }
 
     pub fn pointer_size(&self) -> u64 {
-        let pointer = unsafe { mlirLLVMPointerTypeGet(mlir_sys::mlirOperationGetContext(self.module.raw()), 0) };
-        self.size(Type::from_raw(pointer)).expect("pointers have a size")
+        self.size(self.types.pointer_type()).expect("pointers have a size")
     }
 
     pub fn field_offset(&self, record: Type<'m>, field: usize) -> Option<u64> {
-        u64::try_from(unsafe { ffi::offloadFieldOffset(self.raw, record.raw(), field) }).ok()
-    }
-}
-
-impl Drop for Layout<'_> {
-    fn drop(&mut self) {
-        unsafe { ffi::offloadLayoutDestroy(self.raw) }
+        self.data.field_offset(record.0, field)
     }
 }

@@ -1,7 +1,8 @@
 //! Functions and global variables.
 
 use crate::ir::{Attribute, Builder, Op, Region, Type, Types, Value, view};
-use mlir_sys::*;
+use crate::schema::{attr, op, spelling};
+use melior::dialect::llvm::r#type;
 
 /// The type of a function that takes a fixed number of arguments.
 #[derive(Clone, PartialEq, Eq)]
@@ -12,15 +13,13 @@ pub struct Signature<'m> {
 
 impl<'m> Signature<'m> {
     pub fn ty(&self, types: &Types<'m>) -> Type<'m> {
-        let parameters: Vec<_> = self.parameters.iter().map(|ty| ty.raw()).collect();
-        Type::from_raw(unsafe {
-            let result = self.result.map_or_else(|| mlirLLVMVoidTypeGet(types.context), Type::raw);
-            mlirLLVMFunctionTypeGet(result, parameters.len() as isize, parameters.as_ptr(), false)
-        })
+        let parameters: Vec<_> = self.parameters.iter().map(|ty| ty.0).collect();
+        let result = self.result.map_or_else(|| r#type::void(types.context()), |ty| ty.0);
+        Type(r#type::function(result, &parameters, false))
     }
 }
 
-view!(Function = "llvm.func");
+view!(Function = op::LLVM_FUNC);
 
 impl<'m> Function<'m> {
     /// The function that `op` is in.
@@ -29,16 +28,16 @@ impl<'m> Function<'m> {
     }
 
     pub fn name(self) -> &'m str {
-        self.0.string("sym_name").unwrap_or_default()
+        self.0.string(attr::SYM_NAME).unwrap_or_default()
     }
 
     pub fn ty(self) -> Type<'m> {
-        self.0.attribute("function_type").and_then(Attribute::as_type).expect("the verifier requires the type")
+        self.0.attribute(attr::FUNCTION_TYPE).and_then(Attribute::as_type).expect("the verifier requires the type")
     }
 
     /// Those that have attributes.
     pub fn parameters(self) -> impl Iterator<Item = Parameter<'m>> {
-        let all = self.0.attribute("arg_attrs").into_iter().flat_map(Attribute::elements);
+        let all = self.0.attribute(attr::ARG_ATTRS).into_iter().flat_map(Attribute::elements);
         all.map(|attributes| Parameter { attributes: Some(attributes) })
     }
 
@@ -58,12 +57,13 @@ impl<'m> Parameter<'m> {
     pub fn of(value: Value<'m>) -> Option<Self> {
         let (block, index) = value.as_argument()?;
         let function = Function::cast(block.parent()?)?;
-        (function.body().entry() == Some(block))
-            .then(|| Self { attributes: function.0.attribute("arg_attrs").and_then(|all| all.elements().nth(index)) })
+        (function.body().entry() == Some(block)).then(|| Self {
+            attributes: function.0.attribute(attr::ARG_ATTRS).and_then(|all| all.elements().nth(index)),
+        })
     }
 
     pub fn is_noalias(self) -> bool {
-        self.is_marked("llvm.noalias")
+        self.is_marked(attr::LLVM_NOALIAS)
     }
 
     /// The text of a string attribute.
@@ -76,29 +76,29 @@ impl<'m> Parameter<'m> {
     }
 }
 
-view!(Global = "llvm.mlir.global");
+view!(Global = op::LLVM_MLIR_GLOBAL);
 
 impl<'m> Global<'m> {
     pub fn name(self) -> &'m str {
-        self.0.string("sym_name").unwrap_or_default()
+        self.0.string(attr::SYM_NAME).unwrap_or_default()
     }
 
     pub fn is_constant(self) -> bool {
-        self.0.is_marked("constant")
+        self.0.is_marked(attr::CONSTANT)
     }
 
     /// Whether no other module can name it.
     pub fn is_internal(self) -> bool {
-        let linkage = self.0.attribute("linkage").map(|linkage| linkage.to_string());
-        matches!(linkage.as_deref(), Some("#llvm.linkage<internal>" | "#llvm.linkage<private>"))
+        let linkage = self.0.attribute(attr::LINKAGE).map(|linkage| linkage.to_string());
+        matches!(linkage.as_deref(), Some(spelling::INTERNAL_LINKAGE | spelling::PRIVATE_LINKAGE))
     }
 
     pub fn is_declare_target(self) -> bool {
-        self.0.is_marked("omp.declare_target")
+        self.0.is_marked(attr::OMP_DECLARE_TARGET)
     }
 
     pub fn alignment(self) -> Option<u64> {
-        self.0.attribute("alignment")?.as_integer()?.try_into().ok()
+        self.0.attribute(attr::ALIGNMENT)?.as_integer()?.try_into().ok()
     }
 }
 
@@ -107,16 +107,16 @@ impl<'m> Builder<'_, 'm> {
     pub fn declare_function(self, name: &str, signature: &Signature<'m>) -> Function<'m> {
         let rewriter = self.rewriter;
         let ty = rewriter.type_attribute(signature.ty(rewriter));
-        let draft = self.op(Function::NAME).attribute("sym_name", rewriter.string(name));
-        Function(draft.attribute("function_type", ty).region().build())
+        let draft = self.op(op::LLVM_FUNC).attribute(attr::SYM_NAME, rewriter.string(name));
+        Function(draft.attribute(attr::FUNCTION_TYPE, ty).region().build())
     }
 
     /// Starts an internal `always_inline` function. The caller gives it a body.
     pub fn inline_function(self, name: &str, signature: &Signature<'m>) -> Function<'m> {
         let function = self.declare_function(name, signature);
-        let internal = self.rewriter.parse_attribute("#llvm.linkage<internal>");
-        self.rewriter.set_attribute(function.0, "linkage", internal);
-        self.rewriter.mark(function.0, "always_inline");
+        let internal = self.rewriter.parse_attribute(spelling::INTERNAL_LINKAGE);
+        self.rewriter.set_attribute(function.0, attr::LINKAGE, internal);
+        self.rewriter.mark(function.0, attr::ALWAYS_INLINE);
         function
     }
 
@@ -135,12 +135,12 @@ impl<'m> Builder<'_, 'm> {
     fn private_constant(self, name: &str, ty: Type<'m>, value: Attribute<'m>) -> Global<'m> {
         let rewriter = self.rewriter;
         let draft = self
-            .op(Global::NAME)
-            .attribute("sym_name", rewriter.string(name))
-            .attribute("global_type", rewriter.type_attribute(ty))
-            .attribute("linkage", rewriter.parse_attribute("#llvm.linkage<private>"))
-            .attribute("constant", rewriter.unit())
-            .attribute("value", value);
+            .op(op::LLVM_MLIR_GLOBAL)
+            .attribute(attr::SYM_NAME, rewriter.string(name))
+            .attribute(attr::GLOBAL_TYPE, rewriter.type_attribute(ty))
+            .attribute(attr::LINKAGE, rewriter.parse_attribute(spelling::PRIVATE_LINKAGE))
+            .attribute(attr::CONSTANT, rewriter.unit())
+            .attribute(attr::VALUE, value);
         Global(draft.region().build())
     }
 }

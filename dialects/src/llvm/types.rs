@@ -1,43 +1,35 @@
 //! The structure of LLVM's types.
 
 use crate::{
-    ffi,
+    gaps,
     ir::{Type, Types},
 };
-use mlir_sys::*;
+use melior::{dialect::llvm::r#type, ir::TypeLike};
 
 impl<'m> Type<'m> {
     /// Whether this is a pointer, in any address space.
     pub fn is_pointer(self) -> bool {
-        unsafe { mlirTypeIsALLVMPointerType(self.raw()) }
+        self.0.is_llvm_pointer_type()
     }
 
     /// Whether this is `!llvm.ptr`, in the default address space.
     pub fn is_default_pointer(self) -> bool {
-        self.is_pointer() && unsafe { mlirLLVMPointerTypeGetAddressSpace(self.raw()) == 0 }
+        gaps::address_space(self.0) == Some(0)
     }
 
     /// The length and element type of an array.
     pub fn as_array(self) -> Option<(u64, Self)> {
-        let length = u64::try_from(unsafe { ffi::offloadArrayLength(self.raw()) }).ok()?;
-        Some((length, Self::from_raw(unsafe { mlirLLVMArrayTypeGetElementType(self.raw()) })))
+        gaps::array_parts(self.0).map(|(length, element)| (length, Self(element)))
     }
 
     /// The fields of a structure that has a body.
     pub fn fields(self) -> Option<Vec<Self>> {
-        let raw = self.raw();
-        unsafe {
-            (mlirTypeIsALLVMStructType(raw) && !mlirLLVMStructTypeIsOpaque(raw)).then(|| {
-                (0..mlirLLVMStructTypeGetNumElementTypes(raw))
-                    .map(|index| Self::from_raw(mlirLLVMStructTypeGetElementType(raw, index)))
-                    .collect()
-            })
-        }
+        Some(gaps::fields(self.0)?.map(Self).collect())
     }
 
     /// Whether this is a structure with a name.
     pub fn is_named_structure(self) -> bool {
-        unsafe { mlirTypeIsALLVMStructType(self.raw()) && !mlirLLVMStructTypeIsLiteral(self.raw()) }
+        gaps::is_named_structure(self.0)
     }
 
     /// The type of the elements of an array of any rank; any other type itself.
@@ -65,10 +57,10 @@ impl<'m> Type<'m> {
 impl<'m> Types<'m> {
     /// `!llvm.ptr`, in the default address space.
     pub fn pointer_type(&self) -> Type<'m> {
-        Type::from_raw(unsafe { mlirLLVMPointerTypeGet(self.context, 0) })
+        Type(r#type::pointer(self.context(), 0))
     }
 
     pub fn array_type(&self, element: Type<'m>, length: usize) -> Type<'m> {
-        Type::from_raw(unsafe { mlirLLVMArrayTypeGet(element.raw(), length as u32) })
+        Type(r#type::array(element.0, length as u32))
     }
 }

@@ -1,10 +1,11 @@
 //! Privatizers, and the `private` clauses that name them.
 
 use crate::ir::{Attribute, Op, Region, Rewriter, Type, Value, view};
+use crate::schema::{Segment, attr, op};
 
 /// One item of a target's `private` clause, as written. The verifier checks neither the symbol
 /// nor the index.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Private<'m> {
     pub original: Value<'m>,
     pub symbol: &'m str,
@@ -15,21 +16,21 @@ pub struct Private<'m> {
 view!(
     /// How to make a private copy. `init` and `copy` take the original and the new variable, and
     /// `dealloc` the new one. All pass either addresses or values.
-    Privatizer = "omp.private"
+    Privatizer = op::OMP_PRIVATE
 );
 
 impl<'m> Privatizer<'m> {
     pub fn name(self) -> &'m str {
-        self.0.string("sym_name").unwrap_or_default()
+        self.0.string(attr::SYM_NAME).unwrap_or_default()
     }
 
     /// The type of the variable.
     pub fn ty(self) -> Type<'m> {
-        self.0.attribute("type").and_then(Attribute::as_type).expect("the verifier requires the type")
+        self.0.attribute(attr::TYPE).and_then(Attribute::as_type).expect("the verifier requires the type")
     }
 
     pub fn set_type(self, rewriter: &Rewriter<'m>, ty: Type<'m>) {
-        rewriter.set_attribute(self.0, "type", rewriter.type_attribute(ty));
+        rewriter.set_attribute(self.0, attr::TYPE, rewriter.type_attribute(ty));
     }
 
     pub fn init(self) -> Option<Region<'m>> {
@@ -68,20 +69,11 @@ impl<'m> Privatizer<'m> {
 /// The block arguments of a construct that stand for its private variables, each with its original
 /// and the name of its privatizer.
 pub fn private_arguments(op: Op<'_>) -> Vec<(Value<'_>, Value<'_>, &str)> {
-    // The segment of `private`, and those whose block arguments come before its own.
-    let (segment, earlier): (_, &[usize]) = match op.name_bytes() {
-        b"omp.target" => (10, &[4, 5, 7, 9]),
-        b"omp.task" => (7, &[5]),
-        b"omp.taskloop" => (8, &[5]),
-        b"omp.sections" => (2, &[]),
-        b"omp.distribute" | b"omp.single" => (3, &[]),
-        b"omp.parallel" | b"omp.wsloop" => (4, &[]),
-        b"omp.teams" | b"omp.simd" => (5, &[]),
-        _ => return Vec::new(),
-    };
-    let skipped = earlier.iter().map(|&segment| op.segment_range(segment).len()).sum();
-    let arguments = op.region(0).entry().into_iter().flat_map(|block| block.arguments()).skip(skipped);
-    let symbols = op.attribute("private_syms").into_iter().flat_map(Attribute::elements);
+    if op.segment_range(Segment::PrivateVars).is_empty() {
+        return Vec::new();
+    }
+    let arguments = op.segment_arguments(Segment::PrivateVars).into_iter();
+    let symbols = op.attribute(attr::PRIVATE_SYMS).into_iter().flat_map(Attribute::elements);
     let named = |((argument, original), symbol)| (argument, original, Attribute::as_str(symbol).unwrap_or_default());
-    arguments.zip(op.segment(segment)).zip(symbols).map(named).collect()
+    arguments.zip(op.segment(Segment::PrivateVars)).zip(symbols).map(named).collect()
 }

@@ -3,6 +3,7 @@
 use crate::{
     ir::{Block, Op, Rewriter, Type, Value},
     llvm::Function,
+    schema::{Segment, attr, op},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,14 +25,16 @@ pub enum Tasking {
 impl Tasking {
     /// None for an operation that neither starts a host task nor waits.
     pub fn of(op: Op) -> Option<Self> {
-        Some(match op.name_bytes().strip_prefix(b"omp.")? {
-            b"taskwait" => Self::Taskwait,
-            b"barrier" => Self::Barrier,
-            b"single" | b"sections" | b"wsloop" | b"workshare" if !op.is_marked("nowait") => Self::EndsInBarrier,
-            b"parallel" | b"teams" => Self::Team,
-            b"taskgroup" => Self::Group,
-            b"taskloop" if !op.is_marked("nogroup") => Self::Group,
-            b"task" | b"taskloop" => Self::Task,
+        Some(match op.name_bytes() {
+            op::OMP_TASKWAIT => Self::Taskwait,
+            op::OMP_BARRIER => Self::Barrier,
+            op::OMP_SINGLE | op::OMP_SECTIONS | op::OMP_WSLOOP | op::OMP_WORKSHARE if !op.is_marked(attr::NOWAIT) => {
+                Self::EndsInBarrier
+            }
+            op::OMP_PARALLEL | op::OMP_TEAMS => Self::Team,
+            op::OMP_TASKGROUP => Self::Group,
+            op::OMP_TASKLOOP if !op.is_marked(attr::NOGROUP) => Self::Group,
+            op::OMP_TASK | op::OMP_TASKLOOP => Self::Task,
             _ => return None,
         })
     }
@@ -40,19 +43,20 @@ impl Tasking {
 impl Op<'_> {
     /// Whether the operation runs its region many times.
     pub fn is_loop(self) -> bool {
-        matches!(self.name_bytes(), b"omp.loop_nest" | b"scf.for" | b"scf.while" | b"scf.parallel")
+        matches!(self.name_bytes(), op::OMP_LOOP_NEST | op::SCF_FOR | op::SCF_WHILE | op::SCF_PARALLEL)
     }
 
     /// Whether this is an `omp.task` with an `if` or `final` clause, which may keep it from being
     /// deferred.
     pub fn is_conditional_task(self) -> bool {
-        self.is("omp.task") && !(self.segment_range(3).is_empty() && self.segment_range(4).is_empty())
+        self.is(op::OMP_TASK)
+            && !(self.segment_range(Segment::Final).is_empty() && self.segment_range(Segment::IfExpr).is_empty())
     }
 }
 
 /// Whether control leaves the region of an `omp` operation here.
 pub fn ends_region(op: Op) -> bool {
-    matches!(op.name_bytes(), b"omp.terminator" | b"omp.yield")
+    matches!(op.name_bytes(), op::OMP_TERMINATOR | op::OMP_YIELD)
 }
 
 impl<'m> Rewriter<'m> {
@@ -60,10 +64,10 @@ impl<'m> Rewriter<'m> {
     pub fn frame_slot(&self, op: Op<'m>, ty: Type<'m>) -> Value<'m> {
         // A taskloop can hold nothing but its loop, whose body is then the task's.
         let has_frame = |owner: Op| match Tasking::of(owner) {
-            Some(Tasking::Team | Tasking::Task) => !owner.is("omp.taskloop"),
+            Some(Tasking::Team | Tasking::Task) => !owner.is(op::OMP_TASKLOOP),
             _ => {
                 Function::cast(owner).is_some()
-                    || (owner.is_loop() && owner.ancestors().any(|op| op.is("omp.taskloop")))
+                    || (owner.is_loop() && owner.ancestors().any(|op| op.is(op::OMP_TASKLOOP)))
             }
         };
         let owner = op.ancestors().find(|&owner| has_frame(owner));

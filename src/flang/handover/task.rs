@@ -48,9 +48,7 @@ impl Handover<'_> {
     /// What a job that ended well must be told if it has not been through our hands.
     pub(super) fn never_ran(&self, messages: Vec<u8>) -> Finished {
         let error = crate::Diagnostic::in_file(self.job.input(), "flang compiled this file without running our passes")
-            .help(
-                "an option such as -mmlir --disable-fir-to-llvmir, or a flang that is not stock 22, has left them out",
-            );
+            .help("an option such as -mmlir --disable-fir-to-llvmir, or a flang that is not stock, has left them out");
         self.runner.say(&error);
         Finished::failure(messages)
     }

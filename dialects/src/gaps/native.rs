@@ -1,9 +1,6 @@
-//! The functions of `native/`, and conversions between C's strings and Rust's.
+//! The functions of `native/`.
 
-use mlir_sys::{
-    MlirBlock, MlirContext, MlirDialectRegistry, MlirExternalPass, MlirLocation, MlirModule, MlirOpPrintingFlags,
-    MlirOperation, MlirRegion, MlirStringCallback, MlirStringRef, MlirType,
-};
+use mlir_sys::*;
 use std::ffi::{c_char, c_int, c_void};
 
 unsafe extern "C" {
@@ -54,6 +51,11 @@ unsafe extern "C" {
     pub fn offloadOperationsAlike(left: MlirOperation, right: MlirOperation) -> bool;
     /// Splits the block after `op`, moves the blocks of its region in, and returns the second half.
     pub fn offloadSpliceRegion(op: MlirOperation) -> MlirBlock;
+    /// Takes an argument out of its block, and leaves it for `keeper` to free.
+    pub fn offloadTakeArgument(argument: MlirValue, keeper: MlirBlock);
+    pub fn offloadRegionParent(region: MlirRegion) -> MlirOperation;
+    pub fn offloadMapFlagBits(attribute: MlirAttribute) -> u32;
+    pub fn offloadMapFlags(context: MlirContext, bits: u32) -> MlirAttribute;
     pub fn offloadCloneRegion(source: MlirRegion, target: MlirRegion);
     /// Equal for regions that `offloadRegionsEquivalent` accepts.
     pub fn offloadRegionHash(region: MlirRegion) -> usize;
@@ -79,34 +81,4 @@ unsafe extern "C" {
     ) -> bool;
     /// Writes the words of `@file`, each with a NUL after it. False if a file is unreadable or names itself.
     pub fn offloadExpandResponseFile(argument: MlirStringRef, callback: MlirStringCallback, user: *mut c_void) -> bool;
-}
-
-/// Lends bytes to C. The result must not outlive them.
-pub fn lend(bytes: &(impl AsRef<[u8]> + ?Sized)) -> MlirStringRef {
-    let bytes = bytes.as_ref();
-    MlirStringRef { data: bytes.as_ptr().cast(), length: bytes.len() }
-}
-
-/// # Safety
-/// The string must live for `'a`. Those that a context interns live as long as it does.
-pub unsafe fn borrow<'a>(string: MlirStringRef) -> &'a [u8] {
-    if string.length == 0 {
-        return &[];
-    }
-    unsafe { std::slice::from_raw_parts(string.data.cast(), string.length) }
-}
-
-/// Runs a C function that writes through a callback, and appends what it writes to `buffer`.
-pub fn append_to<T>(buffer: &mut Vec<u8>, write: impl FnOnce(MlirStringCallback, *mut c_void) -> T) -> T {
-    unsafe extern "C" fn append(piece: MlirStringRef, buffer: *mut c_void) {
-        unsafe { (*buffer.cast::<Vec<u8>>()).extend_from_slice(borrow(piece)) }
-    }
-    write(Some(append), std::ptr::from_mut(buffer).cast())
-}
-
-/// Like [`append_to`], for short text.
-pub fn capture<T>(write: impl FnOnce(MlirStringCallback, *mut c_void) -> T) -> (T, String) {
-    let mut buffer = Vec::new();
-    let result = append_to(&mut buffer, write);
-    (result, String::from_utf8_lossy(&buffer).into_owned())
 }

@@ -1,9 +1,8 @@
 //! Map types and their modifiers.
 
-use crate::ir::{Attribute, Rewriter};
-
 bitflags::bitflags! {
-    /// Each flag's name is its spelling in `#omp<clause_map_flags ...>`, in capitals.
+    /// The names and values are MLIR's. A flag that is not listed is kept as a bit without a name, and is
+    /// not among the [`ORDINARY`](Self::ORDINARY) ones.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub struct MapFlags: u32 {
         /// `alloc` or `release`.
@@ -51,16 +50,5 @@ impl MapFlags {
             flags -= Self::ALWAYS;
         }
         flags
-    }
-
-    pub(super) fn read(attribute: Attribute) -> Self {
-        let text = attribute.to_string().to_ascii_uppercase();
-        text.split([' ', '|', '>']).filter_map(Self::from_name).collect()
-    }
-
-    pub(super) fn attribute<'m>(self, rewriter: &Rewriter<'m>) -> Attribute<'m> {
-        let names: Vec<_> = self.iter_names().map(|(name, _)| name.to_ascii_lowercase()).collect();
-        let names = if names.is_empty() { "none".to_owned() } else { names.join("|") };
-        rewriter.parse_attribute(&format!("#omp<clause_map_flags {names}>"))
     }
 }

@@ -1,0 +1,24 @@
+//! Enums and types that the C API can only parse and print, and numbers with a meaning.
+
+macro_rules! spellings {
+    ($($constant:ident = $text:literal,)*) => {
+        $(pub const $constant: &str = $text;)*
+        #[cfg(test)]
+        pub const ALL: &[&str] = &[$($constant),*];
+    };
+}
+
+spellings! {
+    BY_COPY = "#omp<variable_capture_kind(ByCopy)>",
+    BY_REFERENCE = "#omp<variable_capture_kind(ByRef)>",
+    DEPEND_IN = "#omp<clause_task_depend(taskdependin)>",
+    DEPEND_OUT = "#omp<clause_task_depend(taskdependout)>",
+    BOUNDS_TYPE = "!omp.map_bounds_ty",
+    INTERNAL_LINKAGE = "#llvm.linkage<internal>",
+    PRIVATE_LINKAGE = "#llvm.linkage<private>",
+}
+
+/// The predicate `eq` of `llvm.icmp`.
+pub const EQUAL: i64 = 0;
+/// Among the constant indices of a `getelementptr`, one that is the next operand.
+pub const DYNAMIC_INDEX: i32 = i32::MIN;
