@@ -1,12 +1,13 @@
 # shellcheck shell=bash
-# Sourced by the other scripts. It moves to the checkout, finds LLVM 22, and defines `need`.
+# Sourced by the other scripts. It moves to the checkout, finds LLVM, and defines `need`.
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 
+version=22
 if [[ -z ${MLIR_SYS_220_PREFIX:-} ]]; then
-  MLIR_SYS_220_PREFIX=/usr/lib/llvm-22
-  for config in llvm-config-22 llvm-config; do
-    if [[ $("$config" --version 2>/dev/null) == 22.* ]]; then
+  MLIR_SYS_220_PREFIX=/usr/lib/llvm-$version
+  for config in "llvm-config-$version" llvm-config; do
+    if [[ $("$config" --version 2>/dev/null) == "$version".* ]]; then
       MLIR_SYS_220_PREFIX=$("$config" --prefix)
       break
     fi
@@ -20,27 +21,27 @@ built=${CARGO_TARGET_DIR:-$PWD/target}/release
 # For each purpose, Debian's packages, each with a command or a file pattern that shows it is there.
 declare -A needs=(
   [build]="g++ c++
-    llvm-22-dev $llvm/lib/libLLVMCore.a
-    libmlir-22-dev $llvm/lib/libMLIRIR.a
-    libpolly-22-dev $llvm/lib/libPolly.a
-    libclang-22-dev $llvm/lib/libclang.so
-    libclang-common-22-dev $llvm/lib/clang/22/include/stddef.h
+    llvm-$version-dev $llvm/lib/libLLVMCore.a
+    libmlir-$version-dev $llvm/lib/libMLIRIR.a
+    libpolly-$version-dev $llvm/lib/libPolly.a
+    libclang-$version-dev $llvm/lib/libclang.so
+    libclang-common-$version-dev $llvm/lib/clang/$version/include/stddef.h
     zlib1g-dev /usr/include/zlib.h
     libzstd-dev /usr/include/zstd.h"
-  [compile]="flang-22 $llvm/bin/flang
-    clang-22 $llvm/bin/clang
-    clang-tools-22 $llvm/bin/clang-linker-wrapper
-    lld-22 $llvm/bin/ld.lld
-    libomp-22-dev $llvm/lib/libomp.so
-    liboffload-22-dev $llvm/lib/libomptarget.so"
-  [test]="mlir-22-tools $llvm/bin/mlir-opt
-    llvm-22-tools $llvm/bin/FileCheck
-    libclang-rt-22-dev $llvm/lib/clang/22/lib/*/libclang_rt.asan*.so
+  [compile]="flang-$version $llvm/bin/flang
+    clang-$version $llvm/bin/clang
+    clang-tools-$version $llvm/bin/clang-linker-wrapper
+    lld-$version $llvm/bin/ld.lld
+    libomp-$version-dev $llvm/lib/libomp.so
+    liboffload-$version-dev $llvm/lib/libomptarget.so"
+  [test]="mlir-$version-tools $llvm/bin/mlir-opt
+    llvm-$version-tools $llvm/bin/FileCheck
+    libclang-rt-$version-dev $llvm/lib/clang/$version/lib/*/libclang_rt.asan*.so
     python3 python3
     cmake cmake
     make make
     gdb gdb"
-  [bench]="mlir-22-tools $llvm/bin/mlir-opt
+  [bench]="mlir-$version-tools $llvm/bin/mlir-opt
     python3 python3
     time /usr/bin/time"
   [package]="xz-utils xz"
@@ -63,7 +64,7 @@ need() {
   ((${#missing[@]})) || return 0
   if ! command -v apt-get >/dev/null; then
     echo "error: there is no apt here. Install your system's equivalents of: ${missing[*]}" >&2
-    echo "If LLVM 22 with MLIR and flang is not in $llvm, set MLIR_SYS_220_PREFIX to its folder." >&2
+    echo "If LLVM $version with MLIR and flang is not in $llvm, set MLIR_SYS_220_PREFIX to its folder." >&2
     exit 1
   fi
   ((EUID == 0)) || as_root=(sudo)
