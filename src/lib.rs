@@ -1,6 +1,6 @@
 #![doc = include_str!("../docs/library.md")]
 // Reports, kernel plans and the printing of diagnostics are reached from the commands alone.
-#![cfg_attr(not(feature = "commands"), allow(dead_code))]
+#![cfg_attr(not(feature = "commands"), allow(dead_code, unused_imports))]
 
 mod analysis;
 mod check;
