@@ -1,5 +1,6 @@
 //! Views and builders for the `llvm` dialect.
 
+mod arithmetic;
 mod build;
 mod instruction;
 mod layout;

@@ -97,6 +97,11 @@ impl<'m> Global<'m> {
         self.0.is_marked(attr::OMP_DECLARE_TARGET)
     }
 
+    /// The value that its region computes, if it has one.
+    pub fn initial_value(self) -> Option<Value<'m>> {
+        self.0.region(0).entry()?.terminator()?.operands().next()
+    }
+
     pub fn alignment(self) -> Option<u64> {
         self.0.attribute(attr::ALIGNMENT)?.as_integer()?.try_into().ok()
     }

@@ -32,6 +32,13 @@ impl<'m> Type<'m> {
         gaps::is_named_structure(self.0)
     }
 
+    pub fn structure_name(self) -> Option<&'m str> {
+        if !self.is_named_structure() {
+            return None;
+        }
+        str::from_utf8(unsafe { ffi::borrow(mlirLLVMStructTypeGetIdentifier(self.raw())) }).ok()
+    }
+
     /// The type of the elements of an array of any rank; any other type itself.
     pub fn innermost(self) -> Self {
         self.as_array().map_or(self, |(_, element)| element.innermost())

@@ -3,6 +3,7 @@
 mod construct;
 mod depend;
 mod map;
+mod mapper;
 mod private;
 mod tasking;
 
@@ -10,6 +11,7 @@ pub use crate::schema::MapFlags;
 pub use construct::{Construct, ConstructKind, Target};
 pub use depend::Dependence;
 pub use map::{Bounds, MapInfo, Member, describes_map};
+pub use mapper::Mapper;
 pub use private::{Private, Privatizer, private_arguments};
 pub use tasking::{Tasking, ends_region};
 

@@ -46,6 +46,14 @@ impl<'m> Privatizer<'m> {
         self.filled(2)
     }
 
+    /// Gives a privatizer of addresses that has no `dealloc` one that does nothing.
+    pub fn add_dealloc(self, rewriter: &Rewriter<'m>) -> Region<'m> {
+        let (region, at) = (self.0.region(2), self.0.location());
+        let block = rewriter.append_block(region, &[rewriter.pointer_type()], at);
+        rewriter.at_end(block, at).op("omp.yield").build();
+        region
+    }
+
     /// The type of what the regions take: a pointer, or a value. None if there are no regions.
     pub fn argument_type(self) -> Option<Type<'m>> {
         self.0.regions().find_map(|region| region.entry()?.arguments().next()).map(Value::ty)
