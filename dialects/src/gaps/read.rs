@@ -119,6 +119,11 @@ pub fn is_named_structure(ty: Type) -> bool {
     ty.is_llvm_struct_type() && !unsafe { mlirLLVMStructTypeIsLiteral(ty.to_raw()) }
 }
 
+/// As [`address_space`].
+pub fn structure_name(ty: Type<'_>) -> Option<&[u8]> {
+    is_named_structure(ty).then(|| unsafe { text::borrow(mlirLLVMStructTypeGetIdentifier(ty.to_raw())) })
+}
+
 /// The C API has no `omp` attributes. 0 for an attribute of another kind.
 pub fn map_flag_bits(attribute: Attribute) -> u32 {
     unsafe { native::offloadMapFlagBits(attribute.to_raw()) }

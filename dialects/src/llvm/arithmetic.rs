@@ -2,47 +2,48 @@
 
 use super::{Function, Signature};
 use crate::ir::{Block, Builder, Value};
+use crate::schema::{attr, op, spelling};
 
 impl<'m> Builder<'_, 'm> {
     pub fn sum(self, left: Value<'m>, right: Value<'m>) -> Value<'m> {
-        self.op("llvm.add").operands(&[left, right]).yielding(left.ty())
+        self.op(op::LLVM_ADD).operands(&[left, right]).yielding(left.ty())
     }
 
     /// The signed quotient.
     pub fn quotient(self, left: Value<'m>, right: Value<'m>) -> Value<'m> {
-        self.op("llvm.sdiv").operands(&[left, right]).yielding(left.ty())
+        self.op(op::LLVM_SDIV).operands(&[left, right]).yielding(left.ty())
     }
 
     pub fn bit_and(self, left: Value<'m>, right: Value<'m>) -> Value<'m> {
-        self.op("llvm.and").operands(&[left, right]).yielding(left.ty())
+        self.op(op::LLVM_AND).operands(&[left, right]).yielding(left.ty())
     }
 
     pub fn bit_or(self, left: Value<'m>, right: Value<'m>) -> Value<'m> {
-        self.op("llvm.or").operands(&[left, right]).yielding(left.ty())
+        self.op(op::LLVM_OR).operands(&[left, right]).yielding(left.ty())
     }
 
     /// The signed comparison.
     pub fn less_than(self, left: Value<'m>, right: Value<'m>) -> Value<'m> {
-        let less = self.rewriter.integer(self.rewriter.integer_type(64), 2);
-        let draft = self.op("llvm.icmp").operands(&[left, right]).attribute("predicate", less);
+        let less = self.rewriter.integer(self.rewriter.integer_type(64), spelling::SIGNED_LESS);
+        let draft = self.op(op::LLVM_ICMP).operands(&[left, right]).attribute(attr::PREDICATE, less);
         draft.yielding(self.rewriter.integer_type(1))
     }
 
     /// How many bytes `to` lies after `from`, in 64 bits.
     pub fn distance(self, from: Value<'m>, to: Value<'m>) -> Value<'m> {
-        let number = |pointer| self.op("llvm.ptrtoint").operands(&[pointer]).yielding(self.rewriter.integer_type(64));
+        let number = |pointer| self.op(op::LLVM_PTRTOINT).operands(&[pointer]).yielding(self.rewriter.integer_type(64));
         self.subtract(number(to), number(from))
     }
 
     pub fn branch_with(self, to: Block<'m>, arguments: &[Value<'m>]) {
-        self.op("llvm.br").operands(arguments).successor(to).build();
+        self.op(op::LLVM_BR).operands(arguments).successor(to).build();
     }
 
     /// Starts a function that no other module can name. The caller gives it a body.
     pub fn internal_function(self, name: &str, signature: &Signature<'m>) -> Function<'m> {
         let function = self.declare_function(name, signature);
-        let internal = self.rewriter.parse_attribute("#llvm.linkage<internal>");
-        self.rewriter.set_attribute(function.op(), "linkage", internal);
+        let internal = self.rewriter.parse_attribute(spelling::INTERNAL_LINKAGE);
+        self.rewriter.set_attribute(function.op(), attr::LINKAGE, internal);
         function
     }
 }

@@ -33,10 +33,7 @@ impl<'m> Type<'m> {
     }
 
     pub fn structure_name(self) -> Option<&'m str> {
-        if !self.is_named_structure() {
-            return None;
-        }
-        str::from_utf8(unsafe { ffi::borrow(mlirLLVMStructTypeGetIdentifier(self.raw())) }).ok()
+        str::from_utf8(gaps::structure_name(self.0)?).ok()
     }
 
     /// The type of the elements of an array of any rank; any other type itself.

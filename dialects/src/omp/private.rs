@@ -50,7 +50,7 @@ impl<'m> Privatizer<'m> {
     pub fn add_dealloc(self, rewriter: &Rewriter<'m>) -> Region<'m> {
         let (region, at) = (self.0.region(2), self.0.location());
         let block = rewriter.append_block(region, &[rewriter.pointer_type()], at);
-        rewriter.at_end(block, at).op("omp.yield").build();
+        rewriter.at_end(block, at).op(op::OMP_YIELD).build();
         region
     }
 

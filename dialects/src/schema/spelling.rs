@@ -20,5 +20,6 @@ spellings! {
 
 /// The predicate `eq` of `llvm.icmp`.
 pub const EQUAL: i64 = 0;
+pub const SIGNED_LESS: i64 = 2;
 /// Among the constant indices of a `getelementptr`, one that is the next operand.
 pub const DYNAMIC_INDEX: i32 = i32::MIN;
