@@ -148,7 +148,8 @@ impl<'m> Op<'m> {
 
     /// The positions of the block arguments that stand for one group of operands.
     pub(crate) fn argument_range(self, segment: Segment) -> Range<usize> {
-        let count = |segment| self.segment_range(segment).len();
+        let sizes: Vec<_> = self.segment_sizes().collect();
+        let count = |segment| self.segment_position(segment).map_or(0, |position| sizes[position]);
         let start = Segment::WITH_ARGUMENTS.into_iter().take_while(|&other| other != segment).map(count).sum();
         start..start + count(segment)
     }

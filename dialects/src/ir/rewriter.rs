@@ -135,8 +135,9 @@ impl<'m> Rewriter<'m> {
         }
         let position = op.segment_position(segment).expect("the operation has this segment");
         let mut operands: Vec<_> = op.operands().map(|value| value.0).collect();
-        operands.splice(op.segment_range(segment), values.iter().map(|value| value.0));
         let mut sizes: Vec<_> = op.segment_sizes().map(|size| size as i32).collect();
+        let start = sizes[..position].iter().sum::<i32>() as usize;
+        operands.splice(start..start + sizes[position] as usize, values.iter().map(|value| value.0));
         sizes[position] = values.len() as i32;
         let mut op = self.edit(op);
         op.set_operands(&operands);
