@@ -116,6 +116,11 @@ impl<'m> Op<'m> {
         self.attribute(name).is_some()
     }
 
+    /// The number that [`Rewriter::mark_with`](super::Rewriter::mark_with) has set.
+    pub fn mark_number(self, name: &str) -> Option<i64> {
+        self.attribute(name)?.as_integer()
+    }
+
     /// Whether the two compute the same from the same operands, as far as their kind, attributes
     /// and result types tell.
     pub fn is_like(self, other: Self) -> bool {

@@ -100,6 +100,11 @@ impl<'m> Rewriter<'m> {
         self.set_attribute(op, name, self.unit());
     }
 
+    /// Sets a discardable attribute that holds a number.
+    pub fn mark_with(&self, op: Op<'m>, name: &str, number: i64) {
+        self.set_attribute(op, name, self.integer(self.integer_type(64), number));
+    }
+
     /// Appends copies of the blocks of `source` to `target`.
     pub fn clone_region(&self, source: Region<'m>, target: Region<'m>) {
         self.check_op(source.parent());

@@ -24,9 +24,7 @@ impl<'m> Builder<'_, 'm> {
 
     /// The signed comparison.
     pub fn less_than(self, left: Value<'m>, right: Value<'m>) -> Value<'m> {
-        let less = self.rewriter.integer(self.rewriter.integer_type(64), spelling::SIGNED_LESS);
-        let draft = self.op(op::LLVM_ICMP).operands(&[left, right]).attribute(attr::PREDICATE, less);
-        draft.yielding(self.rewriter.integer_type(1))
+        self.compare(spelling::SIGNED_LESS, left, right)
     }
 
     /// How many bytes `to` lies after `from`, in 64 bits.

@@ -1,6 +1,6 @@
 //! Builders for the instructions of the `llvm` dialect.
 
-use super::{Function, Signature};
+use super::{Function, Layout, Signature};
 use crate::ir::{Block, Builder, Type, Value};
 use crate::schema::{Segment, attr, op, spelling};
 
@@ -25,10 +25,21 @@ impl<'m> Builder<'_, 'm> {
 
     /// Room for one object, until the function returns.
     pub fn alloca(self, ty: Type<'m>) -> Value<'m> {
-        let count = self.constant(64, 1);
-        let draft =
-            self.op(op::LLVM_ALLOCA).operands(&[count]).attribute(attr::ELEM_TYPE, self.rewriter.type_attribute(ty));
-        draft.yielding(self.rewriter.pointer_type())
+        self.alloca_as(ty, self.rewriter.pointer_type())
+    }
+
+    /// [`alloca`](Self::alloca), for a target that may keep its stack in an address space of its own.
+    pub fn local(self, layout: &Layout<'m>, ty: Type<'m>) -> Value<'m> {
+        let slot = self.alloca_as(ty, self.rewriter.pointer_type_in(layout.stack_address_space()));
+        if slot.ty().is_default_pointer() {
+            return slot;
+        }
+        self.op(op::LLVM_ADDRSPACECAST).operands(&[slot]).yielding(self.rewriter.pointer_type())
+    }
+
+    fn alloca_as(self, ty: Type<'m>, pointer: Type<'m>) -> Value<'m> {
+        let (count, ty) = (self.constant(64, 1), self.rewriter.type_attribute(ty));
+        self.op(op::LLVM_ALLOCA).operands(&[count]).attribute(attr::ELEM_TYPE, ty).yielding(pointer)
     }
 
     pub fn load(self, ty: Type<'m>, address: Value<'m>) -> Value<'m> {
@@ -80,8 +91,12 @@ impl<'m> Builder<'_, 'm> {
     }
 
     pub fn equal(self, left: Value<'m>, right: Value<'m>) -> Value<'m> {
-        let equal = self.rewriter.integer(self.rewriter.integer_type(64), spelling::EQUAL);
-        let draft = self.op(op::LLVM_ICMP).operands(&[left, right]).attribute(attr::PREDICATE, equal);
+        self.compare(spelling::EQUAL, left, right)
+    }
+
+    pub(super) fn compare(self, predicate: i64, left: Value<'m>, right: Value<'m>) -> Value<'m> {
+        let predicate = self.rewriter.integer(self.rewriter.integer_type(64), predicate);
+        let draft = self.op(op::LLVM_ICMP).operands(&[left, right]).attribute(attr::PREDICATE, predicate);
         draft.yielding(self.rewriter.integer_type(1))
     }
 
@@ -105,7 +120,11 @@ impl<'m> Builder<'_, 'm> {
     }
 
     pub fn copy_bytes(self, to: Value<'m>, from: Value<'m>, bytes: u64) {
-        let (length, no) = (self.constant(64, bytes as i64), self.rewriter.integer(self.rewriter.integer_type(1), 0));
+        self.copy(to, from, self.constant(64, bytes as i64));
+    }
+
+    pub fn copy(self, to: Value<'m>, from: Value<'m>, length: Value<'m>) {
+        let no = self.rewriter.integer(self.rewriter.integer_type(1), 0);
         self.op(op::LLVM_INTR_MEMCPY).operands(&[to, from, length]).attribute(attr::IS_VOLATILE, no).build();
     }
 

@@ -19,14 +19,15 @@ pub struct Extent {
 
 pub struct Layout<'m> {
     data: DataLayout,
+    description: &'m str,
     types: Types<'m>,
 }
 
 impl<'m> Layout<'m> {
     pub fn of(module: Op<'m>) -> Self {
-        let stated = module.string(attr::LLVM_DATA_LAYOUT).filter(|text| !text.is_empty());
-        let data = DataLayout::parse(stated.unwrap_or(NATURAL)).expect("the verifier has checked the data layout");
-        Self { data, types: Types::of(module) }
+        let description = module.string(attr::LLVM_DATA_LAYOUT).filter(|text| !text.is_empty()).unwrap_or(NATURAL);
+        let data = DataLayout::parse(description).expect("the verifier has checked the data layout");
+        Self { data, description, types: Types::of(module) }
     }
 
     /// None for a type that has no fixed size, or is not LLVM's.
@@ -40,6 +41,10 @@ impl<'m> Layout<'m> {
 
     pub fn pointer_size(&self) -> u64 {
         self.size(self.types.pointer_type()).expect("pointers have a size")
+    }
+
+    pub fn stack_address_space(&self) -> u32 {
+        self.description.split('-').find_map(|part| part.strip_prefix('A')?.parse().ok()).unwrap_or(0)
     }
 
     pub fn field_offset(&self, record: Type<'m>, field: usize) -> Option<u64> {

@@ -137,6 +137,27 @@ impl<'m> Builder<'_, 'm> {
         self.private_constant(name, ty, self.rewriter.integer(ty, value))
     }
 
+    /// Defines a variable of which each team of a GPU has its own. The linker makes one of all with this name.
+    pub fn team_variable(self, name: &str, ty: Type<'m>) -> Global<'m> {
+        let rewriter = self.rewriter;
+        let space = rewriter.integer(rewriter.integer_type(32), spelling::TEAM_ADDRESS_SPACE.into());
+        let draft = self
+            .op(op::LLVM_MLIR_GLOBAL)
+            .attribute(attr::SYM_NAME, rewriter.string(name))
+            .attribute(attr::GLOBAL_TYPE, rewriter.type_attribute(ty))
+            .attribute(attr::LINKAGE, rewriter.parse_attribute(spelling::WEAK_LINKAGE))
+            .attribute(attr::ADDR_SPACE, space);
+        Global(draft.region().build())
+    }
+
+    /// The address, in the default address space, of such a variable.
+    pub fn address_of_team_variable(self, variable: Global<'m>) -> Value<'m> {
+        let rewriter = self.rewriter;
+        let address = self.op(op::LLVM_MLIR_ADDRESSOF).attribute(attr::GLOBAL_NAME, rewriter.symbol(variable.name()));
+        let address = address.yielding(rewriter.pointer_type_in(spelling::TEAM_ADDRESS_SPACE));
+        self.op(op::LLVM_ADDRSPACECAST).operands(&[address]).yielding(rewriter.pointer_type())
+    }
+
     fn private_constant(self, name: &str, ty: Type<'m>, value: Attribute<'m>) -> Global<'m> {
         let rewriter = self.rewriter;
         let draft = self

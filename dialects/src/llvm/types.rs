@@ -61,7 +61,11 @@ impl<'m> Type<'m> {
 impl<'m> Types<'m> {
     /// `!llvm.ptr`, in the default address space.
     pub fn pointer_type(&self) -> Type<'m> {
-        Type(r#type::pointer(self.context(), 0))
+        self.pointer_type_in(0)
+    }
+
+    pub(crate) fn pointer_type_in(&self, address_space: u32) -> Type<'m> {
+        Type(r#type::pointer(self.context(), address_space))
     }
 
     pub fn array_type(&self, element: Type<'m>, length: usize) -> Type<'m> {

@@ -96,15 +96,22 @@ impl<'m> Construct<'m> {
         rewriter.set_operand(self.op, position, info.value());
     }
 
-    /// Adds a last entry, and on a target its block argument.
-    pub fn push_map(self, rewriter: &Rewriter<'m>, info: MapInfo<'m>) {
+    /// Adds entries after the last. On a target, returns the block arguments that they get.
+    pub fn push_maps(self, rewriter: &Rewriter<'m>, infos: &[MapInfo<'m>]) -> Vec<Value<'m>> {
+        let mut arguments = Vec::new();
         if let Some(target) = self.as_target() {
-            let end = self.op.argument_range(Segment::MapVars).end;
-            rewriter.insert_argument(target.entry(), end, info.value().ty(), info.location());
+            for (position, info) in (self.op.argument_range(Segment::MapVars).end..).zip(infos) {
+                arguments.push(rewriter.insert_argument(target.entry(), position, info.value().ty(), info.location()));
+            }
         }
         let mut operands = self.map_operands();
-        operands.push(info.value());
+        operands.extend(infos.iter().map(|info| info.value()));
         rewriter.set_segment(self.op, Segment::MapVars, &operands);
+        arguments
+    }
+
+    pub fn push_map(self, rewriter: &Rewriter<'m>, info: MapInfo<'m>) {
+        self.push_maps(rewriter, &[info]);
     }
 
     /// Removes the entries at these positions, which are in ascending order. On a target their block
@@ -228,6 +235,13 @@ impl<'m> Target<'m> {
             let indices: Vec<_> = privates.iter().map(|private| private.map_index.unwrap_or(-1)).collect();
             rewriter.set_attribute(self.0, attr::PRIVATE_MAPS, rewriter.i64_array(&indices));
         }
+    }
+}
+
+impl<'m> Rewriter<'m> {
+    /// Builds before the first operation of a kernel.
+    pub fn at_kernel_start(&self, target: Target<'m>) -> Builder<'_, 'm> {
+        self.before(target.entry().first().expect("a block with arguments has a terminator"))
     }
 }
 

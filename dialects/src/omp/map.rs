@@ -209,6 +209,15 @@ impl<'m> Builder<'_, 'm> {
         MapInfo(self.clone_op(info.0))
     }
 
+    /// The same bounds, with no elements if `condition` holds. They must have both ends, of 64 bits.
+    pub fn bounds_unless(self, condition: Value<'m>, bounds: Bounds<'m>) -> Bounds<'m> {
+        let (lower, upper) = bounds.lower().zip(bounds.upper()).expect("the bounds have both ends");
+        let last = self.select(condition, self.subtract(lower, self.constant(64, 1)), upper);
+        let copy = self.clone_op(bounds.0);
+        self.rewriter.set_segment(copy, Segment::UpperBound, &[last]);
+        Bounds(copy)
+    }
+
     /// The elements from `lower` up to `end`, which is not among them.
     pub fn bounds(self, lower: Value<'m>, end: Value<'m>) -> Bounds<'m> {
         let (one, zero) = (self.constant(64, 1), self.constant(64, 0));

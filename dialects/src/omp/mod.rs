@@ -22,6 +22,10 @@ pub fn is_device_module(module: Op) -> bool {
     module.attribute(attr::OMP_IS_TARGET_DEVICE).is_some_and(|flag| flag.is_true())
 }
 
+pub fn is_gpu_module(module: Op) -> bool {
+    module.attribute(attr::OMP_IS_GPU).is_some_and(|flag| flag.is_true())
+}
+
 /// Whether a host module is compiled for any device. Otherwise its constructs run in place.
 pub fn has_offload_targets(module: Op) -> bool {
     module.attribute(attr::OMP_TARGET_TRIPLES).is_some_and(|triples| triples.elements().next().is_some())

@@ -10,6 +10,7 @@ macro_rules! names {
 }
 
 names! {
+    ADDR_SPACE = "addr_space" on [LLVM_MLIR_GLOBAL],
     ALIGNMENT = "alignment" on [LLVM_ALLOCA, LLVM_MLIR_GLOBAL],
     ALWAYS_INLINE = "always_inline" on [LLVM_FUNC],
     ARG_ATTRS = "arg_attrs" on [LLVM_FUNC],
@@ -51,6 +52,7 @@ names! {
     LLVM_NOALIAS = "llvm.noalias" on [],
     OMP_DECLARE_TARGET = "omp.declare_target" on [],
     OMP_HOST_IR_FILEPATH = "omp.host_ir_filepath" on [],
+    OMP_IS_GPU = "omp.is_gpu" on [],
     OMP_IS_TARGET_DEVICE = "omp.is_target_device" on [],
     OMP_TARGET_TRIPLES = "omp.target_triples" on [],
 }

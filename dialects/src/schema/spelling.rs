@@ -15,11 +15,15 @@ spellings! {
     DEPEND_OUT = "#omp<clause_task_depend(taskdependout)>",
     BOUNDS_TYPE = "!omp.map_bounds_ty",
     INTERNAL_LINKAGE = "#llvm.linkage<internal>",
+    WEAK_LINKAGE = "#llvm.linkage<weak>",
     PRIVATE_LINKAGE = "#llvm.linkage<private>",
 }
 
 /// The predicate `eq` of `llvm.icmp`.
 pub const EQUAL: i64 = 0;
+/// Its predicate `slt`.
 pub const SIGNED_LESS: i64 = 2;
+/// The address space, on NVIDIA's GPUs and on AMD's, of the memory that the threads of one team share.
+pub const TEAM_ADDRESS_SPACE: u32 = 3;
 /// Among the constant indices of a `getelementptr`, one that is the next operand.
 pub const DYNAMIC_INDEX: i32 = i32::MIN;
