@@ -73,6 +73,33 @@ pub enum Change {
     Separate { private: usize },
     /// A last parameter says whether an optional dummy is present, and the kernel sees null if not.
     PassPresence { of: Capture },
+    /// These objects travel as parameters, in the order of their positions.
+    PassByValue { items: Vec<Passed> },
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Passed {
+    pub parameter: usize,
+    pub cargo: Cargo,
+    /// Whether it comes in the runtime's packed copy, and not as words.
+    pub packed: bool,
+}
+
+/// What travels by value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Cargo {
+    /// An object of which the kernel has a copy, and nothing that it points to.
+    Value,
+    /// The descriptor of mapped data.
+    Shared,
+    /// The descriptor of a private array, whose data is a buffer of the runtime's.
+    Private,
+    /// The same, and the buffer starts with the original's values.
+    Firstprivate,
+    /// The same, but the kernel may deallocate the array, and so copies the buffer to its heap.
+    Reallocatable,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

@@ -10,11 +10,11 @@ use super::{
     place::{Place, Root},
 };
 use crate::diagnostic::Diagnostic;
-use crate::fortran::{descriptor::Described, names::is_temporary, names::variable_in_symbol};
+use crate::fortran::{descriptor::Described, functions::Role, names::is_temporary, names::variable_in_symbol};
 use dialects::{
     ir::{Op, Value},
     llvm::{Function, Instruction, constant_integer},
-    omp::{Bounds, Construct, MapFlags, MapInfo, Private, Privatizer, Target},
+    omp::{self, Bounds, Construct, MapFlags, MapInfo, Private, Privatizer, Target},
 };
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
@@ -54,6 +54,12 @@ impl<'m> Entry<'m> {
             Some(pointer) => program.place_behind(pointer),
             None => program.place(self.info.var_ptr()),
         }
+    }
+
+    /// Whether each bound is of 64 bits, as flang's are.
+    pub fn has_wide_bounds(&self) -> bool {
+        let mut values = self.info.bounds().into_iter().flat_map(|bounds| bounds.op().operands());
+        values.all(|value| value.ty().integer_width() == Some(64))
     }
 
     /// The number of bytes mapped, if it is known before the program runs.
@@ -136,6 +142,13 @@ impl<'m> Group<'m> {
     /// that of an allocatable or pointer variable, no other task can change it.
     pub fn has_temporary_descriptor(&self) -> bool {
         self.described().is_some() && is_temporary(self.parent.info.var_ptr())
+    }
+
+    /// Whether the parent is a temporary descriptor, or the copy of one that a launch has put on the heap.
+    pub fn has_unshared_descriptor(&self, program: &Program<'m>) -> bool {
+        let (base, _) = program.strip(self.parent.info.var_ptr());
+        let is_on_heap = base.definition().is_some_and(|op| program.library_role(op) == Some(Role::Allocates));
+        self.has_temporary_descriptor() || (is_on_heap && self.described().is_some())
     }
 
     /// Whether the group passes the value of a constant global, which no frame holds.
@@ -239,6 +252,13 @@ impl<'m> MapList<'m> {
     pub fn group_of(&self, private: Private<'m>) -> Option<&Group<'m>> {
         let index = usize::try_from(private.map_index?).ok()?;
         self.groups.iter().find(|group| group.parent.index == Some(index))
+    }
+
+    /// What a kernel calls its private copy of the group's variable.
+    pub fn private_copy(&self, group: &Group<'m>) -> Option<Value<'m>> {
+        let (target, index) = (self.target(), group.parent.index.map(|index| index as i64));
+        let position = target.privates().iter().position(|private| private.map_index == index)?;
+        omp::private_arguments(target.op()).get(position).map(|&(argument, ..)| argument)
     }
 
     /// On a target, the number of the kernel's parameter.

@@ -8,10 +8,11 @@ use super::{
     Program,
     entries::{Entry, Group},
     reach::{Escape, Observed, Reach, Role},
+    uses::{Depth, Usage},
 };
 use crate::fortran::names::local_variable;
 use dialects::{
-    ir::Op,
+    ir::{Op, Value},
     llvm::{Alloca, Instruction},
     omp::Target,
 };
@@ -57,6 +58,13 @@ pub fn stays_within<'m>(program: &Program<'m>, group: &Group<'m>, allowed: &[Ran
         None => within(program, &group.parent, Role::Address, allowed)?,
     };
     Ok(())
+}
+
+/// Whether the kernel leaves a descriptor as it is. One that `is_fixed` by Fortran's rules may be given to
+/// any procedure.
+pub fn keeps_descriptor<'m>(program: &Program<'m>, descriptor: Value<'m>, is_fixed: bool) -> bool {
+    let usages = program.usages(descriptor, Depth::Shallow);
+    usages.into_iter().all(|usage| usage == Usage::Read || (is_fixed && usage != Usage::Write))
 }
 
 fn within<'m>(

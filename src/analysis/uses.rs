@@ -102,9 +102,24 @@ impl<'m> Walk<'_, 'm> {
             Instruction::Return => self.note(Usage::Escape),
             kind if kind.is_pure() => self.solver.reach(results.map(like)),
             _ if omp::ends_region(user) => self.note(Usage::Escape),
-            _ if self.program.library_role(user) == Some(Role::Reads) => self.note(Usage::Read),
-            _ => self.note(Usage::Unknown),
+            _ if user.has_regions() => self.visit_construct(user, value, like),
+            _ => match self.program.library_role(user) {
+                Some(Role::Reads) => self.note(Usage::Read),
+                Some(Role::Assigns) if user.operand(0) != value && !holds_pointers => self.note(Usage::Read),
+                _ => self.note(Usage::Unknown),
+            },
         }
+    }
+
+    /// The original of a private variable goes to the regions of its privatizer.
+    fn visit_construct(&mut self, construct: Op<'m>, value: Value<'m>, like: fn(Value<'m>) -> Node<'m>) {
+        let privates = omp::private_arguments(construct).into_iter().filter(|&(_, original, _)| original == value);
+        let privatizers: Vec<_> = privates.filter_map(|(.., symbol)| self.program.privatizer(symbol)).collect();
+        if privatizers.len() < construct.operands().filter(|&operand| operand == value).count() {
+            self.note(Usage::Unknown);
+        }
+        let regions = privatizers.into_iter().flat_map(|privatizer| [privatizer.init(), privatizer.copy()]).flatten();
+        self.solver.reach(regions.filter_map(|region| region.entry()?.arguments().next()).map(like));
     }
 
     /// A pointer to the object is put at `address`.

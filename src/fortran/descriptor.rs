@@ -5,9 +5,11 @@
 
 use dialects::ir::{Builder, Type, Value};
 
+const ADDRESS: i32 = 0;
 const ELEMENT_LENGTH: i32 = 1;
 const DIMENSIONS: i32 = 7;
 const EXTENT: i32 = 1;
+const STRIDE: i32 = 2;
 /// The widths of the fields between the address and the dimensions.
 const HEADER_WIDTHS: [u32; 6] = [64, 32, 8, 8, 8, 8];
 
@@ -45,13 +47,78 @@ impl Described for Type<'_> {
     }
 }
 
-/// Computes the number of bytes that the descriptor of type `ty` at `descriptor` describes.
-pub fn described_size<'m>(builder: Builder<'_, 'm>, descriptor: Value<'m>, ty: Type<'m>) -> Value<'m> {
-    let word = builder.rewriter().integer_type(64);
-    let field = |path: &[i32]| builder.load(word, builder.field_address(descriptor, ty, path));
-    let mut size = field(&[ELEMENT_LENGTH]);
-    for dimension in 0..ty.rank() as i32 {
-        size = builder.multiply(size, field(&[DIMENSIONS, dimension, EXTENT]));
+/// Builds code that reads or changes the descriptor of type `ty` at `address`.
+#[derive(Clone, Copy)]
+pub struct Descriptor<'r, 'm> {
+    pub builder: Builder<'r, 'm>,
+    pub address: Value<'m>,
+    pub ty: Type<'m>,
+}
+
+/// Bytes, counted from the first element of an array.
+pub struct Span<'m> {
+    pub start: Value<'m>,
+    pub end: Value<'m>,
+}
+
+impl<'m> Descriptor<'_, 'm> {
+    /// The address of the first element. Null if there is none to point to.
+    pub fn data(self) -> Value<'m> {
+        self.builder.load(self.builder.rewriter().pointer_type(), self.field(&[ADDRESS]))
     }
-    size
+
+    pub fn set_data(self, data: Value<'m>) {
+        self.builder.store(data, self.field(&[ADDRESS]));
+    }
+
+    /// The bytes of all elements.
+    pub fn size(self) -> Value<'m> {
+        let mut size = self.word(&[ELEMENT_LENGTH]);
+        for dimension in self.dimensions() {
+            size = self.builder.multiply(size, self.word(&[DIMENSIONS, dimension, EXTENT]));
+        }
+        size
+    }
+
+    /// The size, or 0 if the array is not allocated, when its extents mean nothing.
+    pub fn allocated_size(self) -> Value<'m> {
+        let builder = self.builder;
+        builder.select(builder.is_null(self.data()), builder.constant(64, 0), self.size())
+    }
+
+    /// From the lowest byte of any element to the highest. The array must not be empty.
+    pub fn span(self) -> Span<'m> {
+        let builder = self.builder;
+        let [zero, one] = [0, 1].map(|value| builder.constant(64, value));
+        let mut span = Span { start: zero, end: self.word(&[ELEMENT_LENGTH]) };
+        for dimension in self.dimensions() {
+            let steps = builder.subtract(self.word(&[DIMENSIONS, dimension, EXTENT]), one);
+            let reach = builder.multiply(steps, self.word(&[DIMENSIONS, dimension, STRIDE]));
+            let is_backwards = builder.less_than(reach, zero);
+            span.start = builder.sum(span.start, builder.select(is_backwards, reach, zero));
+            span.end = builder.sum(span.end, builder.select(is_backwards, zero, reach));
+        }
+        span
+    }
+
+    /// Sets the strides to those of an array without gaps.
+    pub fn make_contiguous(self) {
+        let mut stride = self.word(&[ELEMENT_LENGTH]);
+        for dimension in self.dimensions() {
+            self.builder.store(stride, self.field(&[DIMENSIONS, dimension, STRIDE]));
+            stride = self.builder.multiply(stride, self.word(&[DIMENSIONS, dimension, EXTENT]));
+        }
+    }
+
+    fn dimensions(self) -> std::ops::Range<i32> {
+        0..self.ty.rank() as i32
+    }
+
+    fn field(self, path: &[i32]) -> Value<'m> {
+        self.builder.field_address(self.address, self.ty, path)
+    }
+
+    fn word(self, path: &[i32]) -> Value<'m> {
+        self.builder.load(self.builder.rewriter().integer_type(64), self.field(path))
+    }
 }

@@ -79,3 +79,7 @@ impl Known {
         TABLE.iter().find(|(patterns, _)| patterns.split(' ').any(fits))?.1
     }
 }
+
+pub fn is_fortran_runtime(name: &str) -> bool {
+    name.starts_with("_Fortran")
+}

@@ -4,3 +4,4 @@ pub mod descriptor;
 pub mod dummy;
 pub mod functions;
 pub mod names;
+pub mod privatizer;

@@ -3,14 +3,14 @@
 //! A change comes from a pass or from a plan file, so it is first [checked](Edit::plan) against the
 //! target. One that does not fit is refused before any edit.
 
-use super::{codes::Reason, copied::Copied, editor::Editor};
+use super::{by_value::ByValue, codes::Reason, copied::Copied, editor::Editor};
 use crate::{
     analysis::{Program, entries::MapList},
     kernel_plan::{Capture, Change, Source},
 };
 use dialects::{
-    ir::{Builder, Op, Rewriter, Type, Value},
-    omp::{MapFlags, Privatizer, Target},
+    ir::{Rewriter, Type, Value},
+    omp::{MapFlags, Privatizer},
 };
 
 /// A [`Change`] that fits its target. Once it is applied, the target's map list is out of date.
@@ -19,6 +19,7 @@ pub enum Edit<'m> {
     Resize { privatizer: Privatizer<'m>, ty: Type<'m> },
     Separate { copied: Copied<'m>, size: u64 },
     PassPresence(Copied<'m>),
+    PassByValue(ByValue<'m>),
 }
 
 impl<'m> Edit<'m> {
@@ -49,11 +50,12 @@ impl<'m> Edit<'m> {
                 let size = program.layout.size(copied.ty).filter(|_| copied.original.ty().is_pointer());
                 Ok(Self::Separate { size: size.ok_or(Reason::NoFixedSize)?, copied })
             }
+            Change::PassByValue { ref items } => Ok(Self::PassByValue(ByValue::plan(program, list, items)?)),
             Change::PassPresence { of } => Ok(Self::PassPresence(Copied::find(program, list, of)?)),
         }
     }
 
-    pub fn apply(self, rewriter: &Rewriter<'m>) {
+    pub fn apply(self, program: &mut Program<'m>, rewriter: &Rewriter<'m>) {
         match self {
             Self::Share { copied, position, shared } => share(rewriter, &copied, position, shared),
             Self::Resize { privatizer, ty } => privatizer.set_type(rewriter, ty),
@@ -63,6 +65,7 @@ impl<'m> Edit<'m> {
                 rewriter.before(launch).copy_bytes(copy, copied.original, size);
                 copied.redirect(rewriter, copy);
             }
+            Self::PassByValue(rewrite) => rewrite.apply(program, rewriter),
             Self::PassPresence(copied) => pass_presence(rewriter, &copied),
         }
     }
@@ -78,7 +81,7 @@ fn share<'m>(rewriter: &Rewriter<'m>, copied: &Copied<'m>, position: usize, shar
         shared
     } else {
         // The string's own map still brings its length.
-        let start = at_kernel_start(rewriter, target);
+        let start = rewriter.at_kernel_start(target);
         let string = start.load(copied.argument.ty(), own_argument);
         if shared == own_argument { string } else { start.insert_field(string, shared, 0) }
     };
@@ -110,7 +113,7 @@ fn pass_presence<'m>(rewriter: &Rewriter<'m>, copied: &Copied<'m>) {
     launch.store(launch.select(launch.is_null(address), launch.constant(32, 0), launch.constant(32, 1)), flag);
     target.construct().push_map(rewriter, launch.map_info(flag, flag_type, MapFlags::IMPLICIT, true));
 
-    let start = at_kernel_start(rewriter, target);
+    let start = rewriter.at_kernel_start(target);
     let flag = *target.map_arguments().last().expect("just added");
     let is_absent = start.equal(start.load(flag_type, flag), start.constant(32, 0));
     let copy = if is_address { copied.argument } else { start.extract_field(copied.argument, 0) };
@@ -119,9 +122,4 @@ fn pass_presence<'m>(rewriter: &Rewriter<'m>, copied: &Copied<'m>) {
     for one in tests {
         rewriter.set_operand(one.op, one.index, seen);
     }
-}
-
-fn at_kernel_start<'r, 'm>(rewriter: &'r Rewriter<'m>, target: Target<'m>) -> Builder<'r, 'm> {
-    let first: Option<Op> = target.body().entry().and_then(|block| block.first());
-    rewriter.before(first.expect("a block with arguments has a terminator"))
 }

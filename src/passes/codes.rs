@@ -55,6 +55,12 @@ coded!(
         OriginalOnHeap = "original_on_heap": "copied to the heap at the launch",
         ValueOnHeap = "value_on_heap": "its value is copied to the heap at the launch",
         DescriptorOnHeap = "descriptor_on_heap": "its descriptor is copied to the heap at the launch",
+        ValueAsArguments = "value_as_arguments": "passed as kernel arguments",
+        ValueInBuffer = "value_in_buffer": "the kernel's copy is a buffer of the runtime's",
+        PrivateBuffer = "private_buffer": "the kernel's array is a buffer of the runtime's",
+        CopiedFromBuffer = "copied_from_buffer": "the kernel may deallocate it, so it copies the runtime's buffer to its heap",
+        DescriptorAsArguments = "descriptor_as_arguments": "its descriptor is passed as kernel arguments",
+        DescriptorPacked = "descriptor_packed": "its descriptor is in the launch's one packed copy, as the kernel has many parameters",
         Overlapped = "overlapped": "overlaps host work",
     }
 );
@@ -103,6 +109,15 @@ coded!(
         PrivatePointer = "private_pointer": "what a private pointer points to is shared data",
         WrittenByPointer = "written_by_pointer": "a private pointer may write to the original",
         NeedsFrameDescriptor = "needs_frame_descriptor": "not deferred: it needs a descriptor that dies with the frame",
+
+        NotPrepared = "not_prepared": "it must run after the privatization pass",
+        MappedTwice = "mapped_twice": "it is copied, as another entry maps the same variable",
+        DescriptorGlobal = "descriptor_global": "it is copied, as the device knows this global by name",
+        DescriptorWritten = "descriptor_written": "its descriptor is copied, as the kernel may allocate it or point it elsewhere",
+        DescriptorInRecord = "descriptor_in_record": "its descriptors are copied, as they are mapped with a record",
+        OwnsAllocations = "owns_allocations": "the kernel makes its own copy, as the type has pointers, allocatables or first values",
+        TooManyParameters = "too_many_parameters": "it is copied, as the kernel has no room for more parameters",
+        NoAllocator = "no_allocator": "the module gives malloc or free another meaning",
 
         NoDevice = "no_device": "the module has no offload target",
         AlreadyAsynchronous = "already_asynchronous": "it has nowait or depend of its own",

@@ -59,6 +59,13 @@ impl<'r, 'm> Editor<'r, 'm> {
         group.members.iter().for_each(|member| self.remove(member));
     }
 
+    /// [`replace`](Self::replace), for a parent whose argument is still that variable.
+    pub fn exchange(&mut self, group: &Group<'m>, info: MapInfo<'m>) {
+        self.construct.set_map(self.rewriter, group.parent.index.expect("parents are listed"), info);
+        self.released.push(group.parent.info);
+        group.members.iter().for_each(|member| self.remove(member));
+    }
+
     /// Leaves of a group a private copy of its parent, which never enters the runtime's table. No
     /// other construct can find it, and a descriptor that is attached on the device stays so.
     pub fn keep_shape_only(&mut self, group: &Group<'m>) {

@@ -2,7 +2,7 @@
 
 use super::{
     codes::{Action, Reason},
-    marks::PREPARED,
+    marks::{BY_VALUE, PREPARED},
 };
 use crate::{
     analysis::{Program, entries::MapList},
@@ -82,7 +82,11 @@ impl<'r> Log<'r> {
     }
 
     /// The map lists of the host's constructs. If one is malformed, the error is logged and there are none.
-    pub fn map_lists<'m>(&mut self, program: &Program<'m>, wanted: impl Fn(Construct<'m>) -> bool) -> Vec<MapList<'m>> {
+    pub fn all_map_lists<'m>(
+        &mut self,
+        program: &Program<'m>,
+        wanted: impl Fn(Construct<'m>) -> bool,
+    ) -> Vec<MapList<'m>> {
         let mut lists = Vec::new();
         for construct in program.host_constructs().into_iter().filter(|&construct| wanted(construct)) {
             match MapList::read(program, construct) {
@@ -91,6 +95,11 @@ impl<'r> Log<'r> {
             }
         }
         if self.has_failed { Vec::new() } else { lists }
+    }
+
+    /// The same, without the targets whose maps must not change again.
+    pub fn map_lists<'m>(&mut self, program: &Program<'m>, wanted: impl Fn(Construct<'m>) -> bool) -> Vec<MapList<'m>> {
+        self.all_map_lists(program, |construct| wanted(construct) && !construct.op().is_marked(BY_VALUE))
     }
 
     /// [`map_lists`](Self::map_lists), without those whose members are tangled.

@@ -2,3 +2,12 @@
 
 /// On a deferred construct whose data a pass has made sure to outlive it.
 pub const PREPARED: &str = "offload_opt.prepared";
+
+/// On a target some of whose parameters only the device's kernel uses. Its maps must not change again.
+pub const BY_VALUE: &str = "offload_opt.by_value";
+
+/// On a map that carries part of the variable that an earlier one names.
+pub const CARRIER: &str = "offload_opt.carrier";
+
+/// On a map whose bounds are no longer constant: the bytes that it maps when its data is allocated.
+pub const BYTES: &str = "offload_opt.bytes";

@@ -1,9 +1,11 @@
 //! The passes. [`pass`] says what one is, and [`table`] lists them. No pass imports another.
 
+mod by_value;
 mod change;
 mod codes;
 mod copied;
 mod editor;
+mod launch;
 mod lints;
 mod log;
 mod maps;
@@ -18,7 +20,9 @@ mod table;
 mod unmap;
 
 pub use codes::{Action, Reason};
+pub use marks::{BYTES, CARRIER};
 pub use pass::{Definition, Stage};
 pub use table::{
-    CHECK_LIFETIMES, FOLLOW_PLAN, OPEN_PLAN, OVERLAP, PASSES, REPAIR_PRIVATES, in_stage, named, repair_for,
+    CHECK_LIFETIMES, FOLLOW_PLAN, OPEN_PLAN, OVERLAP, PASSES, REPAIR_PRIVATES, in_stage, named,
+    repair_for,
 };

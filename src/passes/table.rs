@@ -1,7 +1,7 @@
 //! The passes, in the order in which they run. A row here gives a pass its flag and its help.
 
 use super::{
-    lints, maps, overlap, pairing,
+    launch, lints, maps, overlap, pairing,
     pass::{Definition, Stage},
     privatize, repair,
 };
@@ -22,6 +22,8 @@ pub static PASSES: &[&Definition] = &[
     &maps::trim::PASS,
     &maps::depend::PASS,
     &privatize::PASS,
+    &launch::private_buffers::PASS,
+    &launch::descriptors::PASS,
     &overlap::PASS,
     &lints::CHECK_LIFETIMES,
     &lints::PRINT_FLOW,

@@ -13,6 +13,7 @@ use crate::{
         presence::{Item, Presence},
     },
     fortran::names::variable_in_symbol,
+    passes::{BYTES, CARRIER},
 };
 use dialects::omp::{Construct, ConstructKind, MapFlags, Target};
 
@@ -34,6 +35,12 @@ impl<'m> Meter<'_, 'm> {
         for group in &list.groups {
             let (name, passed) = (group.name(self.program), describe(self.program, group));
             let (bytes_to, bytes_from) = self.group(list.construct, group);
+            if group.parent.info.op().is_marked(CARRIER) {
+                if let Some(row) = rows.iter_mut().find(|row| row.name == name) {
+                    row.bytes_to = total([row.bytes_to, bytes_to].into_iter());
+                }
+                continue;
+            }
             let is_merged_duplicate =
                 passed == "alloc" && bytes_to == Some(0) && rows.iter().any(|row| row.name == name);
             if !is_merged_duplicate {
@@ -56,7 +63,7 @@ impl<'m> Meter<'_, 'm> {
     }
 
     fn group(&mut self, construct: Construct<'m>, group: &Group<'m>) -> (Option<u64>, Option<u64>) {
-        if group.parent.info.is_by_copy() {
+        if group.parent.info.is_by_copy() || group.parent.flags.intersects(MapFlags::LITERAL | MapFlags::ATTACH) {
             return (Some(0), Some(0));
         }
         let pointer = self.program.layout.pointer_size();
@@ -81,7 +88,8 @@ impl<'m> Meter<'_, 'm> {
 
     /// The pointer travels with its data, and a parent goes without the parts that travel alone.
     fn bytes_copied(&self, construct: Construct<'m>, group: &Group<'m>, entry: &Entry<'m>) -> Option<u64> {
-        let (size, pointer) = (entry.size(self.program)?, self.program.layout.pointer_size());
+        let noted_size = entry.info.op().mark_number(BYTES).and_then(|size| size.try_into().ok());
+        let (size, pointer) = (noted_size.or_else(|| entry.size(self.program))?, self.program.layout.pointer_size());
         if !entry.path.is_empty() {
             return size.checked_add(if entry.is_pointee() { pointer } else { 0 });
         }
@@ -116,7 +124,7 @@ fn describe<'m>(program: &Program<'m>, group: &Group<'m>) -> String {
         let is_filler = group.is_constant_literal(program) && kernel::ignores(program, group).is_ok();
         return if is_filler { "not mapped" } else { "by value" }.to_owned();
     }
-    if group.parent.flags.contains(MapFlags::PRIV) {
+    if group.parent.flags.intersects(MapFlags::PRIV | MapFlags::LITERAL) {
         return "private".to_owned();
     }
     let flags: MapFlags = group.data().map(|entry| entry.flags).collect();

@@ -66,8 +66,8 @@ impl<'m> Pass<'m> for Follow<'m> {
         edits
     }
 
-    fn apply(&mut self, _: &mut Program<'m>, rewriter: &Rewriter<'m>, edit: Edit<'m>) {
-        edit.apply(rewriter);
+    fn apply(&mut self, program: &mut Program<'m>, rewriter: &Rewriter<'m>, edit: Edit<'m>) {
+        edit.apply(program, rewriter);
     }
 }
 

@@ -59,7 +59,7 @@ impl<'m> Pass<'m> for Privatize<'m> {
             construct.as_target().is_some() && construct.is_nowait() && !construct.op().is_marked(PREPARED)
         };
         let (mut planner, mut plans) = (Planner::new(facts), Vec::new());
-        for list in log.map_lists(facts, is_wanted) {
+        for list in log.all_map_lists(facts, is_wanted) {
             match planner.plan(list, log) {
                 Ok(plan) if plan.slots.is_empty() => {}
                 Ok(plan) => plans.push(plan),

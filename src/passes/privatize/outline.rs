@@ -120,7 +120,7 @@ impl<'m> Outliner<'m> {
         recipe: Recipe<'m>,
         descriptor: Value<'m>,
     ) -> &Callee<'m> {
-        if !self.destroyers.contains_key(&descriptor) {
+        self.destroyers.entry(descriptor).or_insert_with(|| {
             let at = recipe.privatizer.op().location();
             let (callee, entry) = procedure(program, rewriter, &format!("{}_destroy", recipe.privatizer.name()), at);
             let builder = rewriter.at_end(entry, at);
@@ -137,9 +137,8 @@ impl<'m> Outliner<'m> {
             builder.store(copies[&descriptor], slot);
             Runtime::Destroy.call(program, builder, &[slot]);
             builder.ret(None);
-            self.destroyers.insert(descriptor, callee);
-        }
-        &self.destroyers[&descriptor]
+            callee
+        })
     }
 }
 

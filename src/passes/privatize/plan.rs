@@ -10,7 +10,7 @@ use crate::{
         uses::Depth,
     },
     diagnostic::Diagnostic,
-    passes::{codes::Action, log::Log},
+    passes::{codes::Action, log::Log, marks::CARRIER},
 };
 use dialects::{
     ir::{Location, Type, Value},
@@ -90,7 +90,7 @@ impl<'p, 'm> Planner<'p, 'm> {
             }
         }
 
-        for group in list.groups.iter().filter(|group| group.privatizers.is_empty()) {
+        for group in list.groups.iter().filter(|group| group.privatizers.is_empty() && !is_word(group)) {
             let Some((ty, what)) = self.frame_copy(group) else { continue };
             let info = group.parent.info;
             let user = self.maps(group, false)?;
@@ -235,4 +235,9 @@ fn is_also_shared<'m>(program: &Program<'m>, group: &Group<'m>) -> bool {
             .entries()
             .filter_map(|entry| entry.argument)
             .any(|argument| program.may_write_through(argument, Depth::Deep))
+}
+
+/// Whether the group is one that only the device's kernel uses, and that is read at the launch.
+fn is_word(group: &Group) -> bool {
+    group.parent.info.is_by_copy() && group.parent.info.op().is_marked(CARRIER)
 }

@@ -6,7 +6,7 @@
 
 use crate::{
     analysis::{Facts, Program, entries::Group},
-    fortran::descriptor::{Described, described_size},
+    fortran::descriptor::{Described, Descriptor},
     passes::{
         codes::Action,
         editor::Editor,
@@ -68,7 +68,7 @@ impl<'m> Pass<'m> for Strings {
             Repair::Measure => {
                 let data = group.described().expect("the repair was planned for a descriptor").info;
                 let builder = rewriter.before(data.op());
-                let size = described_size(builder, parent.var_ptr(), parent.var_type());
+                let size = Descriptor { builder, address: parent.var_ptr(), ty: parent.var_type() }.size();
                 data.set_bounds(rewriter, &[builder.bounds(builder.constant(64, 0), size)]);
                 rewriter.mark(data.op(), MEASURED);
             }

@@ -45,7 +45,7 @@ subroutine privates(a)
   integer, allocatable :: grown(:)
   ! CHECK:      fixed {{ *}}not mapped
   ! CHECK-NEXT: omp-repair-inner-privates: not mapped: it is private inside the kernel
-  ! CHECK-NEXT: grown {{ *}}private {{ *}}48 {{ *}}0
+  ! CHECK-NEXT: grown {{ *}}private {{ *}}0 {{ *}}0
   ! CHECK-NEXT: omp-repair-inner-privates: private inside the kernel: only its shape goes to the device
   !$omp target teams distribute parallel do private(fixed, grown)
   do i = 1, 100

@@ -88,10 +88,10 @@ impl<'m> Pass<'m> for RepairPrivates<'m> {
         plans
     }
 
-    fn apply(&mut self, _: &mut Program<'m>, rewriter: &Rewriter<'m>, (target, repair): Self::Plan) {
+    fn apply(&mut self, program: &mut Program<'m>, rewriter: &Rewriter<'m>, (target, repair): Self::Plan) {
         match repair {
             Repair::Kernel(edit) => {
-                edit.apply(rewriter);
+                edit.apply(program, rewriter);
                 rewriter.mark(target.op(), REPAIRED);
             }
             Repair::GuardAbsent(copied) => optional::guard(rewriter, &copied),

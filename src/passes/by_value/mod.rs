@@ -1,0 +1,22 @@
+//! Carries out [`Change::PassByValue`](crate::kernel_plan::Change::PassByValue).
+//!
+//! The two sides differ. The host's kernel stays as it is, for fallback, and only its launch gains
+//! parameters. The device's kernel rebuilds each object from them. An item at position `p` becomes:
+//!
+//! | Cargo | At `p` | After the last parameter |
+//! | --- | --- | --- |
+//! | value | the original's address | its words |
+//! | value, packed | a private copy | |
+//! | shared | the data | the descriptor's address, then its words or a private copy |
+//! | the others | the descriptor's address | a private buffer, then the words or a private copy |
+//!
+//! Shared data keeps its place, as the order of the entries decides which of two aliases is copied.
+
+mod device;
+mod host;
+mod item;
+mod manifest;
+mod rewrite;
+
+pub use manifest::{Manifest, launches};
+pub use rewrite::ByValue;

@@ -1,0 +1,94 @@
+//! `omp-pass-descriptors`: a descriptor travels as kernel arguments, so a launch on resident data
+//! copies nothing.
+//!
+//! ```text
+//! %m = map %descriptor, f64 (tofrom) var_ptr_ptr(%field) bounds(%b)
+//! %d = map %descriptor (always, to) members(%m)
+//!
+//! %m = map %data, f64 (tofrom) bounds(%b)
+//! %d = map %descriptor (always, attach)
+//! %w = map %word (implicit) capture(ByCopy)        one for each word of the descriptor
+//! ```
+//!
+//! The descriptor that flang sends is the host's, with the device's address in it. The device's kernel
+//! [builds the same](crate::passes::by_value) in its frame, and cannot tell the two apart if it only
+//! reads it. The data keeps its flags, its section and its place among the entries, so it is mapped
+//! exactly as before, whatever other threads and aliases do.
+//!
+//! Other code may find the descriptor itself on the device: a callee, if it is a `declare target`
+//! variable under another name, or a kernel that maps the record which holds it. The `attach` entry keeps
+//! such a copy up to date, and costs a transfer only when it has changed. Only a dummy needs one.
+
+use crate::{
+    analysis::{
+        Facts, Program,
+        entries::{Entry, Group},
+        kernel::{self, Names},
+    },
+    fortran::descriptor::Described,
+    kernel_plan::Cargo,
+    passes::{
+        by_value::{ByValue, Manifest, launches},
+        codes::Reason,
+        log::Log,
+        pass::{Body, Definition, Pass, Stage, drive},
+    },
+};
+use dialects::{ir::Rewriter, omp::MapFlags};
+
+pub static PASS: Definition = Definition {
+    name: "omp-pass-descriptors",
+    summary: "Pass descriptors as kernel arguments, and not as copies",
+    stage: Stage::Default,
+    switch: None,
+    body: Body::Rewrite(|rewriter, log| drive(PassDescriptors, rewriter, log)),
+};
+
+struct PassDescriptors;
+
+impl<'m> Pass<'m> for PassDescriptors {
+    type Plan = ByValue<'m>;
+
+    fn plan(&mut self, facts: &Facts<'m>, log: &mut Log) -> Vec<ByValue<'m>> {
+        let mut plans = Vec::new();
+        for list in launches(facts, log).iter().filter(|list| list.groups.iter().any(has_descriptor)) {
+            let names = Names::of(facts, list.target());
+            plans.extend(Manifest::new(facts, list).plan(log, has_descriptor, |group| choose(facts, &names, group)));
+        }
+        plans
+    }
+
+    fn apply(&mut self, program: &mut Program<'m>, rewriter: &Rewriter<'m>, plan: ByValue<'m>) {
+        plan.apply(program, rewriter);
+    }
+}
+
+fn has_descriptor(group: &Group) -> bool {
+    let is_sent = |entry: &Entry| entry.info.var_type().is_descriptor() && entry.flags.contains(MapFlags::TO);
+    group.privatizers.is_empty() && !group.parent.info.is_by_copy() && group.entries().any(is_sent)
+}
+
+fn choose<'m>(facts: &Facts<'m>, names: &Names<'m>, group: &Group<'m>) -> Result<Cargo, Reason> {
+    if names.finds(facts, group) {
+        return Err(Reason::DescriptorGlobal);
+    }
+    // This is all that is left of a variable that is private inside the kernel.
+    if group.parent.flags == MapFlags::PRIV | MapFlags::TO && group.members.is_empty() {
+        return Ok(Cargo::Value);
+    }
+    let Some(data) = group.described().filter(|_| group.is_lone_descriptor()) else {
+        return Err(Reason::DescriptorInRecord);
+    };
+    if !group.is_ordinary() || group.parent.flags.contains(MapFlags::FROM) {
+        return Err(Reason::SpecialModifier);
+    }
+    if data.first_use().is_some() || !data.has_wide_bounds() {
+        return Err(Reason::UnknownPassing);
+    }
+    let descriptor = group.parent.argument.ok_or(Reason::NoBody)?;
+    // No procedure can change the descriptor of an assumed-shape array, so any may be given it.
+    if !kernel::keeps_descriptor(facts, descriptor, group.has_unshared_descriptor(facts)) {
+        return Err(Reason::DescriptorWritten);
+    }
+    Ok(Cargo::Shared)
+}

@@ -1,0 +1,4 @@
+//! The passes that make a launch cheap. They change kernels, so they run last, and need a kernel plan.
+
+pub mod descriptors;
+pub mod private_buffers;
