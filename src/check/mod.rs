@@ -6,7 +6,9 @@ mod events;
 mod guards;
 mod lifetimes;
 pub mod print;
+mod runtime_calls;
 mod search;
 mod variable;
 
 pub use lifetimes::check_lifetimes;
+pub use runtime_calls::check_runtime_calls;

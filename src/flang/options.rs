@@ -3,7 +3,7 @@
 use super::response::Word;
 use crate::{
     Pipeline,
-    passes::{CHECK_LIFETIMES, Definition, OVERLAP, REPAIR_PRIVATES, Stage, in_stage},
+    passes::{CHECK_LIFETIMES, CHECK_RUNTIME_CALLS, Definition, OVERLAP, REPAIR_PRIVATES, Stage, in_stage},
     report::ReportFormat,
 };
 use clap::{CommandFactory, Parser, ValueEnum, builder::PossibleValuesParser};
@@ -25,7 +25,7 @@ pub struct Options {
     /// Overlap large transfers with independent host work
     #[arg(long)]
     offload_overlap: bool,
-    /// Warn of storage that can die while it is mapped; with =error, fail the compile
+    /// Warn of storage that can die while it is mapped, and with =error fail the compile; name kernels' calls of Fortran's runtime
     #[arg(long, value_name = "LEVEL", num_args = 0..=1, require_equals = true, default_missing_value = "warning")]
     offload_check: Option<Level>,
     /// Tell what each construct moves and what the passes did, on standard output
@@ -110,6 +110,11 @@ impl Options {
     /// The checker runs apart from the passes, on the whole module as flang has made it.
     pub fn checks(&self) -> Option<Pipeline> {
         self.offload_check.map(|level| Pipeline::of([(&CHECK_LIFETIMES, level == Level::Error)]))
+    }
+
+    /// What runs on a device's module once it has followed the plan.
+    pub fn device_pipeline(&self) -> Pipeline {
+        Pipeline::of(self.offload_check.map(|_| (&CHECK_RUNTIME_CALLS, false)))
     }
 
     pub fn pipeline(&self, has_no_private_clauses: bool) -> Pipeline {

@@ -19,6 +19,11 @@ pub static CHECK_LIFETIMES: Definition = Definition {
     )
 };
 
+pub static CHECK_RUNTIME_CALLS: Definition =
+    lint("omp-check-runtime-calls", "Name the calls of Fortran's runtime in kernels", |facts, log| {
+        run(check::check_runtime_calls, facts, log)
+    });
+
 pub static PRINT_FLOW: Definition =
     lint("omp-print-flow", "Print the dominator and post-dominator of each block", |facts, log| {
         run(print::flow, facts, log)
@@ -48,7 +53,7 @@ const fn lint(name: &'static str, summary: &'static str, body: for<'m> fn(&Facts
 
 /// A lint's switch makes errors of its findings.
 fn run<'m>(find: fn(&Facts<'m>, &[MapList<'m>]) -> Vec<Diagnostic>, facts: &Facts<'m>, log: &mut Log) {
-    let lists = log.map_lists(facts, |_| true);
+    let lists = log.all_map_lists(facts, |_| true);
     for mut finding in find(facts, &lists) {
         if log.switch {
             finding.main.severity = Severity::Error;

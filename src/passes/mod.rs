@@ -23,6 +23,6 @@ pub use codes::{Action, Reason};
 pub use marks::{BYTES, CARRIER};
 pub use pass::{Definition, Stage};
 pub use table::{
-    CHECK_LIFETIMES, FOLLOW_PLAN, OPEN_PLAN, OVERLAP, PASSES, REPAIR_PRIVATES, in_stage, named,
+    CHECK_LIFETIMES, CHECK_RUNTIME_CALLS, FOLLOW_PLAN, OPEN_PLAN, OVERLAP, PASSES, REPAIR_PRIVATES, in_stage, named,
     repair_for,
 };

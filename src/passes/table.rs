@@ -6,7 +6,7 @@ use super::{
     privatize, repair,
 };
 
-pub use lints::CHECK_LIFETIMES;
+pub use lints::{CHECK_LIFETIMES, CHECK_RUNTIME_CALLS};
 pub use overlap::PASS as OVERLAP;
 pub use pairing::{follow::PASS as FOLLOW_PLAN, open::PASS as OPEN_PLAN};
 pub use repair::privates::PASS as REPAIR_PRIVATES;
@@ -26,6 +26,7 @@ pub static PASSES: &[&Definition] = &[
     &launch::descriptors::PASS,
     &overlap::PASS,
     &lints::CHECK_LIFETIMES,
+    &lints::CHECK_RUNTIME_CALLS,
     &lints::PRINT_FLOW,
     &lints::PRINT_ALIASES,
     &lints::PRINT_EFFECTS,

@@ -102,7 +102,7 @@ impl Handover<'_> {
         let (pipeline, pairing) = match &self.side {
             Side::Host(None) => (self.options.pipeline(false), Pairing::Unedited),
             Side::Host(Some(_)) => (self.options.pipeline(false), Pairing::WritesPlan),
-            Side::Device(plan) => (Pipeline::default(), Pairing::Follows(files::read_plan(plan)?)),
+            Side::Device(plan) => (self.options.device_pipeline(), Pairing::Follows(files::read_plan(plan)?)),
         };
         Ok(Driver {
             pairing,
