@@ -97,15 +97,41 @@ def scaling() -> Iterator[Row]:
         race = Race([*command, module(4000, one_function)], [*command, module(400, one_function)], 3)
         yield race.row(f"all passes, 4,000 against 400 targets, {shape}", 12)
         yield race.row(f"all passes, 4,000 against 400 targets, {shape}, memory", 12, memory)
+    skip: Command = [OPT, "--omp-skip-unused-maps", *TO_FILE]
+    race = Race([*skip, many_maps(20_000)], [*skip, many_maps(2_000)], 3)
+    yield race.row("skipping, 20,000 against 2,000 maps on one target", 12)
+
+
+def many_maps(count: int) -> Path:
+    """One target with so many maps, of which the kernel uses every other."""
+    numbers, pointer = range(count), "!llvm.ptr"
+    lines = ["llvm.func @launch(%one: i64) {"]
+    for n in numbers:
+        lines.append(f"%v{n} = llvm.alloca %one x i64 : (i64) -> {pointer}")
+        lines.append(
+            f"%m{n} = omp.map.info var_ptr(%v{n} : {pointer}, i64) map_clauses(to) capture(ByRef) -> {pointer}"
+        )
+    entries = ", ".join(f"%m{n} -> %a{n}" for n in numbers)
+    lines.append(f"omp.target map_entries({entries} : {', '.join([pointer] * count)}) {{")
+    lines += [f"%x{n} = llvm.load %a{n} : {pointer} -> i64" for n in numbers[::2]]
+    path = Path(f"{count}-maps.mlir")
+    path.write_text("\n".join([*lines, "omp.terminator", "}", "llvm.return", "}"]))
+    return path
 
 
 def launches() -> Iterator[Row]:
     # Stock flang cannot link a kernel for the CPU device without a device runtime, so it gets ours.
     run(["cc", "-O2", "-fPIC", "-w", "-c", HERE.parent / "src/flang/device_runtime.c"])
-    for name, bar, rounds in (("launch_large", 0.5, 5), ("launch_small", 0.9, 31)):
+    for name, bar, rounds in (("launch_large", 0.33, 9), ("launch_small", 0.55, 31), ("resident", 1, 9)):
         run([OURS, *OFFLOAD, HERE / f"{name}.f90", "-o", "ours"])
         run([FLANG, *OFFLOAD, *STAGING, "-Xoffload-linker", "device_runtime.o", HERE / f"{name}.f90", "-o", "stock"])
         yield Race(["./ours"], ["./stock"], rounds).row(f"{name}.f90, run time", bar)
+    ours, stock = (copies(program) for program in ("./ours", "./stock"))
+    yield Row("resident.f90, copies", ours, stock, "copies", 100 / stock)
+
+
+def copies(program: str) -> int:
+    return run(["env", "LIBOMPTARGET_INFO=32", program]).output.count("Copying data from")
 
 
 def compiles() -> Iterator[Row]:
