@@ -44,6 +44,8 @@ declare -A needs=(
   [bench]="mlir-$version-tools $llvm/bin/mlir-opt
     python3 python3
     time /usr/bin/time"
+  [gpu]="python3 python3
+    python3-venv /usr/lib/python3*/ensurepip"
   [package]="xz-utils xz"
   [lint]="shellcheck shellcheck
     python3-venv /usr/lib/python3*/ensurepip"
