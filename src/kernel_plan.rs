@@ -75,6 +75,8 @@ pub enum Change {
     PassPresence { of: Capture },
     /// These objects travel as parameters, in the order of their positions.
     PassByValue { items: Vec<Passed> },
+    /// On a device alone, the privatizer copies its array without Fortran's runtime, if it can.
+    InlineCopy { privatizer: String },
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

@@ -71,9 +71,13 @@ impl<'m> Descriptor<'_, 'm> {
         self.builder.store(data, self.field(&[ADDRESS]));
     }
 
+    pub fn element_length(self) -> Value<'m> {
+        self.word(&[ELEMENT_LENGTH])
+    }
+
     /// The bytes of all elements.
     pub fn size(self) -> Value<'m> {
-        let mut size = self.word(&[ELEMENT_LENGTH]);
+        let mut size = self.element_length();
         for dimension in self.dimensions() {
             size = self.builder.multiply(size, self.word(&[DIMENSIONS, dimension, EXTENT]));
         }
@@ -90,7 +94,7 @@ impl<'m> Descriptor<'_, 'm> {
     pub fn span(self) -> Span<'m> {
         let builder = self.builder;
         let [zero, one] = [0, 1].map(|value| builder.constant(64, value));
-        let mut span = Span { start: zero, end: self.word(&[ELEMENT_LENGTH]) };
+        let mut span = Span { start: zero, end: self.element_length() };
         for dimension in self.dimensions() {
             let steps = builder.subtract(self.word(&[DIMENSIONS, dimension, EXTENT]), one);
             let reach = builder.multiply(steps, self.word(&[DIMENSIONS, dimension, STRIDE]));
@@ -101,9 +105,34 @@ impl<'m> Descriptor<'_, 'm> {
         span
     }
 
+    /// Whether the strides are those of an array without gaps.
+    pub fn is_contiguous(self) -> Value<'m> {
+        let builder = self.builder;
+        let (mut answer, mut dense) = (builder.constant(1, 1), self.element_length());
+        for dimension in self.dimensions() {
+            answer = builder.bit_and(answer, builder.equal(self.word(&[DIMENSIONS, dimension, STRIDE]), dense));
+            dense = builder.multiply(dense, self.word(&[DIMENSIONS, dimension, EXTENT]));
+        }
+        answer
+    }
+
+    /// How many bytes after the first element lies the one with this `number`, in array element order.
+    pub fn offset_of(self, mut number: Value<'m>) -> Value<'m> {
+        let builder = self.builder;
+        let mut offset = builder.constant(64, 0);
+        for dimension in self.dimensions() {
+            let extent = self.word(&[DIMENSIONS, dimension, EXTENT]);
+            let outer = builder.quotient(number, extent);
+            let index = builder.subtract(number, builder.multiply(outer, extent));
+            offset = builder.sum(offset, builder.multiply(index, self.word(&[DIMENSIONS, dimension, STRIDE])));
+            number = outer;
+        }
+        offset
+    }
+
     /// Sets the strides to those of an array without gaps.
     pub fn make_contiguous(self) {
-        let mut stride = self.word(&[ELEMENT_LENGTH]);
+        let mut stride = self.element_length();
         for dimension in self.dimensions() {
             self.builder.store(stride, self.field(&[DIMENSIONS, dimension, STRIDE]));
             stride = self.builder.multiply(stride, self.word(&[DIMENSIONS, dimension, EXTENT]));

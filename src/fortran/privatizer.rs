@@ -38,11 +38,20 @@ impl Privatized {
 /// Whether the privatizer does no more than allocate, copy and free. One that gives components their
 /// first values may skip that, if it then copies over them.
 pub fn only_copies_bytes(privatizer: Privatizer) -> bool {
-    let calls = privatizer.op().descendants().into_iter().filter(|op| op.is_any_call());
-    let mut roles = calls.map(|call| Some(Known::named(Call::cast(call)?.callee()?)?.role));
-    roles.all(|role| match role {
+    roles_called(privatizer).all(|role| match role {
         Some(Role::Allocates | Role::Frees | Role::Assigns) => true,
         Some(Role::Initializes) => privatizer.copy().is_some(),
         _ => false,
     })
+}
+
+/// Whether the elements surely own no allocations. flang initializes those that do.
+pub fn has_plain_elements(privatizer: Privatizer) -> bool {
+    roles_called(privatizer).all(|role| matches!(role, Some(Role::Allocates | Role::Frees | Role::Assigns)))
+}
+
+/// None stands for a function that we do not know.
+fn roles_called(privatizer: Privatizer) -> impl Iterator<Item = Option<Role>> {
+    let calls = privatizer.op().descendants().into_iter().filter(|op| op.is_any_call());
+    calls.map(|call| Some(Known::named(Call::cast(call)?.callee()?)?.role))
 }

@@ -3,7 +3,7 @@
 //! A change comes from a pass or from a plan file, so it is first [checked](Edit::plan) against the
 //! target. One that does not fit is refused before any edit.
 
-use super::{by_value::ByValue, codes::Reason, copied::Copied, editor::Editor};
+use super::{by_value::ByValue, codes::Reason, copied::Copied, editor::Editor, inline_copy::InlineCopy};
 use crate::{
     analysis::{Program, entries::MapList},
     kernel_plan::{Capture, Change, Source},
@@ -20,6 +20,7 @@ pub enum Edit<'m> {
     Separate { copied: Copied<'m>, size: u64 },
     PassPresence(Copied<'m>),
     PassByValue(ByValue<'m>),
+    InlineCopy(Option<InlineCopy<'m>>),
 }
 
 impl<'m> Edit<'m> {
@@ -50,6 +51,9 @@ impl<'m> Edit<'m> {
                 let size = program.layout.size(copied.ty).filter(|_| copied.original.ty().is_pointer());
                 Ok(Self::Separate { size: size.ok_or(Reason::NoFixedSize)?, copied })
             }
+            Change::InlineCopy { ref privatizer } => {
+                Ok(Self::InlineCopy(program.privatizer(privatizer).and_then(|found| InlineCopy::plan(program, found))))
+            }
             Change::PassByValue { ref items } => Ok(Self::PassByValue(ByValue::plan(program, list, items)?)),
             Change::PassPresence { of } => Ok(Self::PassPresence(Copied::find(program, list, of)?)),
         }
@@ -65,6 +69,8 @@ impl<'m> Edit<'m> {
                 rewriter.before(launch).copy_bytes(copy, copied.original, size);
                 copied.redirect(rewriter, copy);
             }
+            Self::InlineCopy(Some(rewrite)) => rewrite.apply(program, rewriter),
+            Self::InlineCopy(None) => {}
             Self::PassByValue(rewrite) => rewrite.apply(program, rewriter),
             Self::PassPresence(copied) => pass_presence(rewriter, &copied),
         }

@@ -61,6 +61,7 @@ coded!(
         CopiedFromBuffer = "copied_from_buffer": "the kernel may deallocate it, so it copies the runtime's buffer to its heap",
         DescriptorAsArguments = "descriptor_as_arguments": "its descriptor is passed as kernel arguments",
         DescriptorPacked = "descriptor_packed": "its descriptor is in the launch's one packed copy, as the kernel has many parameters",
+        InlinedCopy = "inlined_copy": "each thread or team copies it without Fortran's runtime",
         Overlapped = "overlapped": "overlaps host work",
     }
 );

@@ -5,6 +5,7 @@ mod change;
 mod codes;
 mod copied;
 mod editor;
+mod inline_copy;
 mod launch;
 mod lints;
 mod log;

@@ -24,6 +24,7 @@ pub static PASSES: &[&Definition] = &[
     &privatize::PASS,
     &launch::private_buffers::PASS,
     &launch::descriptors::PASS,
+    &launch::inner_copies::PASS,
     &overlap::PASS,
     &lints::CHECK_LIFETIMES,
     &lints::CHECK_RUNTIME_CALLS,

@@ -5,14 +5,26 @@
 ! RUN: offload-flang %cpu --offload-check=error -c %s 2>&1 | FileCheck %s -DLEVEL=remark --implicit-check-not="Fortran's runtime"
 ! RUN: offload-flang %cpu -c %s 2>&1 | count 0
 module runtime_calls
+  type counter
+    integer :: count = 0
+  end type
 contains
   subroutine launch(table, answer)
     real, allocatable :: table(:)
     real :: answer
+    type(counter) :: counters(2)
     print *, 'the host may call what it likes'
     !$omp target firstprivate(table) map(from: answer)
     answer = table(1)
     !$omp end target
+    !$omp target teams distribute parallel do firstprivate(table) map(from: answer)
+    do i = 1, 1
+      answer = table(i)
+    end do
+    ! CHECK: runtime_calls.f90:[[@LINE+1]]:{{[0-9]+}}: [[LEVEL]]: the kernel needs Fortran's runtime here for its private copy of 'counters'
+    !$omp target parallel firstprivate(counters) map(from: answer)
+    answer = counters(1)%count
+    !$omp end target parallel
     !$omp target map(from: answer)
     ! CHECK: runtime_calls.f90:[[@LINE+1]]:{{[0-9]+}}: [[LEVEL]]: the kernel needs Fortran's runtime here: it calls _FortranASumReal4
     answer = sum(table)
