@@ -73,6 +73,8 @@ pub enum Change {
     Separate { private: usize },
     /// A last parameter says whether an optional dummy is present, and the kernel sees null if not.
     PassPresence { of: Capture },
+    /// The privatizer gives the allocatable components of its records their first state, and frees them.
+    OwnComponents { privatizer: String, table: String },
     /// These objects travel as parameters, in the order of their positions.
     PassByValue { items: Vec<Passed> },
     /// On a device alone, the privatizer copies its array without Fortran's runtime, if it can.

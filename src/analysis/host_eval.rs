@@ -51,6 +51,11 @@ impl<'p, 'm> HostEvaluation<'p, 'm> {
         Self { program, trace: Trace::of(program, target.host_evaluated()) }
     }
 
+    /// The operations that the trace has passed, in no order.
+    pub fn ops(&self) -> impl Iterator<Item = Op<'m>> {
+        self.trace.ops.iter().copied()
+    }
+
     /// Whether the values are all constants.
     pub fn is_empty(&self) -> bool {
         self.trace.variables.is_empty() && !self.trace.is_unfinished

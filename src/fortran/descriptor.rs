@@ -151,3 +151,47 @@ impl<'m> Descriptor<'_, 'm> {
         self.builder.load(self.builder.rewriter().integer_type(64), self.field(path))
     }
 }
+
+/// Builds a descriptor of the one record at `address` in the current frame. `table` is that of its type.
+pub fn describe_record<'m>(builder: Builder<'_, 'm>, address: Value<'m>, size: u64, table: Value<'m>) -> Value<'m> {
+    const VERSION: i64 = 20_240_719;
+    const DERIVED_TYPE: i64 = 42 << 40;
+    const NAMES_TYPE: i64 = 1 << 56;
+    let number = |value| builder.constant(64, value);
+    let words = [address, number(size as i64), number(VERSION | DERIVED_TYPE | NAMES_TYPE), table, number(0)];
+    let rewriter = builder.rewriter();
+    let descriptor = builder.alloca(rewriter.array_type(rewriter.integer_type(64), words.len()));
+    for (position, word) in words.into_iter().enumerate() {
+        builder.store(word, builder.offset(descriptor, number(8 * position as i64)));
+    }
+    descriptor
+}
+
+/// A descriptor whose LLVM type is not at hand, on a host with 64-bit addresses.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Form {
+    pub rank: u64,
+    /// Whether it goes on to name a derived type.
+    pub names_type: bool,
+}
+
+impl Form {
+    pub const ELEMENT_LENGTH_OFFSET: u64 = 8;
+
+    pub fn of(ty: Type) -> Self {
+        Self { rank: ty.rank(), names_type: ty.is_descriptor_of_record() }
+    }
+
+    pub fn extent_offset(dimension: u64) -> u64 {
+        24 + 24 * dimension + 8
+    }
+
+    /// Where the address of the type's table is.
+    pub fn type_offset(self) -> u64 {
+        24 + 24 * self.rank
+    }
+
+    pub fn size(self) -> u64 {
+        self.type_offset() + if self.names_type { 16 } else { 0 }
+    }
+}

@@ -3,5 +3,7 @@
 pub mod descriptor;
 pub mod dummy;
 pub mod functions;
+pub mod mappers;
 pub mod names;
 pub mod privatizer;
+pub mod record_type;

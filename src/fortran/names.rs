@@ -35,3 +35,13 @@ pub fn host_procedure(function: Function<'_>) -> Option<&str> {
 pub fn is_fir(op: Op) -> bool {
     op.name().starts_with("fir.") || op.name().starts_with("hlfir.")
 }
+
+/// flang's own name for a procedure. An external one has another for the linker.
+pub fn procedure_name(function: Function<'_>) -> &str {
+    function.op().string("fir.internal_name").unwrap_or(function.name())
+}
+
+/// Whether flang, and no clause, has listed the component that a map of this name is for.
+pub fn is_added_component(name: &str) -> bool {
+    name.ends_with(".implicit_map")
+}

@@ -3,7 +3,9 @@
 //! A change comes from a pass or from a plan file, so it is first [checked](Edit::plan) against the
 //! target. One that does not fit is refused before any edit.
 
-use super::{by_value::ByValue, codes::Reason, copied::Copied, editor::Editor, inline_copy::InlineCopy};
+use super::{
+    by_value::ByValue, codes::Reason, copied::Copied, editor::Editor, inline_copy::InlineCopy, record_copy::RecordCopy,
+};
 use crate::{
     analysis::{Program, entries::MapList},
     kernel_plan::{Capture, Change, Source},
@@ -21,6 +23,7 @@ pub enum Edit<'m> {
     PassPresence(Copied<'m>),
     PassByValue(ByValue<'m>),
     InlineCopy(Option<InlineCopy<'m>>),
+    OwnComponents(RecordCopy<'m>),
 }
 
 impl<'m> Edit<'m> {
@@ -56,6 +59,9 @@ impl<'m> Edit<'m> {
             }
             Change::PassByValue { ref items } => Ok(Self::PassByValue(ByValue::plan(program, list, items)?)),
             Change::PassPresence { of } => Ok(Self::PassPresence(Copied::find(program, list, of)?)),
+            Change::OwnComponents { ref privatizer, ref table } => {
+                Ok(Self::OwnComponents(RecordCopy::plan(program, privatizer, table)?))
+            }
         }
     }
 
@@ -73,6 +79,7 @@ impl<'m> Edit<'m> {
             Self::InlineCopy(None) => {}
             Self::PassByValue(rewrite) => rewrite.apply(program, rewriter),
             Self::PassPresence(copied) => pass_presence(rewriter, &copied),
+            Self::OwnComponents(copy) => copy.apply(program, rewriter),
         }
     }
 }

@@ -38,6 +38,14 @@ coded!(
         GuardedAbsent = "guarded_absent": "not read when it is absent",
         RemovedAliasTag = "removed_alias_tag": "its address is read after its descriptor is copied",
         WholeStrings = "whole_strings": "passes whole strings",
+        MappedComponents = "mapped_components": "moves with its allocatable components",
+        MappedWholeRecord = "mapped_whole_record": "its plain components move too",
+        OneBlock = "one_block": "moves as one block",
+        DeclaredMapper = "declared_mapper": "moves through its declared mapper",
+        OwnsComponents = "owns_components": "its private copy sets up and frees its components",
+        Readdressed = "readdressed": "maps the listed component's own storage",
+        JoinedComponents = "joined_components": "one entry lists all its components",
+        SparedSiblings = "spared_siblings": "its unlisted components are not copied again",
 
         MergedDuplicates = "merged_duplicates": "merged its duplicate entries",
         Narrowed = "narrowed": "maps only the listed components",
@@ -82,6 +90,11 @@ coded!(
         UnknownPassing = "unknown_passing": "the variable is passed in a way that we do not know",
         NoOwnMap = "no_own_map": "the private variable has no map of its own",
         NoFixedSize = "no_fixed_size": "the variable has no fixed size",
+
+        UnknownRecordType = "unknown_record_type": "the module has no table of its type that we can read",
+        ArrayBesideComponents = "array_beside_components": "the directive lists both the array and components of its elements",
+        MemberNotWhole = "member_not_whole": "the component is listed in part, or more than once",
+        MemberInUse = "member_in_use": "the kernel uses a component that flang has listed as an argument of its own",
 
         DifferentMappers = "different_mappers": "its entries have different mappers",
         UnmergeableModifier = "unmergeable_modifier": "an entry has a modifier that cannot be merged",

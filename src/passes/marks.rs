@@ -11,3 +11,6 @@ pub const CARRIER: &str = "offload_opt.carrier";
 
 /// On a map whose bounds are no longer constant: the bytes that it maps when its data is allocated.
 pub const BYTES: &str = "offload_opt.bytes";
+
+/// On a privatizer whose records own their components.
+pub const COMPLETED: &str = "offload_opt.completed";

@@ -15,6 +15,7 @@ mod overlap;
 mod pairing;
 mod pass;
 mod privatize;
+mod record_copy;
 mod repair;
 mod runtime;
 mod table;

@@ -2,7 +2,7 @@
 
 use crate::{analysis::Program, diagnostic::Diagnostic};
 use dialects::{
-    ir::{Builder, Value},
+    ir::{Builder, Rewriter, Value},
     llvm::{Function, Signature},
 };
 
@@ -17,10 +17,18 @@ pub enum Runtime {
     ThreadNumber,
     BeginTaskgroup,
     EndTaskgroup,
+    /// Adds a map to the list that a mapper is making. It takes what a mapper does.
+    PushMap,
+    IsPresent,
+    DefaultDevice,
+    /// Gives the components of a record their first values.
+    Initialize,
+    /// Allocates the components of one record as those of another are.
+    InitializeClone,
 }
 
 impl Runtime {
-    fn name(self) -> &'static str {
+    pub fn name(self) -> &'static str {
         match self {
             Self::Malloc => "malloc",
             Self::Free => "free",
@@ -30,18 +38,28 @@ impl Runtime {
             Self::ThreadNumber => "__kmpc_global_thread_num",
             Self::BeginTaskgroup => "__kmpc_taskgroup",
             Self::EndTaskgroup => "__kmpc_end_taskgroup",
+            Self::IsPresent => "omp_target_is_present",
+            Self::DefaultDevice => "omp_get_default_device",
+            Self::Initialize => "_FortranAInitialize",
+            Self::InitializeClone => "_FortranAInitializeClone",
+            Self::PushMap => "__tgt_push_mapper_component",
         }
     }
 
-    fn signature<'m>(self, program: &Program<'m>) -> Signature<'m> {
+    pub fn signature<'m>(self, program: &Program<'m>) -> Signature<'m> {
         let types = program.types;
-        let (pointer, int) = (types.pointer_type(), types.integer_type(32));
+        let (pointer, int, word) = (types.pointer_type(), types.integer_type(32), types.integer_type(64));
         let (parameters, result) = match self {
             Self::Malloc => (vec![types.integer_type(program.size_width())], Some(pointer)),
             Self::Free | Self::Perror | Self::Destroy => (vec![pointer], None),
             Self::Abort => (vec![], None),
             Self::ThreadNumber => (vec![pointer], Some(int)),
             Self::BeginTaskgroup | Self::EndTaskgroup => (vec![pointer, int], None),
+            Self::IsPresent => (vec![pointer, int], Some(int)),
+            Self::DefaultDevice => (vec![], Some(int)),
+            Self::Initialize => (vec![pointer, pointer, int], None),
+            Self::InitializeClone => (vec![pointer, pointer, pointer, int], None),
+            Self::PushMap => (vec![pointer, pointer, pointer, word, word, pointer], None),
         };
         Signature { parameters, result }
     }
@@ -70,13 +88,16 @@ impl Runtime {
         builder: Builder<'_, 'm>,
         arguments: &[Value<'m>],
     ) -> Option<Value<'m>> {
-        let rewriter = builder.rewriter();
-        let signature = self.signature(program);
-        let function = program.function(self.name()).unwrap_or_else(|| {
-            let function = rewriter.at_module_end(program.module.location()).declare_function(self.name(), &signature);
+        builder.call(self.declare(program, builder.rewriter()), &self.signature(program), arguments)
+    }
+
+    /// The function, which is declared if the module lacks it. It must not [`clash`](Self::clash).
+    pub fn declare<'m>(self, program: &mut Program<'m>, rewriter: &Rewriter<'m>) -> Function<'m> {
+        program.function(self.name()).unwrap_or_else(|| {
+            let at_end = rewriter.at_module_end(program.module.location());
+            let function = at_end.declare_function(self.name(), &self.signature(program));
             program.symbols.insert(function.op());
             function
-        });
-        builder.call(function, &signature, arguments)
+        })
     }
 }

@@ -1,6 +1,9 @@
 //! The passes that mend faults of flang. Each leaves right IR alone.
 
 pub mod alias_tags;
+pub mod components;
 pub mod inner_privates;
+pub mod private_records;
 pub mod privates;
+pub mod records;
 pub mod strings;

@@ -1,0 +1,175 @@
+//! `omp-repair-records`: a record moves with its allocatable components, and with nothing else.
+//!
+//! flang gives some maps of records a mapper of its own making, and others none. Those mappers count no
+//! reference to the record, drop `always` and `delete`, follow pointers, pass over the user's mappers,
+//! and walk each field of a plain record. Each entry that holds whole records gets ours, or none:
+//!
+//! ```text
+//! %s = map %record, !cell (tofrom) mapper(@flangs) members(%added) partial_map
+//!
+//! %s = map %record, !cell (tofrom) mapper(@offload_opt.cell)
+//! llvm.func @.omp_mapper.offload_opt.cell(...)
+//! ```
+//!
+//! The function lists the records as one block, with the entry's own map type. So the block is counted
+//! and copied as it would be with no mapper. Then it lists the data of each allocated component, at any
+//! depth, and attaches it: that is what OpenMP says a record's map stands for. It reads the descriptors
+//! when the runtime calls it, as flang's mappers do. No parameter of a kernel changes.
+//!
+//! Four things stay as programs have come to rely on them:
+//!
+//! - A component that the same directive lists is left to its own entry.
+//! - Where flang's data directive moved only the record, components that the file's data directives
+//!   list stay out of it. A second reference would keep their own exit from copying them back.
+//! - Where flang's launch followed all pointers, those that a kernel may use are still followed.
+//! - Where flang's launch moved only the components that the kernel names, the others still stay
+//!   behind if the kernel provably leaves them alone. If it uses nothing else, the entry is left as it is.
+
+mod code;
+mod emit;
+mod plan;
+mod traversal;
+mod types;
+mod usage;
+
+use crate::{
+    analysis::{Facts, Program, entries::Group},
+    diagnostic::Diagnostic,
+    passes::{
+        codes::Reason,
+        editor::Editor,
+        log::Log,
+        marks::PREPARED,
+        pass::{Body, Definition, Pass, Stage, drive},
+    },
+};
+use dialects::{
+    ir::Rewriter,
+    omp::{self, Construct, MapFlags},
+};
+use emit::Recipe;
+use plan::{Mend, NewMapper, Planner, holds_records, is_added};
+use rustc_hash::FxHashMap;
+use types::Types;
+use usage::Usage;
+
+pub static PASS: Definition = Definition {
+    name: "omp-repair-records",
+    summary: "Map a record as one block, with its allocatable components at any depth",
+    stage: Stage::Repair,
+    switch: None,
+    body: Body::Rewrite(|rewriter, log| drive(Records::default(), rewriter, log)),
+};
+
+#[derive(Default)]
+struct Records<'m> {
+    /// The names of the mappers made so far.
+    mappers: FxHashMap<Recipe<'m>, String>,
+}
+
+/// The groups of one construct that change.
+struct Plan<'m> {
+    construct: Construct<'m>,
+    groups: Vec<(Group<'m>, Vec<Mend<'m>>)>,
+}
+
+impl<'m> Pass<'m> for Records<'m> {
+    type Plan = Plan<'m>;
+
+    fn plan(&mut self, facts: &Facts<'m>, log: &mut Log) -> Vec<Plan<'m>> {
+        let mut lists = log.map_lists(facts, |construct| !construct.op().is_marked(PREPARED));
+        lists.retain(|list| list.is_regular);
+        let mut entries = lists.iter().flat_map(|list| &list.groups).flat_map(Group::entries);
+        if !entries.any(holds_records) || !omp::has_offload_targets(facts.module) {
+            return Vec::new();
+        }
+        let types = Types::of(facts);
+        let usage = Usage::of(facts, &types, &lists);
+        let mut plans = Vec::new();
+        for list in &lists {
+            let planner = Planner { program: facts, types: &types, usage: &usage, list };
+            let groups = list.groups.iter().map(|group| (group.clone(), plan_group(&planner, group, log)));
+            let groups: Vec<_> = groups.filter(|(_, mends)| !mends.is_empty()).collect();
+            if !groups.is_empty() {
+                plans.push(Plan { construct: list.construct, groups });
+            }
+        }
+        if !plans.is_empty() {
+            emit::CALLED.iter().filter_map(|function| function.clash(facts)).for_each(|error| log.say(error));
+        }
+        plans
+    }
+
+    fn apply(&mut self, program: &mut Program<'m>, rewriter: &Rewriter<'m>, plan: Plan<'m>) {
+        let mut editor = Editor::new(rewriter, plan.construct);
+        for (group, mends) in plan.groups {
+            let mut group = editor.own(&group);
+            let entries: Vec<_> = group.entries().cloned().collect();
+            for mend in mends {
+                let entry = &entries[mend.position];
+                let name = match mend.mapper {
+                    NewMapper::None => None,
+                    NewMapper::Declared(mapper) => Some(mapper.name()),
+                    NewMapper::Ours(recipe) => {
+                        let name = self.mappers.entry(recipe);
+                        Some(name.or_insert_with_key(|recipe| emit::mapper(program, rewriter, recipe)).as_str())
+                    }
+                };
+                entry.info.set_mapper(rewriter, name);
+                // No later pass trims an entry that has a mapper.
+                if name.is_some() && is_only_original(&group) {
+                    entry.info.set_flags(rewriter, entry.flags.without(MapFlags::FROM));
+                }
+                if mend.becomes_whole {
+                    let before = group.clone();
+                    editor.retain_members(&mut group, |member| !is_added(&before, member));
+                    entry.info.clear_partial(rewriter);
+                }
+            }
+        }
+        editor.finish();
+    }
+}
+
+fn plan_group<'m>(planner: &Planner<'_, 'm>, group: &Group<'m>, log: &mut Log) -> Vec<Mend<'m>> {
+    let (program, construct) = (planner.program, planner.list.construct);
+    let name = group.name(program);
+    let mut mends = Vec::<Mend>::new();
+    for (position, entry) in group.entries().enumerate().filter(|(_, entry)| holds_records(entry)) {
+        let is_dropped = mends.iter().any(|mend| mend.becomes_whole) && is_added(group, entry);
+        if is_dropped {
+            continue;
+        }
+        match planner.plan(group, position, entry) {
+            Ok(None) => {}
+            Ok(Some(mend)) if mend.becomes_whole && uses_added_member(group) => {
+                log.declined(construct, Some(name), Reason::MemberInUse);
+            }
+            Ok(Some(mut mend)) => {
+                log.did(construct, Some(name), mend.action);
+                if let Some(assumption) = mend.assumption.take() {
+                    log.assume(program, planner.list.target(), assumption);
+                }
+                mends.push(mend);
+            }
+            Err(reason) => {
+                log.declined(construct, Some(name), reason);
+                let text = format!("the allocatable components of '{name}' may not move with it: {}", reason.text());
+                let warning = Diagnostic::warning(construct.op().location(), text);
+                log.say(warning.help("list each component that the device needs"));
+            }
+        }
+    }
+    mends
+}
+
+fn uses_added_member(group: &Group) -> bool {
+    group.members.iter().any(|member| is_added(group, member) && member.first_use().is_some())
+}
+
+/// Whether the group serves only as the original of a private variable that owns its data.
+fn is_only_original(group: &Group) -> bool {
+    // A private pointer has nothing to free, and what it points to is shared.
+    let is_pointer = group.described().is_some() && group.privatizers.iter().any(|one| one.dealloc().is_none());
+    !group.privatizers.is_empty() && !group.is_used() && !is_pointer
+}

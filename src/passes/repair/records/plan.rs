@@ -1,0 +1,243 @@
+//! Decides what each entry that holds records needs.
+
+use super::{
+    emit::{Recipe, Site},
+    traversal::{Rules, Traversal},
+    types::Types,
+    usage::{Named, Usage},
+};
+use crate::{
+    analysis::{
+        Program,
+        entries::{Entry, Group, MapList},
+        host_eval::HostEvaluation,
+        kernel,
+        reach::Role,
+    },
+    fortran::{
+        descriptor::{Described, Form},
+        mappers,
+        names::{is_added_component, procedure_name},
+        record_type::Kind,
+    },
+    kernel_plan::Assumption,
+    passes::codes::{Action, Reason},
+};
+use dialects::{
+    llvm::Function,
+    omp::{ConstructKind, MapFlags, Mapper},
+};
+use std::ops::Range;
+
+/// The new state of one entry.
+pub struct Mend<'m> {
+    /// Its position among the group's entries.
+    pub position: usize,
+    pub mapper: NewMapper<'m>,
+    /// It is a parent that now maps all of its record, and loses the members that flang has added.
+    pub becomes_whole: bool,
+    pub action: Action,
+    pub assumption: Option<Assumption>,
+}
+
+pub enum NewMapper<'m> {
+    None,
+    Declared(Mapper<'m>),
+    Ours(Recipe<'m>),
+}
+
+pub struct Planner<'a, 'm> {
+    pub program: &'a Program<'m>,
+    pub types: &'a Types<'m>,
+    pub usage: &'a Usage<'m>,
+    pub list: &'a MapList<'m>,
+}
+
+/// Whether the entry's elements are records of one of flang's types.
+pub fn holds_records(entry: &Entry) -> bool {
+    let name = entry.info.var_type().innermost().structure_name();
+    name.is_some_and(|name| name.starts_with("_Q") && !name.starts_with("_QM__fortran"))
+}
+
+/// Whether flang has added the member, for a component that the kernel names.
+pub fn is_added<'m>(group: &Group<'m>, member: &Entry<'m>) -> bool {
+    let is_its_descriptor = |other: &&Entry<'m>| !other.is_pointee() && member.path.starts_with(&other.path);
+    group.members.iter().filter(is_its_descriptor).any(|other| other.info.name().is_some_and(is_added_component))
+}
+
+impl<'m> Planner<'_, 'm> {
+    /// None if the entry is right as it is.
+    pub fn plan(&self, group: &Group<'m>, position: usize, entry: &Entry<'m>) -> Result<Option<Mend<'m>>, Reason> {
+        let program = self.program;
+        let mapper = entry.info.mapper_name().and_then(|name| Mapper::cast(program.symbols.get(name)?));
+        let is_users_or_ours = mapper.is_some_and(|mapper| !mappers::is_generated(mapper));
+        let is_mapped = MapFlags::ORDINARY.union(MapFlags::OMPX_HOLD).contains(entry.flags) && !entry.info.is_by_copy();
+        if is_users_or_ours || !is_mapped || !is_wanted_whole(group, entry) {
+            return Ok(None);
+        }
+        let ty = entry.info.var_type().innermost();
+        if mapper.is_none() && !ty.may_hold_pointer() {
+            return Ok(None);
+        }
+        let table = self.types.table_of(program, ty).ok_or(Reason::UnknownRecordType)?;
+        let mut mend = Mend {
+            position,
+            mapper: NewMapper::None,
+            becomes_whole: false,
+            action: Action::OneBlock,
+            assumption: None,
+        };
+
+        let mut rules = self.rules(group, entry, mapper.is_some());
+        let declared = rules.procedure.and_then(|procedure| self.types.declared_mapper(table, procedure));
+        let is_update = self.list.construct.kind() == ConstructKind::Update;
+        if let Some(declared) = declared.filter(|_| is_update && is_variable(group, entry) && !has_parts(group, entry))
+        {
+            // The entry and the exit have used it, and may have left only some of the record present.
+            return Ok(Some(Mend { mapper: NewMapper::Declared(declared), action: Action::DeclaredMapper, ..mend }));
+        }
+
+        let is_parent = entry.path.is_empty() && !group.members.is_empty();
+        mend.becomes_whole =
+            is_parent && (entry.info.is_partial() || group.members.iter().any(|one| is_added(group, one)));
+        if entry.info.is_partial() && entry.flags.contains(MapFlags::IMPLICIT) {
+            if self.stays_within(group, &self.bytes_of_members(group)) {
+                return Ok(None);
+            }
+            (rules.skipped_offsets, mend.assumption) = self.unused_components(group, table);
+        }
+        let is_dropped = |part| is_parent && is_added(group, part);
+        let listed = parts(group, entry).filter(|part| !part.is_pointee() && !is_dropped(part));
+        let listed: Vec<_> = listed.collect();
+        if !listed.is_empty() && !entry.info.bounds().is_empty() {
+            return Err(Reason::ArrayBesideComponents);
+        }
+        rules.skipped_offsets.extend(listed.iter().filter_map(|part| self.offset_in(entry, part)));
+
+        let site = self.site(group, entry, is_parent && !listed.is_empty());
+        let is_described = matches!(site, Site::Described(_));
+        let traversal =
+            Traversal::plan(program, self.types, &rules, table, is_described).ok_or(Reason::UnknownRecordType)?;
+        if !traversal.is_flat() {
+            let size = program.layout.size(ty).ok_or(Reason::NoFixedSize)?;
+            mend.mapper = NewMapper::Ours(Recipe { traversal, record: ty, size, site, is_update });
+            mend.action = Action::MappedComponents;
+        } else if mapper.is_none() && !entry.info.is_partial() {
+            return Ok(None);
+        }
+        if entry.info.is_partial() {
+            mend.action = Action::MappedWholeRecord;
+        }
+        Ok(Some(mend))
+    }
+
+    fn rules(&self, group: &Group<'m>, entry: &Entry<'m>, had_mapper: bool) -> Rules<'m> {
+        let construct = self.list.construct;
+        let mut rules = Rules::default();
+        if group.privatizers.is_empty() {
+            rules.procedure = Some(Function::around(construct.op()).map_or("", procedure_name));
+        }
+        match construct.as_target() {
+            Some(target) if had_mapper => {
+                let named = Named::by(self.program, self.types, target);
+                rules.followed = Some(self.usage.pointers_in_use(self.types, &named));
+            }
+            None if !had_mapper && construct.kind() != ConstructKind::Update && !entry.info.is_partial() => {
+                rules.skipped = self.usage.managed_by_hand.clone();
+            }
+            _ => {}
+        }
+        rules
+    }
+
+    fn site(&self, group: &Group<'m>, entry: &Entry<'m>, keeps_members: bool) -> Site {
+        let construct = self.list.construct;
+        if keeps_members {
+            let [is_implicit, deletes] = [MapFlags::IMPLICIT, MapFlags::DEL].map(|flag| entry.flags.contains(flag));
+            return Site::Parent { is_implicit, deletes };
+        }
+        let describes = |other: &&Entry<'m>| group.is_descriptor(other) && other.info.var_ptr() == entry.info.var_ptr();
+        // A deferred data directive may run when the frame that holds the descriptor is gone.
+        let may_be_gone = construct.is_nowait() && construct.as_target().is_none() && group.has_temporary_descriptor();
+        match group.entries().find(describes).map(|descriptor| descriptor.info.var_type()) {
+            Some(ty) if entry.is_pointee() && ty.is_descriptor_of_record() && !may_be_gone => {
+                Site::Described(Form::of(ty))
+            }
+            _ => Site::Plain,
+        }
+    }
+
+    /// Where a component lies in the record that `whole` maps.
+    fn offset_in(&self, whole: &Entry<'m>, part: &Entry<'m>) -> Option<u64> {
+        let (mut ty, mut offset) = (whole.info.var_type(), 0);
+        for &field in part.path.strip_prefix(&whole.path[..])? {
+            ty.structure_name()?;
+            offset += self.program.layout.field_offset(ty, usize::try_from(field).ok()?)?;
+            ty = *ty.fields()?.get(field as usize)?;
+        }
+        Some(offset)
+    }
+
+    fn bytes_of_members(&self, group: &Group<'m>) -> Vec<Range<i64>> {
+        let bytes = |member: &Entry<'m>| {
+            let start = self.offset_in(&group.parent, member)? as i64;
+            Some(start..start + member.size(self.program)? as i64)
+        };
+        group.members.iter().filter(|member| !member.is_pointee()).filter_map(bytes).collect()
+    }
+
+    /// Whether the kernel and its loop bounds provably touch no other bytes of the group's record.
+    fn stays_within(&self, group: &Group<'m>, bytes: &[Range<i64>]) -> bool {
+        !group.is_declare_target(self.program)
+            && self.list.duplicates(self.program, group).next().is_none()
+            && kernel::stays_within(self.program, group, bytes).is_ok()
+            && HostEvaluation::of(self.program, self.list.target()).stays_within(group, Role::Address, bytes)
+    }
+
+    /// The offsets of the allocatables that the kernel provably leaves alone, which need not move.
+    fn unused_components(&self, group: &Group<'m>, table: &'m str) -> (Vec<u64>, Option<Assumption>) {
+        let named = Named::by(self.program, self.types, self.list.target());
+        let (mut unused, mut bytes, mut start) = (Vec::new(), Vec::new(), 0);
+        let record = self.types.get(table).expect("the type is known");
+        for component in &record.components {
+            if let Kind::Allocatable { form, .. } = component.kind
+                && !named.fields.contains(&(table, component.offset))
+            {
+                unused.push(component.offset);
+                bytes.push(start..component.offset as i64);
+                start = (component.offset + form.size()) as i64;
+            }
+        }
+        bytes.push(start..record.size as i64);
+        bytes.retain(|range| !range.is_empty());
+        if unused.is_empty() || !self.stays_within(group, &bytes) {
+            return (Vec::new(), None);
+        }
+        (unused, Some(Assumption::Within { parameter: self.list.position_of(group), bytes }))
+    }
+}
+
+/// The members that lie in the records of `whole`, or behind them.
+fn parts<'g, 'm>(group: &'g Group<'m>, whole: &'g Entry<'m>) -> impl Iterator<Item = &'g Entry<'m>> {
+    group.members.iter().filter(|part| part.path.len() > whole.path.len() && part.path.starts_with(&whole.path))
+}
+
+fn has_parts<'m>(group: &Group<'m>, whole: &Entry<'m>) -> bool {
+    parts(group, whole).next().is_some()
+}
+
+/// Whether the entry is the group's variable, and not a component of it.
+fn is_variable<'m>(group: &Group<'m>, entry: &Entry<'m>) -> bool {
+    entry.path.is_empty() || group.described().is_some_and(|data| data.info == entry.info)
+}
+
+/// Whether the records are meant, and are not there just to hold listed components. Only the name in
+/// the parent's location tells `map(s, s%p)` from `map(s%p)`.
+fn is_wanted_whole<'m>(group: &Group<'m>, entry: &Entry<'m>) -> bool {
+    if !has_parts(group, entry) || entry.info.mapper().is_some() {
+        return true;
+    }
+    let is_whole_parent = entry.path.is_empty() && !entry.info.is_partial();
+    let is_listed = group.parent.info.location().name().is_some() && entry.info.bounds().is_empty();
+    is_variable(group, entry) && (is_whole_parent || is_listed || entry.flags.contains(MapFlags::IMPLICIT))
+}

@@ -1,0 +1,222 @@
+//! What a mapper does for each record that it meets, as plain data.
+
+use super::types::{Field, Types};
+use crate::{
+    analysis::Program,
+    fortran::{descriptor::Form, record_type::Kind},
+};
+use dialects::omp::{MapInfo, Mapper};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// Which components move.
+#[derive(Default)]
+pub struct Rules<'m> {
+    /// The procedure whose declared mappers apply. None if none do.
+    pub procedure: Option<&'m str>,
+    /// Allocatables that are left to other entries.
+    pub skipped: FxHashSet<Field<'m>>,
+    /// Offsets in the outermost record whose descriptors are left alone.
+    pub skipped_offsets: Vec<u64>,
+    /// None leaves pointers alone. Otherwise these are followed, and the others attached.
+    pub followed: Option<FxHashSet<Field<'m>>>,
+}
+
+/// The nodes name each other by position, as a type can hold itself. The first is for the outermost record.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Traversal<'m> {
+    pub nodes: Vec<Node<'m>>,
+    pub root: Element<'m>,
+}
+
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub struct Node<'m> {
+    pub size: u64,
+    /// The records that lie in this one and have steps or descriptors: offset, count and node.
+    pub inner: Vec<(u64, u64, usize)>,
+    /// All the descriptors of the record itself.
+    pub descriptors: Vec<(u64, Form, Step<'m>)>,
+    /// The user's mapper, and the elements of each of its maps that holds records.
+    pub declared: Option<(Mapper<'m>, Vec<(MapInfo<'m>, Element<'m>)>)>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Step<'m> {
+    Leave,
+    /// Attach a pointer, if what it points to is present.
+    Attach,
+    MapAllocatable(Element<'m>),
+    MapPointee(Element<'m>),
+}
+
+/// What to do for each element of some data.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub struct Element<'m> {
+    /// The node of the declared type. None for plain data.
+    pub declared: Option<usize>,
+    /// The nodes for dynamic types, by their tables.
+    pub extensions: Vec<(&'m str, usize)>,
+}
+
+impl Element<'_> {
+    pub fn nodes(&self) -> impl Iterator<Item = usize> {
+        self.declared.into_iter().chain(self.extensions.iter().map(|&(_, node)| node))
+    }
+}
+
+impl<'m> Traversal<'m> {
+    /// None if a table is missing. The records of `table` may be of an extended type if `is_described`.
+    pub fn plan(
+        program: &Program<'m>,
+        types: &Types<'m>,
+        rules: &Rules<'m>,
+        table: &'m str,
+        is_described: bool,
+    ) -> Option<Self> {
+        let mut planner = Planner { program, types, rules, nodes: Vec::new(), known: FxHashMap::default() };
+        let place = Position { skipped: &rules.skipped_offsets, is_behind_pointer: false, heeds_mapper: true };
+        let root = planner.element(Some(table), is_described, place)?;
+        Some(Self { nodes: planner.nodes, root })
+    }
+
+    /// Whether the records' own bytes are all that there is to map.
+    pub fn is_flat(&self) -> bool {
+        let has_steps = |node: &Node| node.descriptors.iter().any(|(_, _, step)| *step != Step::Leave);
+        !self.nodes.iter().any(|node| node.declared.is_some() || has_steps(node))
+    }
+}
+
+/// Where the planner has met a record.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Position<'a> {
+    skipped: &'a [u64],
+    /// Pointers can form a cycle, so no second one is followed to a type that could close it.
+    is_behind_pointer: bool,
+    heeds_mapper: bool,
+}
+
+struct Planner<'a, 'm> {
+    program: &'a Program<'m>,
+    types: &'a Types<'m>,
+    rules: &'a Rules<'m>,
+    nodes: Vec<Node<'m>>,
+    known: FxHashMap<(&'m str, Vec<u64>, bool, bool), usize>,
+}
+
+impl<'m> Planner<'_, 'm> {
+    fn element(&mut self, table: Option<&'m str>, may_be_extended: bool, at: Position) -> Option<Element<'m>> {
+        let Some(table) = table else { return Some(Element::default()) };
+        let mut element = Element::default();
+        if self.has_parts(table, 0)? {
+            element.declared = Some(self.node(table, at)?);
+        }
+        for extension in if may_be_extended { self.types.extensions(table) } else { Vec::new() } {
+            if self.has_parts(extension, 0)? {
+                element.extensions.push((extension, self.node(extension, at)?));
+            }
+        }
+        Some(element)
+    }
+
+    /// Whether the type has a descriptor or a declared mapper anywhere in it.
+    fn has_parts(&self, table: &str, depth: u32) -> Option<bool> {
+        const DEEPEST: u32 = 200;
+        let mut found = self.mapper(table).is_some();
+        for component in &self.types.get(table).filter(|_| depth < DEEPEST)?.components {
+            found |= match component.kind {
+                Kind::Records { of, .. } => self.has_parts(of, depth + 1)?,
+                Kind::Allocatable { .. } | Kind::Pointer { .. } => true,
+            };
+        }
+        Some(found)
+    }
+
+    fn mapper(&self, table: &str) -> Option<Mapper<'m>> {
+        self.types.declared_mapper(table, self.rules.procedure?)
+    }
+
+    fn node(&mut self, table: &'m str, at: Position) -> Option<usize> {
+        let key = (table, at.skipped.to_vec(), at.is_behind_pointer, at.heeds_mapper);
+        if let Some(&known) = self.known.get(&key) {
+            return Some(known);
+        }
+        let (position, record) = (self.nodes.len(), self.types.get(table)?);
+        self.known.insert(key, position);
+        self.nodes.push(Node::default());
+
+        let mut node = Node { size: record.size, ..Node::default() };
+        let below = Position { skipped: &[], heeds_mapper: true, ..at };
+        if let Some(mapper) = self.mapper(table).filter(|_| at.heeds_mapper) {
+            node.declared = Some((mapper, self.elements_of_maps(mapper, below)?));
+        }
+        for component in record.components.iter().filter(|_| node.declared.is_none()) {
+            let (offset, field) = (component.offset, (table, component.offset));
+            let is_skipped = at.skipped.contains(&offset) || self.rules.skipped.contains(&field);
+            match component.kind {
+                Kind::Records { of, count } => {
+                    let bytes = offset..offset + self.types.get(of)?.size;
+                    let inside = at.skipped.iter().filter(|one| count == 1 && bytes.contains(one));
+                    let skipped: Vec<_> = inside.map(|one| one - offset).collect();
+                    let element = self.element(Some(of), false, Position { skipped: &skipped, ..below })?;
+                    node.inner.extend(element.declared.map(|inner| (offset, count, inner)));
+                }
+                Kind::Allocatable { form, .. } | Kind::Pointer { form, .. } if is_skipped => {
+                    node.descriptors.push((offset, form, Step::Leave));
+                }
+                Kind::Allocatable { form, of } => {
+                    node.descriptors.push((offset, form, Step::MapAllocatable(self.element(of, true, below)?)));
+                }
+                Kind::Pointer { form, of } => node.descriptors.push((offset, form, self.pointer(field, of, below)?)),
+            }
+        }
+        self.nodes[position] = node;
+        Some(position)
+    }
+
+    fn pointer(&mut self, field: Field<'m>, of: Option<&'m str>, at: Position) -> Option<Step<'m>> {
+        let Some(followed) = &self.rules.followed else { return Some(Step::Leave) };
+        let may_close_cycle = at.is_behind_pointer && of.is_some_and(|of| self.leads_to(of, field.0));
+        if may_close_cycle || !followed.contains(&field) {
+            return Some(Step::Attach);
+        }
+        Some(Step::MapPointee(self.element(of, true, Position { is_behind_pointer: true, ..at })?))
+    }
+
+    /// Whether a record of one type can be, hold or point to one of another.
+    fn leads_to(&self, from: &'m str, to: &str) -> bool {
+        let (mut pending, mut seen) = (vec![from], FxHashSet::default());
+        while let Some(table) = pending.pop() {
+            if !seen.insert(table) {
+                continue;
+            }
+            pending.extend(self.types.extensions(table));
+            for component in self.types.get(table).into_iter().flat_map(|record| &record.components) {
+                match component.kind {
+                    Kind::Records { of, .. } => pending.push(of),
+                    Kind::Allocatable { of, .. } | Kind::Pointer { of, .. } => pending.extend(of),
+                }
+            }
+        }
+        seen.contains(to)
+    }
+
+    /// Where a mapper lists its own variable, that stands for the default mapping, less the listed components.
+    fn elements_of_maps(&mut self, mapper: Mapper<'m>, at: Position) -> Option<Vec<(MapInfo<'m>, Element<'m>)>> {
+        let variable = mapper.body()?.arguments().next()?;
+        let offset = |info: &MapInfo<'m>| match self.program.strip(info.var_ptr()) {
+            (base, Some(offset)) if base == variable && info.var_ptr_ptr().is_some() => Some(offset as u64),
+            _ => None,
+        };
+        let listed: Vec<_> = mapper.maps().iter().filter_map(offset).collect();
+        let mut elements = Vec::new();
+        for info in mapper.maps().into_iter().filter(|info| !info.is_partial()) {
+            if !info.var_type().innermost().is_named_structure() {
+                continue;
+            }
+            let table = self.types.table_of(self.program, info.var_type())?;
+            let is_own = info.var_ptr() == variable && info.var_type() == mapper.ty();
+            let at = if is_own { Position { skipped: &listed, heeds_mapper: false, ..at } } else { at };
+            elements.push((info, self.element(Some(table), false, at)?));
+        }
+        Some(elements)
+    }
+}
