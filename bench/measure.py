@@ -120,18 +120,32 @@ def many_maps(count: int) -> Path:
 
 
 def launches() -> Iterator[Row]:
-    # Stock flang cannot link a kernel for the CPU device without a device runtime, so it gets ours.
-    run(["cc", "-O2", "-fPIC", "-w", "-c", HERE.parent / "src/flang/device_runtime.c"])
     for name, bar, rounds in (("launch_large", 0.33, 9), ("launch_small", 0.55, 31), ("resident", 1, 9)):
-        run([OURS, *OFFLOAD, HERE / f"{name}.f90", "-o", "ours"])
-        run([FLANG, *OFFLOAD, *STAGING, "-Xoffload-linker", "device_runtime.o", HERE / f"{name}.f90", "-o", "stock"])
+        build_both(name)
         yield Race(["./ours"], ["./stock"], rounds).row(f"{name}.f90, run time", bar)
-    ours, stock = (copies(program) for program in ("./ours", "./stock"))
+    ours, stock = (len(copies(program)) for program in ("./ours", "./stock"))
     yield Row("resident.f90, copies", ours, stock, "copies", 100 / stock)
 
 
-def copies(program: str) -> int:
-    return run(["env", "LIBOMPTARGET_INFO=32", program]).output.count("Copying data from")
+def traffic() -> Iterator[Row]:
+    for name in ("heat", "cg"):
+        build_both(name)
+        ours, stock = (sum(copies(program)) / 1e6 for program in ("./ours", "./stock"))
+        yield Row(f"{name}.f90, data moved", ours, stock, "MB", 0.02)
+        yield Race(["./ours"], ["./stock"], 9).row(f"{name}.f90, run time", 1)
+
+
+def build_both(name: str) -> None:
+    # Stock flang cannot link a kernel for the CPU device without a device runtime, so it gets ours.
+    run(["cc", "-O2", "-fPIC", "-w", "-c", HERE.parent / "runtime/cpu_device.c"])
+    run([OURS, *OFFLOAD, HERE / f"{name}.f90", "-o", "ours"])
+    run([FLANG, *OFFLOAD, *STAGING, "-Xoffload-linker", "cpu_device.o", HERE / f"{name}.f90", "-o", "stock"])
+
+
+def copies(program: str) -> list[int]:
+    """The bytes of each copy that a run makes."""
+    log = run(["env", "LIBOMPTARGET_INFO=32", program]).output
+    return [int(size) for size in re.findall(r"Copying data from.*?Size=(\d+)", log)]
 
 
 def compiles() -> Iterator[Row]:
@@ -159,7 +173,7 @@ def overlap() -> Iterator[Row]:
 
 
 def main() -> None:
-    groups = {group.__name__: group for group in (privatization, scaling, launches, compiles, overlap)}
+    groups = {group.__name__: group for group in (privatization, scaling, launches, traffic, compiles, overlap)}
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument("--only", choices=groups, help="run one group, and leave the chart as it is")
     only = parser.parse_args().only
@@ -171,7 +185,8 @@ def main() -> None:
         for row in (row for name, group in groups.items() if only in (None, name) for row in group()):
             figures = " | ".join(f"{figure:.4g} {row.unit}" for figure in (row.ours, row.peer))
             verdict = "" if row.ratio <= row.bar else " (missed)"
-            print(f"| {row.work} | {figures} | {row.ratio:.2f} | {row.bar:.3g}{verdict} |", flush=True)
+            ratio = f"{row.ratio:.2f}" if row.ratio >= 0.1 else f"{row.ratio:.2g}"
+            print(f"| {row.work} | {figures} | {ratio} | {row.bar:.3g}{verdict} |", flush=True)
             rows.append(row)
     if not only:
         (HERE.parent / "docs/benchmarks.svg").write_text(draw(rows))

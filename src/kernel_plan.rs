@@ -58,6 +58,8 @@ pub enum Assumption {
     ShapeOnly { parameter: usize },
     /// The kernel touches only these bytes of the structure.
     Within { parameter: usize, bytes: Vec<Range<i64>> },
+    /// The kernel's own code does not write to the data.
+    NotWritten { parameter: usize },
     /// The kernel calls none of the program's functions, and names no global variable.
     SelfContained,
 }

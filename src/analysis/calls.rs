@@ -1,7 +1,7 @@
 //! What each function of the module may do, with all that it calls.
 //!
 //! A summary errs towards "may": a function that we cannot see has every flag. It assumes that the
-//! linker keeps the body that the module has.
+//! linker keeps the body that the module has, unless that is weak.
 
 use super::{
     Program,

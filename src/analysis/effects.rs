@@ -44,7 +44,7 @@ impl<'m> Program<'m> {
         let access = |reads, writes| Effect::Access(Access { reads, writes });
         match Instruction::of(op) {
             Instruction::Load { address } => access(Some(address), None),
-            Instruction::Store { address: to, .. } | Instruction::Fill { to } => access(None, Some(to)),
+            Instruction::Store { address: to, .. } | Instruction::Fill { to, .. } => access(None, Some(to)),
             Instruction::Copy { to, from, .. } => access(Some(from), Some(to)),
             Instruction::Debug | Instruction::Branch => access(None, None),
             kind if kind.is_pure() || omp::describes_map(op) => access(None, None),
@@ -69,7 +69,7 @@ impl<'m> Program<'m> {
         }
         let Some(name) = Call::cast(op).and_then(Call::callee) else { return Some(Callee::Unknown) };
         Some(match self.function(name) {
-            Some(function) if function.body().entry().is_some() => Callee::Defined(function),
+            Some(function) if function.body().entry().is_some() && !function.is_weak() => Callee::Defined(function),
             _ => self.known_function(name).map_or(Callee::Unknown, Callee::Library),
         })
     }

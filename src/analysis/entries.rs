@@ -56,12 +56,6 @@ impl<'m> Entry<'m> {
         }
     }
 
-    /// Whether each bound is of 64 bits, as flang's are.
-    pub fn has_wide_bounds(&self) -> bool {
-        let mut values = self.info.bounds().into_iter().flat_map(|bounds| bounds.op().operands());
-        values.all(|value| value.ty().integer_width() == Some(64))
-    }
-
     /// The number of bytes mapped, if it is known before the program runs.
     pub fn size(&self, program: &Program<'m>) -> Option<u64> {
         let (ty, bounds) = (self.info.var_type(), self.info.bounds());

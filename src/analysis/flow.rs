@@ -5,11 +5,15 @@
 use dialects::ir::{Block, Region};
 use petgraph::{
     Direction::{Incoming, Outgoing},
-    algo::dominators::{self, Dominators},
+    algo::{
+        dominators::{self, Dominators},
+        kosaraju_scc,
+    },
     graph::{DiGraph, NodeIndex},
-    visit::Reversed,
+    visit::{Dfs, NodeFiltered, Reversed},
 };
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::cell::OnceCell;
 
 #[derive(Clone, Copy)]
 pub enum Direction {
@@ -25,6 +29,7 @@ pub struct Flow<'m> {
     post_dominators: Dominators<NodeIndex>,
     /// For each node that the entry reaches, its depth in the tree of dominators.
     depths: FxHashMap<NodeIndex, usize>,
+    in_cycles: OnceCell<FxHashSet<Block<'m>>>,
 }
 
 /// The way from one block to another that always runs as often.
@@ -51,11 +56,11 @@ impl<'m> Flow<'m> {
         let post_dominators = dominators::simple_fast(Reversed(&graph), exit);
 
         // A search from the entry meets each node after its dominators.
-        let (mut depths, mut search) = (FxHashMap::default(), petgraph::visit::Dfs::new(&graph, entry));
+        let (mut depths, mut search) = (FxHashMap::default(), Dfs::new(&graph, entry));
         while let Some(node) = search.next(&graph) {
             depths.insert(node, dominators.immediate_dominator(node).map_or(0, |above| depths[&above] + 1));
         }
-        Self { graph, nodes, dominators, post_dominators, depths }
+        Self { graph, nodes, dominators, post_dominators, depths, in_cycles: OnceCell::new() }
     }
 
     /// Whether every path from the entry to `below` goes through `above`. False if there is no path.
@@ -73,6 +78,18 @@ impl<'m> Flow<'m> {
 
     pub fn predecessors(&self, block: Block<'m>) -> impl Iterator<Item = Block<'m>> {
         self.graph.neighbors_directed(self.nodes[&block], Incoming).filter_map(|node| self.graph[node])
+    }
+
+    /// The largest sets of `wanted` blocks in which control can go round without leaving them.
+    pub fn cycles(&self, wanted: impl Fn(Block<'m>) -> bool) -> Vec<Vec<Block<'m>>> {
+        let mut sets = kosaraju_scc(&NodeFiltered::from_fn(&self.graph, |node| self.graph[node].is_some_and(&wanted)));
+        sets.retain(|set| set.len() > 1 || self.graph.contains_edge(set[0], set[0]));
+        sets.iter_mut().for_each(|set| set.sort_unstable());
+        sets.into_iter().map(|set| set.into_iter().filter_map(|node| self.graph[node]).collect()).collect()
+    }
+
+    pub fn is_in_cycle(&self, block: Block<'m>) -> bool {
+        self.in_cycles.get_or_init(|| self.cycles(|_| true).into_iter().flatten().collect()).contains(&block)
     }
 
     /// The way to the nearest block, below or above `start`, that runs exactly once for each run of

@@ -3,6 +3,7 @@
 use super::{
     cpu_device,
     handover::{Handover, Side},
+    host_runtime,
     jobs::Job,
     messages::{contains, tells_of_wrong_code},
     options::Options,
@@ -99,6 +100,7 @@ impl Compilation<'_> {
         }
         if job.links_devices() {
             cpu_device::add_runtime(self.runner, job)?;
+            host_runtime::add(self.runner, job)?;
         }
         Ok(())
     }

@@ -3,7 +3,7 @@
 use super::{jobs::Job, runner::Runner};
 use std::{collections::BTreeSet, ffi::OsString, fs, io};
 
-const RUNTIME: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/device_runtime.o"));
+const RUNTIME: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/cpu_device.o"));
 /// The ways in which a triple can start that LLVM takes for x86-64.
 const ARCHITECTURES: [&str; 3] = ["x86_64", "amd64", "x86_64h"];
 

@@ -161,6 +161,10 @@ impl Job {
         self.lowers_openmp() && TRANSLATING.iter().any(|action| self.has(action))
     }
 
+    pub fn optimizes(&self) -> bool {
+        self.0.iter().rfind(|word| word.as_bytes().starts_with(b"-O")).is_some_and(|level| level != "-O0")
+    }
+
     pub fn is_for_device(&self) -> bool {
         self.has("-fopenmp-is-target-device")
     }

@@ -3,6 +3,7 @@
 mod compilation;
 mod cpu_device;
 mod handover;
+mod host_runtime;
 mod jobs;
 mod locate;
 mod messages;

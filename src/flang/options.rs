@@ -3,7 +3,7 @@
 use super::response::Word;
 use crate::{
     Pipeline,
-    passes::{CHECK_LIFETIMES, CHECK_RUNTIME_CALLS, Definition, OVERLAP, REPAIR_PRIVATES, Stage, in_stage},
+    passes::{CHECK_LIFETIMES, CHECK_RUNTIME_CALLS, Definition, OVERLAP, PASSES, REPAIR_PRIVATES, Stage, in_stage},
     report::ReportFormat,
 };
 use clap::{CommandFactory, Parser, ValueEnum, builder::PossibleValuesParser};
@@ -57,8 +57,13 @@ enum Level {
     Error,
 }
 
+/// The passes that `--offload-passes` chooses from, in their order.
+fn optional_passes() -> impl Iterator<Item = &'static Definition> {
+    PASSES.iter().copied().filter(|pass| matches!(pass.stage, Stage::Default | Stage::Optimizing))
+}
+
 fn pass_names(more: impl IntoIterator<Item = &'static str>) -> PossibleValuesParser {
-    PossibleValuesParser::new(in_stage(Stage::Default).map(|pass| pass.name).chain(more))
+    PossibleValuesParser::new(optional_passes().map(|pass| pass.name).chain(more))
 }
 
 impl Options {
@@ -91,7 +96,7 @@ impl Options {
     /// delayed privatization without them gives results that stock flang does not.
     fn chosen(&self) -> Vec<&'static Definition> {
         let is_among = |names: &[String], name| names.iter().any(|known| known == name);
-        let mut chosen: Vec<_> = in_stage(Stage::Default).collect();
+        let mut chosen: Vec<_> = optional_passes().collect();
         if let Some(only) = &self.offload_passes {
             chosen.retain(|pass| is_among(only, pass.name));
         }
@@ -117,9 +122,9 @@ impl Options {
         Pipeline::of(self.offload_check.map(|_| (&CHECK_RUNTIME_CALLS, false)))
     }
 
-    pub fn pipeline(&self, has_no_private_clauses: bool) -> Pipeline {
+    pub fn pipeline(&self, optimizes: bool, has_no_private_clauses: bool) -> Pipeline {
         let mut passes = Vec::new();
-        for pass in self.chosen() {
+        for pass in self.chosen().into_iter().filter(|pass| optimizes || pass.stage != Stage::Optimizing) {
             passes.push((pass, *pass == REPAIR_PRIVATES && has_no_private_clauses));
         }
         passes.extend(self.offload_overlap.then_some((&OVERLAP, false)));

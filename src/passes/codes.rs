@@ -70,6 +70,7 @@ coded!(
         DescriptorAsArguments = "descriptor_as_arguments": "its descriptor is passed as kernel arguments",
         DescriptorPacked = "descriptor_packed": "its descriptor is in the launch's one packed copy, as the kernel has many parameters",
         InlinedCopy = "inlined_copy": "each thread or team copies it without Fortran's runtime",
+        Kept = "kept": "stays on the device between launches, until the host touches it",
         Overlapped = "overlapped": "overlaps host work",
     }
 );
@@ -132,6 +133,10 @@ coded!(
         OwnsAllocations = "owns_allocations": "the kernel makes its own copy, as the type has pointers, allocatables or first values",
         TooManyParameters = "too_many_parameters": "it is copied, as the kernel has no room for more parameters",
         NoAllocator = "no_allocator": "the module gives malloc or free another meaning",
+
+        HostNeedsData = "host_needs_data": "all that is kept comes back for code that may use it",
+        OwnDevice = "own_device": "it names a device, or device addresses",
+        RecordWithComponents = "record_with_components": "it maps components of a record, or data with pointers in it",
 
         NoDevice = "no_device": "the module has no offload target",
         AlreadyAsynchronous = "already_asynchronous": "it has nowait or depend of its own",

@@ -10,7 +10,10 @@ use crate::{
     kernel_plan::{Assumption, Change, Step},
     record::{Record, Remark},
 };
-use dialects::omp::{self, Construct, Target};
+use dialects::{
+    ir::Op,
+    omp::{self, Construct, Target},
+};
 
 pub struct Log<'r> {
     pass: &'static str,
@@ -41,6 +44,12 @@ impl<'r> Log<'r> {
 
     pub fn declined(&mut self, construct: Construct, variable: Option<&str>, reason: Reason) {
         self.remark(construct, variable, false, reason.code(), reason.text());
+    }
+
+    /// The text goes on to name the line of `cause`.
+    pub fn declined_for(&mut self, construct: Construct, reason: Reason, cause: Op) {
+        let line = cause.location().position().map_or(0, |at| at.line);
+        self.remark(construct, None, false, reason.code(), &format!("{}, at line {line}", reason.text()));
     }
 
     fn remark(&mut self, construct: Construct, variable: Option<&str>, applied: bool, code: &'static str, text: &str) {

@@ -18,7 +18,9 @@ mod privatize;
 mod record_copy;
 mod repair;
 mod runtime;
+mod section;
 mod table;
+mod traffic;
 mod unmap;
 
 pub use codes::{Action, Reason};

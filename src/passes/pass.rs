@@ -46,6 +46,8 @@ pub enum Stage {
     Repair,
     /// It runs unless other passes are chosen.
     Default,
+    /// The same, but only when flang optimises.
+    Optimizing,
     /// It runs when it is asked for.
     OnRequest,
 }

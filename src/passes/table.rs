@@ -3,7 +3,7 @@
 use super::{
     launch, lints, maps, overlap, pairing,
     pass::{Definition, Stage},
-    privatize, repair,
+    privatize, repair, traffic,
 };
 
 pub use lints::{CHECK_LIFETIMES, CHECK_RUNTIME_CALLS};
@@ -24,6 +24,7 @@ pub static PASSES: &[&Definition] = &[
     &maps::unused::PASS,
     &maps::trim::PASS,
     &maps::depend::PASS,
+    &traffic::keep::PASS,
     &privatize::PASS,
     &launch::private_buffers::PASS,
     &launch::descriptors::PASS,

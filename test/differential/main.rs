@@ -99,7 +99,7 @@ fn programs(mut seeds: Range<u64>) -> Vec<Range<u64>> {
 }
 
 fn compile_device_runtime(folder: &Path) -> PathBuf {
-    let source = concat!(env!("CARGO_MANIFEST_DIR"), "/src/flang/device_runtime.c");
+    let source = concat!(env!("CARGO_MANIFEST_DIR"), "/runtime/cpu_device.c");
     let output = execute::execute(&["cc", "-fPIC", "-O2", "-c", source, "-o", "runtime.o"].map(String::from), folder);
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     folder.join("runtime.o")

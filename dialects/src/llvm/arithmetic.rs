@@ -33,6 +33,12 @@ impl<'m> Builder<'_, 'm> {
         self.subtract(number(to), number(from))
     }
 
+    /// A signed integer of at most 64 bits, in 64.
+    pub fn widen(self, number: Value<'m>) -> Value<'m> {
+        let wide = self.rewriter.integer_type(64);
+        if number.ty() == wide { number } else { self.op(op::LLVM_SEXT).operands(&[number]).yielding(wide) }
+    }
+
     pub fn branch_with(self, to: Block<'m>, arguments: &[Value<'m>]) {
         self.op(op::LLVM_BR).operands(arguments).successor(to).build();
     }

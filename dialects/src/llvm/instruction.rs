@@ -36,6 +36,7 @@ pub enum Instruction<'m> {
     /// `memset`, not volatile.
     Fill {
         to: Value<'m>,
+        length: Value<'m>,
     },
     Call(Call<'m>),
     /// Information for debuggers. It emits no code.
@@ -70,7 +71,7 @@ impl<'m> Instruction<'m> {
             op::LLVM_INTR_MEMCPY | op::LLVM_INTR_MEMMOVE if plain_block() => {
                 Self::Copy { to: op.operand(0), from: op.operand(1), length: op.operand(2) }
             }
-            op::LLVM_INTR_MEMSET if plain_block() => Self::Fill { to: op.operand(0) },
+            op::LLVM_INTR_MEMSET if plain_block() => Self::Fill { to: op.operand(0), length: op.operand(2) },
             op::LLVM_CALL => Self::Call(Call(op)),
             op::LLVM_INTR_DBG_DECLARE | op::LLVM_INTR_DBG_VALUE | op::LLVM_INTR_DBG_LABEL => Self::Debug,
             op::LLVM_ICMP => Self::Compare,

@@ -35,6 +35,11 @@ impl<'m> Function<'m> {
         self.0.attribute(attr::FUNCTION_TYPE).and_then(Attribute::as_type).expect("the verifier requires the type")
     }
 
+    /// Whether the linker may replace its body.
+    pub fn is_weak(self) -> bool {
+        self.0.attribute(attr::LINKAGE) == Some(Types::of(self.0).parse_attribute(spelling::WEAK_LINKAGE))
+    }
+
     /// Those that have attributes.
     pub fn parameters(self) -> impl Iterator<Item = Parameter<'m>> {
         let all = self.0.attribute(attr::ARG_ATTRS).into_iter().flat_map(Attribute::elements);
@@ -83,6 +88,10 @@ impl<'m> Global<'m> {
         self.0.string(attr::SYM_NAME).unwrap_or_default()
     }
 
+    pub fn ty(self) -> Type<'m> {
+        self.0.attribute(attr::GLOBAL_TYPE).and_then(Attribute::as_type).expect("the verifier requires the type")
+    }
+
     pub fn is_constant(self) -> bool {
         self.0.is_marked(attr::CONSTANT)
     }
@@ -114,6 +123,13 @@ impl<'m> Builder<'_, 'm> {
         let ty = rewriter.type_attribute(signature.ty(rewriter));
         let draft = self.op(op::LLVM_FUNC).attribute(attr::SYM_NAME, rewriter.string(name));
         Function(draft.attribute(attr::FUNCTION_TYPE, ty).region().build())
+    }
+
+    /// Starts a function that the linker may replace with another of its name.
+    pub fn weak_function(self, name: &str, signature: &Signature<'m>) -> Function<'m> {
+        let function = self.declare_function(name, signature);
+        self.rewriter.set_attribute(function.0, attr::LINKAGE, self.rewriter.parse_attribute(spelling::WEAK_LINKAGE));
+        function
     }
 
     /// Starts an internal `always_inline` function. The caller gives it a body.

@@ -197,6 +197,13 @@ impl<'m> Target<'m> {
         self.0.segment(Segment::HasDeviceAddrVars)
     }
 
+    /// Whether it has `has_device_addr` or `is_device_ptr`.
+    pub fn uses_device_addresses(self) -> bool {
+        [Segment::HasDeviceAddrVars, Segment::IsDevicePtrVars]
+            .into_iter()
+            .any(|clause| !self.0.segment_range(clause).is_empty())
+    }
+
     pub fn set_device_address(self, rewriter: &Rewriter<'m>, index: usize, info: MapInfo<'m>) {
         let position = self.0.segment_range(Segment::HasDeviceAddrVars).nth(index).expect("the entry exists");
         rewriter.set_operand(self.0, position, info.value());

@@ -77,7 +77,7 @@ impl Handover<'_> {
         }
         let (mut outcome, mut report) = self.process(&driver, source);
         if outcome.as_ref().is_ok_and(|output| output.asks_about_clauses) && self.compiles_without_delay() {
-            driver.pipeline = self.options.pipeline(true);
+            driver.pipeline = self.options.pipeline(self.job.optimizes(), true);
             (outcome, report) = self.process(&driver, source);
         }
         let Some(output) = print_diagnostics(outcome) else { return Ok(None) };
@@ -100,8 +100,8 @@ impl Handover<'_> {
 
     fn driver(&self, route: Route) -> Outcome<Driver> {
         let (pipeline, pairing) = match &self.side {
-            Side::Host(None) => (self.options.pipeline(false), Pairing::Unedited),
-            Side::Host(Some(_)) => (self.options.pipeline(false), Pairing::WritesPlan),
+            Side::Host(None) => (self.options.pipeline(self.job.optimizes(), false), Pairing::Unedited),
+            Side::Host(Some(_)) => (self.options.pipeline(self.job.optimizes(), false), Pairing::WritesPlan),
             Side::Device(plan) => (self.options.device_pipeline(), Pairing::Follows(files::read_plan(plan)?)),
         };
         Ok(Driver {

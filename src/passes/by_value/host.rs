@@ -8,11 +8,12 @@ use crate::{
     passes::{
         editor::Editor,
         marks::{BY_VALUE, BYTES, CARRIER},
+        section::Section,
     },
 };
 use dialects::{
     ir::{Builder, Rewriter, Value},
-    llvm::{Instruction, constant_integer},
+    llvm::Instruction,
     omp::{Bounds, MapFlags, MapInfo, Target},
 };
 
@@ -22,7 +23,7 @@ pub struct Sent<'m> {
     may_be_found: bool,
     /// The bytes of the described data, if they are known before the program runs.
     data_size: Option<i64>,
-    element_size: u64,
+    section: Option<Section<'m>>,
 }
 
 impl<'m> Sent<'m> {
@@ -32,11 +33,10 @@ impl<'m> Sent<'m> {
             Instruction::defining(group.parent.info.var_ptr()),
             Instruction::Alloca(_) | Instruction::AddressOf(_)
         );
-        let element = group.described().and_then(|data| program.layout.size(data.info.var_type().innermost()));
         Self {
             may_be_found: !is_whole_variable && !group.has_unshared_descriptor(program),
             data_size: group.described().and_then(|data| data.size(program)?.try_into().ok()),
-            element_size: element.unwrap_or(0),
+            section: group.described().and_then(|data| Section::of(program, data)),
             item,
         }
     }
@@ -148,15 +148,7 @@ impl<'m> Launch<'_, 'm> {
     /// takes the entry's first byte for the data to look up, and its size for that of the descriptor.
     fn attachment(&self) -> MapInfo<'m> {
         let (builder, rewriter) = (self.builder, self.builder.rewriter());
-        let mut start = builder.constant(64, 0);
-        let mut stride = builder.constant(64, self.sent.element_size as i64);
-        for bounds in self.data().info.bounds() {
-            let lower = bounds.lower().expect("the map list has checked it");
-            if constant_integer(lower) != Some(0) {
-                start = builder.sum(start, builder.multiply(lower, stride));
-            }
-            stride = bounds.extent().map_or(stride, |extent| builder.multiply(stride, extent));
-        }
+        let start = self.sent.section.expect("the plan has checked the bounds").start(builder);
         let end = builder.sum(start, builder.constant(64, self.sent.item.size as i64));
         let window = builder.bounds(start, end);
         let info =

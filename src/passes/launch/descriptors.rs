@@ -32,6 +32,7 @@ use crate::{
         codes::Reason,
         log::Log,
         pass::{Body, Definition, Pass, Stage, drive},
+        section::Section,
     },
 };
 use dialects::{ir::Rewriter, omp::MapFlags};
@@ -82,7 +83,7 @@ fn choose<'m>(facts: &Facts<'m>, names: &Names<'m>, group: &Group<'m>) -> Result
     if !group.is_ordinary() || group.parent.flags.contains(MapFlags::FROM) {
         return Err(Reason::SpecialModifier);
     }
-    if data.first_use().is_some() || !data.has_wide_bounds() {
+    if data.first_use().is_some() || Section::of(facts, data).is_none() {
         return Err(Reason::UnknownPassing);
     }
     let descriptor = group.parent.argument.ok_or(Reason::NoBody)?;

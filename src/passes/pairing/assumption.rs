@@ -5,6 +5,7 @@ use crate::{
         Program,
         entries::MapList,
         kernel::{self, Names},
+        uses::{Depth, Usage},
     },
     kernel_plan::Assumption,
 };
@@ -36,6 +37,13 @@ pub fn check<'m>(program: &Program<'m>, list: &MapList<'m>, assumption: &Assumpt
             let group = group(parameter)?;
             let text = format!("uses a component of '{}' that the host does not map", group.name(program));
             (kernel::stays_within(program, group, bytes).err(), text)
+        }
+        Assumption::NotWritten { parameter } => {
+            let group = group(parameter)?;
+            let mut arguments = group.entries().filter_map(|entry| entry.argument);
+            let writes = arguments.any(|argument| program.usages(argument, Depth::Deep).contains(&Usage::Write));
+            let text = format!("writes to '{}', which the host has taken to be only read", group.name(program));
+            (Some(list.construct.op()).filter(|_| writes), text)
         }
         Assumption::SelfContained => {
             let text = "calls a function or names a global, and so may reach data that the host does not map";

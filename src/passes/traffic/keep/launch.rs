@@ -1,0 +1,158 @@
+//! What one launch does with the host's memory.
+
+use super::library::{Keep, Use};
+use crate::{
+    analysis::{
+        Program,
+        entries::{Entry, Group, MapList},
+        uses::Depth,
+    },
+    fortran::descriptor::{Described, Descriptor},
+    passes::{codes::Reason, section::Section},
+};
+use dialects::{
+    ir::{Builder, Rewriter, Value},
+    omp::{self, MapFlags, MapInfo, Target},
+};
+
+#[derive(Clone)]
+pub struct Launch<'m> {
+    pub target: Target<'m>,
+    pub ranges: Vec<Range<'m>>,
+}
+
+#[derive(Clone)]
+pub struct Range<'m> {
+    pub name: &'m str,
+    pub parameter: usize,
+    pub info: MapInfo<'m>,
+    pub usage: Use,
+    bytes: Bytes<'m>,
+}
+
+#[derive(Clone, Copy)]
+enum Bytes<'m> {
+    Mapped(Section<'m>),
+    /// All that the descriptor which this maps describes.
+    Described(MapInfo<'m>),
+}
+
+impl<'m> Launch<'m> {
+    /// The error says why the launch may touch memory that we cannot list.
+    pub fn of(program: &Program<'m>, list: &MapList<'m>) -> Result<Self, Reason> {
+        let (construct, target) = (list.construct, list.target());
+        if construct.is_nowait() || construct.op().has_dependences() {
+            return Err(Reason::AlreadyAsynchronous);
+        }
+        if construct.device().is_some() || target.uses_device_addresses() || !list.is_regular {
+            return Err(Reason::OwnDevice);
+        }
+        let reads_unmapped = |private: &omp::Private| {
+            private.map_index.is_none() && program.privatizer(private.symbol).is_none_or(|one| one.copy().is_some())
+        };
+        if target.privates().iter().any(reads_unmapped) {
+            return Err(Reason::UnknownPassing);
+        }
+        let mut ranges = Vec::new();
+        for group in &list.groups {
+            let is_bare_shape =
+                group.parent.flags.contains(MapFlags::PRIV) && group.parent.info.var_type().is_descriptor();
+            if !is_bare_shape && !group.is_constant_literal(program) {
+                ranges.push(range_of(program, list, group)?);
+            }
+        }
+        Ok(Self { target, ranges })
+    }
+
+    pub fn kept(&self) -> impl Iterator<Item = &Range<'m>> {
+        self.ranges.iter().filter(|range| range.usage.contains(Use::MAY_STAY))
+    }
+
+    /// Tells the runtime of the ranges, just before the launch.
+    pub fn announce(&self, program: &mut Program<'m>, rewriter: &Rewriter<'m>) {
+        let (op, word) = (self.target.op(), rewriter.integer_type(64));
+        let (builder, ty) = (rewriter.before(op), rewriter.array_type(rewriter.array_type(word, 3), self.ranges.len()));
+        let table = rewriter.frame_slot(op, ty);
+        for (row, range) in (0..).zip(&self.ranges) {
+            let (begin, size) = range.bytes.compute(builder);
+            for (column, value) in (0..).zip([begin, size, builder.constant(64, range.usage.bits())]) {
+                builder.store(value, builder.field_address(table, ty, &[row, column]));
+            }
+        }
+        let [no, yes, count] = [0, 1, self.ranges.len() as i64].map(|value| builder.constant(64, value));
+        let is_for_device =
+            self.target.construct().condition().map_or(yes, |condition| builder.select(condition, yes, no));
+        Keep::Launch.call(program, builder, &[is_for_device, table, count]);
+    }
+}
+
+impl Range<'_> {
+    pub fn is_only_read(&self) -> bool {
+        !self.usage.contains(Use::WRITES)
+    }
+}
+
+fn range_of<'m>(program: &Program<'m>, list: &MapList<'m>, group: &Group<'m>) -> Result<Range<'m>, Reason> {
+    let data = match group.described() {
+        Some(data) if group.is_lone_descriptor() => data,
+        _ if group.members.is_empty() && !group.parent.is_pointee() => &group.parent,
+        _ => return Err(Reason::RecordWithComponents),
+    };
+    if data.info.var_type().may_hold_pointer() {
+        return Err(Reason::RecordWithComponents);
+    }
+    let is_private_copy = group.parent.flags.contains(MapFlags::PRIV) && group.members.is_empty();
+    if !is_private_copy && !group.is_ordinary() {
+        return Err(Reason::SpecialModifier);
+    }
+    let section = Section::of(program, data).filter(|_| data.info.var_ptr().ty().is_default_pointer());
+    let mut bytes = Bytes::Mapped(section.ok_or(Reason::UnknownPassing)?);
+    if !group.privatizers.is_empty() && group.is_lone_descriptor() {
+        bytes = Bytes::Described(group.parent.info);
+    }
+    let usage = if group.parent.info.is_by_copy() { Use::empty() } else { usage_of(program, group, data) };
+    Ok(Range { name: group.name(program), parameter: list.position_of(group), info: data.info, usage, bytes })
+}
+
+fn usage_of<'m>(program: &Program<'m>, group: &Group<'m>, data: &Entry<'m>) -> Use {
+    let mut arguments = group.entries().filter_map(|entry| entry.argument);
+    let mut usage = Use::empty();
+    usage.set(Use::SENDS, data.flags.contains(MapFlags::TO));
+    usage.set(Use::RETURNS, data.flags.contains(MapFlags::FROM));
+    // What is not sent comes back changed, written or not.
+    let may_write =
+        !usage.contains(Use::SENDS) || arguments.any(|argument| program.may_write_through(argument, Depth::Deep));
+    usage.set(Use::WRITES, may_write);
+
+    let is_array = !data.info.bounds().is_empty();
+    let is_plain = (MapFlags::TOFROM | MapFlags::IMPLICIT).contains(data.flags);
+    let drops_writes = may_write && !usage.contains(Use::RETURNS);
+    if group.is_shared() && is_array && is_plain && !drops_writes && !group.is_declare_target(program) {
+        usage |= Use::MAY_STAY;
+    }
+    usage
+}
+
+impl<'m> Bytes<'m> {
+    /// The first byte, and how many there are.
+    fn compute(self, builder: Builder<'_, 'm>) -> (Value<'m>, Value<'m>) {
+        let zero = builder.constant(64, 0);
+        match self {
+            Self::Mapped(section) => {
+                let base = section.base(builder);
+                (
+                    builder.offset(base, section.start(builder)),
+                    builder.select(builder.is_null(base), zero, section.size(builder)),
+                )
+            }
+            Self::Described(info) => {
+                let descriptor = Descriptor { builder, address: info.var_ptr(), ty: info.var_type() };
+                let (span, is_empty) = (descriptor.span(), builder.equal(descriptor.allocated_size(), zero));
+                (
+                    builder.offset(descriptor.data(), span.start),
+                    builder.select(is_empty, zero, builder.subtract(span.end, span.start)),
+                )
+            }
+        }
+    }
+}
