@@ -27,6 +27,21 @@ impl<'m> Builder<'_, 'm> {
         self.compare(spelling::SIGNED_LESS, left, right)
     }
 
+    /// The same signed integer in `width` bits.
+    pub fn resize(self, value: Value<'m>, width: u32) -> Value<'m> {
+        let name = match value.ty().integer_width().expect("an integer") {
+            own if own < width => op::LLVM_SEXT,
+            own if own > width => op::LLVM_TRUNC,
+            _ => return value,
+        };
+        self.op(name).operands(&[value]).yielding(self.rewriter.integer_type(width))
+    }
+
+    /// The value of any type whose bits are all zero.
+    pub fn zeroed(self, ty: crate::ir::Type<'m>) -> Value<'m> {
+        self.op(op::LLVM_MLIR_ZERO).yielding(ty)
+    }
+
     /// How many bytes `to` lies after `from`, in 64 bits.
     pub fn distance(self, from: Value<'m>, to: Value<'m>) -> Value<'m> {
         let number = |pointer| self.op(op::LLVM_PTRTOINT).operands(&[pointer]).yielding(self.rewriter.integer_type(64));

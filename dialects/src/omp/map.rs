@@ -176,6 +176,12 @@ impl<'m> Bounds<'m> {
         self.0.segment(Segment::Extent).pop()
     }
 
+    /// How many bytes lie between neighbours, if the bounds say so.
+    pub fn byte_stride(self) -> Option<Value<'m>> {
+        let is_in_bytes = self.0.attribute(attr::STRIDE_IN_BYTES).is_some_and(Attribute::is_true);
+        self.0.segment(Segment::Stride).pop().filter(|_| is_in_bytes)
+    }
+
     /// Whether the section surely runs from the first element to the last. flang gives the last
     /// dimension of an assumed-size array no positive extent.
     pub fn is_whole(self) -> bool {
@@ -215,6 +221,14 @@ impl<'m> Builder<'_, 'm> {
         let last = self.select(condition, self.subtract(lower, self.constant(64, 1)), upper);
         let copy = self.clone_op(bounds.0);
         self.rewriter.set_segment(copy, Segment::UpperBound, &[last]);
+        Bounds(copy)
+    }
+
+    /// A copy of `bounds` with other ends.
+    pub fn bounds_like(self, bounds: Bounds<'m>, lower: Value<'m>, upper: Value<'m>) -> Bounds<'m> {
+        let copy = self.clone_op(bounds.0);
+        self.rewriter.set_segment(copy, Segment::LowerBound, &[lower]);
+        self.rewriter.set_segment(copy, Segment::UpperBound, &[upper]);
         Bounds(copy)
     }
 

@@ -2,6 +2,7 @@
 
 mod construct;
 mod depend;
+mod device_use;
 mod map;
 mod mapper;
 mod private;
@@ -10,6 +11,7 @@ mod tasking;
 pub use crate::schema::MapFlags;
 pub use construct::{Construct, ConstructKind, Target};
 pub use depend::Dependence;
+pub use device_use::DeviceUse;
 pub use map::{Bounds, MapInfo, Member, describes_map};
 pub use mapper::Mapper;
 pub use private::{Private, Privatizer, private_arguments};

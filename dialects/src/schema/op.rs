@@ -57,6 +57,7 @@ names! {
     LLVM_STORE = "llvm.store",
     LLVM_SUB = "llvm.sub",
     LLVM_SWITCH = "llvm.switch",
+    LLVM_TRUNC = "llvm.trunc",
     LLVM_UNREACHABLE = "llvm.unreachable",
     OMP_BARRIER = "omp.barrier",
     OMP_DECLARE_MAPPER = "omp.declare_mapper",
