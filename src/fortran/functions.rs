@@ -35,6 +35,11 @@ pub struct Known {
     pub calls_back: bool,
 }
 
+/// Our own function that moves a section with gaps. It stands beside a `target update` of the same data.
+pub const UPDATE_RUNS: &str = "offload_opt.update_runs";
+/// Our own function that looks at what is mapped.
+pub const DEVICE_ADDRESS: &str = "offload_opt.device_address";
+
 /// A name that ends in `*` stands for all that start so. The first row that fits counts.
 const TABLE: &[(&str, Option<Known>)] = &[
     ("_FortranAioOutputDerivedType _FortranAioOutputNamelist", calling_back(Role::Reads)),
@@ -58,6 +63,7 @@ const TABLE: &[(&str, Option<Known>)] = &[
     ("sinf cosf tanf asinf acosf atanf atan2f sinhf coshf tanhf asinhf acoshf atanhf", plain(Role::Reads)),
     ("exp log log10 pow hypot fmod erf erfc tgamma lgamma", plain(Role::Reads)),
     ("expf logf log10f powf hypotf fmodf erff erfcf tgammaf lgammaf", plain(Role::Reads)),
+    (UPDATE_RUNS, plain(Role::Writes)),
     // These wait, map, or look at what is mapped.
     ("omp_get_mapped_ptr* __kmpc_* __tgt_*", None),
     ("omp_get_*", plain(Role::Writes)),

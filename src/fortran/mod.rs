@@ -1,5 +1,7 @@
 //! What flang's output means. `dialects` knows MLIR; this module knows the compiler that wrote it.
 
+pub mod built;
+pub mod characters;
 pub mod descriptor;
 pub mod dummy;
 pub mod functions;
@@ -7,3 +9,4 @@ pub mod mappers;
 pub mod names;
 pub mod privatizer;
 pub mod record_type;
+pub mod stored;

@@ -1,7 +1,7 @@
 //! Where flang keeps the names of Fortran's variables and procedures.
 
 use dialects::{
-    ir::{Op, Value},
+    ir::{Op, Type, Value},
     llvm::{Alloca, Function},
 };
 
@@ -44,4 +44,9 @@ pub fn procedure_name(function: Function<'_>) -> &str {
 /// Whether flang, and no clause, has listed the component that a map of this name is for.
 pub fn is_added_component(name: &str) -> bool {
     name.ends_with(".implicit_map")
+}
+
+/// Whether this is `type(c_ptr)`.
+pub fn is_c_pointer(ty: Type) -> bool {
+    ty.structure_name() == Some("_QM__fortran_builtinsT__builtin_c_ptr")
 }

@@ -46,6 +46,8 @@ coded!(
         Readdressed = "readdressed": "maps the listed component's own storage",
         JoinedComponents = "joined_components": "one entry lists all its components",
         SparedSiblings = "spared_siblings": "its unlisted components are not copied again",
+        MovedInRuns = "moved_in_runs": "moves in runs if it is not contiguous",
+        LookedUpAddress = "looked_up_address": "the body gets the device's address of its data",
 
         MergedDuplicates = "merged_duplicates": "merged its duplicate entries",
         Narrowed = "narrowed": "maps only the listed components",
@@ -91,6 +93,7 @@ coded!(
         UnknownPassing = "unknown_passing": "the variable is passed in a way that we do not know",
         NoOwnMap = "no_own_map": "the private variable has no map of its own",
         NoFixedSize = "no_fixed_size": "the variable has no fixed size",
+        UnknownStrides = "unknown_strides": "nothing tells the strides of the array",
 
         UnknownRecordType = "unknown_record_type": "the module has no table of its type that we can read",
         ArrayBesideComponents = "array_beside_components": "the directive lists both the array and components of its elements",

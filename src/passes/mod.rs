@@ -19,6 +19,7 @@ mod record_copy;
 mod repair;
 mod runtime;
 mod section;
+mod strided;
 mod table;
 mod traffic;
 mod unmap;

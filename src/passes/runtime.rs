@@ -25,6 +25,9 @@ pub enum Runtime {
     Initialize,
     /// Allocates the components of one record as those of another are.
     InitializeClone,
+    Update,
+    MappedPointer,
+    DeviceCount,
 }
 
 impl Runtime {
@@ -43,6 +46,9 @@ impl Runtime {
             Self::Initialize => "_FortranAInitialize",
             Self::InitializeClone => "_FortranAInitializeClone",
             Self::PushMap => "__tgt_push_mapper_component",
+            Self::Update => "__tgt_target_data_update_mapper",
+            Self::MappedPointer => "omp_get_mapped_ptr",
+            Self::DeviceCount => "omp_get_num_devices",
         }
     }
 
@@ -56,10 +62,12 @@ impl Runtime {
             Self::ThreadNumber => (vec![pointer], Some(int)),
             Self::BeginTaskgroup | Self::EndTaskgroup => (vec![pointer, int], None),
             Self::IsPresent => (vec![pointer, int], Some(int)),
-            Self::DefaultDevice => (vec![], Some(int)),
             Self::Initialize => (vec![pointer, pointer, int], None),
             Self::InitializeClone => (vec![pointer, pointer, pointer, int], None),
             Self::PushMap => (vec![pointer, pointer, pointer, word, word, pointer], None),
+            Self::Update => ([&[pointer, word, int][..], &[pointer; 6]].concat(), None),
+            Self::MappedPointer => (vec![pointer, int], Some(pointer)),
+            Self::DefaultDevice | Self::DeviceCount => (vec![], Some(int)),
         };
         Signature { parameters, result }
     }

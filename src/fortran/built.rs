@@ -1,0 +1,64 @@
+//! A descriptor as a value, which flang builds by inserting one field after another.
+
+use super::descriptor::Described;
+use dialects::{ir::Value, llvm::constant_integer};
+
+const DATA: i64 = 0;
+const ELEMENT_LENGTH: i64 = 1;
+const TYPE_CODE: i64 = 4;
+const ATTRIBUTE: i64 = 5;
+const ALLOCATABLE: i64 = 2;
+/// The type codes of strings, each with the width of its characters in bits.
+const CHARACTER_CODES: [(i64, u32); 3] = [(40, 8), (43, 16), (44, 32)];
+
+#[derive(Clone, Copy)]
+pub struct BuiltDescriptor<'m>(pub Value<'m>);
+
+impl<'m> BuiltDescriptor<'m> {
+    pub fn of(value: Value<'m>) -> Option<Self> {
+        value.ty().is_descriptor().then_some(Self(value))
+    }
+
+    /// Those whose data is at `address`.
+    pub fn describing(address: Value<'m>) -> impl Iterator<Item = Self> {
+        address.uses().into_iter().filter_map(move |one| {
+            let (_, inserted, position) = one.op.as_insertion()?;
+            Self::of(one.op.result()).filter(|_| inserted == address && position == [DATA])
+        })
+    }
+
+    pub fn data(self) -> Option<Value<'m>> {
+        self.field(DATA)
+    }
+
+    /// In bytes.
+    pub fn element_length(self) -> Option<Value<'m>> {
+        self.field(ELEMENT_LENGTH)
+    }
+
+    pub fn is_allocatable(self) -> bool {
+        self.code(ATTRIBUTE) == Some(ALLOCATABLE)
+    }
+
+    /// In bits. None unless it describes strings.
+    pub fn character_width(self) -> Option<u32> {
+        let code = self.code(TYPE_CODE)?;
+        CHARACTER_CODES.into_iter().find(|&(other, _)| other == code).map(|(_, width)| width)
+    }
+
+    fn code(self, field: i64) -> Option<i64> {
+        let value = self.field(field)?;
+        constant_integer(value.definition().and_then(|op| op.truncated()).unwrap_or(value))
+    }
+
+    fn field(self, field: i64) -> Option<Value<'m>> {
+        let mut value = self.0;
+        loop {
+            let (rest, inserted, position) = value.definition()?.as_insertion()?;
+            if position == [field] {
+                return Some(inserted);
+            }
+            value = rest;
+        }
+    }
+}
