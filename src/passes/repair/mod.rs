@@ -6,4 +6,5 @@ pub mod inner_privates;
 pub mod private_records;
 pub mod privates;
 pub mod records;
+pub mod sections;
 pub mod strings;
