@@ -19,6 +19,7 @@ pub static PASSES: &[&Definition] = &[
     &repair::components::PASS,
     &repair::records::PASS,
     &repair::private_records::PASS,
+    &repair::device_addresses::PASS,
     &repair::sections::PASS,
     &maps::merge::PASS,
     &maps::narrow::PASS,

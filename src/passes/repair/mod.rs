@@ -2,6 +2,7 @@
 
 pub mod alias_tags;
 pub mod components;
+pub mod device_addresses;
 pub mod inner_privates;
 pub mod private_records;
 pub mod privates;

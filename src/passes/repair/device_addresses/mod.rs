@@ -1,0 +1,183 @@
+//! `omp-repair-device-addresses`: `use_device_addr` and `use_device_ptr` give the device's address.
+//!
+//! ```text
+//! omp.target_data map_entries(...) use_device_addr(%descriptor -> %inner) { ... %inner ... }
+//!
+//! omp.target_data map_entries(...) {
+//!   %copy = %descriptor, with llvm.call @offload_opt.device_address(its data) for its data
+//!   ... %copy ...
+//! }
+//! ```
+//!
+//! flang asks the runtime where the variable itself is. For a `c_ptr` that is the pointer and not its
+//! target. For a descriptor it is a copy in the device's memory, which the host then reads, and which
+//! holds the device's address only if this very descriptor is attached. LLVM also skips the body of a
+//! construct that has either clause when its `if` is false.
+//!
+//! So the body asks for the address of the data, once the construct's own maps are in place, and uses a
+//! copy of the variable that holds it. The copy is in the host's frame. Where the data has no other
+//! address, because it is not mapped or there is no device, the body uses the variable itself.
+//!
+//! The clause is right for any other variable, and keeps it unless there is an `if`.
+
+mod lookup;
+
+use crate::{
+    analysis::{Facts, Program, entries::Group},
+    diagnostic::Diagnostic,
+    fortran::{names::is_c_pointer, names::is_temporary, stored::StoredDescriptor},
+    passes::{
+        codes::{Action, Reason},
+        editor::Editor,
+        log::Log,
+        pass::{Body, Definition, Pass, Stage, drive},
+        strided::Strided,
+    },
+};
+use dialects::{
+    ir::{Builder, Rewriter, Value},
+    omp::{self, Construct, DeviceUse},
+};
+
+pub static PASS: Definition = Definition {
+    name: "omp-repair-device-addresses",
+    summary: "Make use_device_addr and use_device_ptr give the device's address of the data",
+    stage: Stage::Repair,
+    switch: None,
+    body: Body::Rewrite(|rewriter, log| drive(DeviceAddresses, rewriter, log)),
+};
+
+struct DeviceAddresses;
+
+struct Plan<'m> {
+    construct: Construct<'m>,
+    items: Vec<Item<'m>>,
+    /// The maps of bare descriptors that flang has added for the items.
+    idle: Vec<Group<'m>>,
+}
+
+struct Item<'m> {
+    variable: DeviceUse<'m>,
+    members: Vec<DeviceUse<'m>>,
+    kind: Kind<'m>,
+}
+
+/// Each has the section whose first element must be mapped, if the clause names one.
+enum Kind<'m> {
+    CPointer,
+    Described(StoredDescriptor<'m>, Option<Strided<'m>>),
+    Plain(Option<Strided<'m>>),
+}
+
+impl<'m> Pass<'m> for DeviceAddresses {
+    type Plan = Plan<'m>;
+
+    fn plan(&mut self, facts: &Facts<'m>, log: &mut Log) -> Vec<Plan<'m>> {
+        let has_device = omp::has_offload_targets(facts.module);
+        let mut plans = Vec::new();
+        for list in log.map_lists(facts, |construct| has_device && construct.uses_device_addresses()) {
+            let (construct, items) = (list.construct, items(facts, list.construct, log));
+            let is_idle = |group: &Group<'m>| {
+                let is_item = |item: &Item| item.variable.info.var_ptr() == group.parent.info.var_ptr();
+                group.members.is_empty() && group.is_descriptor(&group.parent) && items.iter().any(is_item)
+            };
+            let idle = list.groups.into_iter().filter(is_idle).collect();
+            plans.extend((!items.is_empty()).then_some(Plan { construct, items, idle }));
+        }
+        // An inner construct may name what the body of an outer one calls its item.
+        plans.reverse();
+        plans
+    }
+
+    fn apply(&mut self, program: &mut Program<'m>, rewriter: &Rewriter<'m>, plan: Plan<'m>) {
+        let construct = plan.construct;
+        let first = construct.body().and_then(|body| body.entry()?.first()).expect("a body with arguments has a block");
+        for item in &plan.items {
+            let builder = rewriter.before(first).located(construct.op().location());
+            rewriter.replace_uses(item.variable.argument, item.on_device(program, builder, construct));
+            for one in [&item.variable].into_iter().chain(&item.members) {
+                construct.remove_device_use(rewriter, one.argument);
+                if !one.info.value().is_used() {
+                    rewriter.erase(one.info.op());
+                }
+            }
+        }
+        let mut editor = Editor::new(rewriter, construct);
+        plan.idle.iter().for_each(|group| editor.remove(&group.parent));
+        editor.finish();
+        if construct.map_operands().is_empty() && !construct.uses_device_addresses() {
+            construct.dissolve(rewriter);
+        }
+    }
+}
+
+fn items<'m>(program: &Program<'m>, construct: Construct<'m>, log: &mut Log) -> Vec<Item<'m>> {
+    let (uses, mut items) = (construct.device_uses(), Vec::new());
+    let has_member = |parent: &DeviceUse, one: &DeviceUse| parent.info.members().iter().any(|own| own.info == one.info);
+    for &variable in uses.iter().filter(|one| !uses.iter().any(|parent| has_member(parent, one))) {
+        let members: Vec<_> = uses.iter().copied().filter(|one| has_member(&variable, one)).collect();
+        let name = variable.info.name();
+        match kind_of(program, variable, &members) {
+            Some(Kind::Plain(_)) if construct.condition().is_none() => {}
+            Some(kind) => {
+                log.did(construct, name, Action::LookedUpAddress);
+                items.push(Item { variable, members, kind });
+            }
+            None => {
+                log.declined(construct, name, Reason::UnknownPassing);
+                let text = format!("'{}' may keep the host's address in this construct", name.unwrap_or("an item"));
+                let help = "associate a pointer with the data, and list that pointer";
+                log.say(Diagnostic::warning(construct.op().location(), text).help(help));
+            }
+        }
+    }
+    items
+}
+
+fn kind_of<'m>(program: &Program<'m>, variable: DeviceUse<'m>, members: &[DeviceUse<'m>]) -> Option<Kind<'m>> {
+    let info = variable.info;
+    if members.iter().any(|member| member.argument.is_used()) || info.var_ptr_ptr().is_some() {
+        return None;
+    }
+    if let Some(descriptor) = StoredDescriptor::mapped_by(info) {
+        let data = members.iter().find(|member| StoredDescriptor::of_data(member.info) == Some(descriptor));
+        return Some(Kind::Described(descriptor, data.and_then(|data| Strided::of(program, data.info))));
+    }
+    let is_c_pointer = variable.is_pointer && is_c_pointer(info.var_type());
+    Some(if is_c_pointer { Kind::CPointer } else { Kind::Plain(Strided::of(program, info)) })
+}
+
+impl<'m> Item<'m> {
+    /// Builds what the body uses in the place of the variable.
+    fn on_device(&self, program: &mut Program<'m>, builder: Builder<'_, 'm>, construct: Construct<'m>) -> Value<'m> {
+        let (rewriter, original) = (builder.rewriter(), self.variable.info.var_ptr());
+        let mut translate = |base, section: Option<&Strided<'m>>| {
+            let offset = section.map_or_else(|| builder.constant(64, 0), |section| section.offset(builder));
+            lookup::device_address(program, builder, construct, base, offset)
+        };
+        match &self.kind {
+            Kind::Plain(section) => translate(original, section.as_ref()),
+            Kind::CPointer => {
+                let (pointer, copy) = (original.ty(), rewriter.frame_slot(construct.op(), original.ty()));
+                // An absent optional has no value to read.
+                builder.store(builder.null(), copy);
+                let host = builder.load(pointer, builder.select(builder.is_null(original), copy, original));
+                let device = translate(host, None);
+                builder.store(device, copy);
+                builder.select(builder.equal(device, host), original, copy)
+            }
+            Kind::Described(descriptor, section) => {
+                let copy =
+                    StoredDescriptor { address: rewriter.frame_slot(construct.op(), descriptor.ty), ..*descriptor };
+                let host = descriptor.data(builder);
+                let device = translate(host, section.as_ref());
+                builder.store(builder.load(descriptor.ty, original), copy.address);
+                copy.set_data(builder, device);
+                let chosen = builder.select(builder.equal(device, host), original, copy.address);
+                // The copy that flang maps for an absent optional stays blank.
+                let may_be_blank = is_temporary(original);
+                if may_be_blank { builder.select(descriptor.is_blank(builder), builder.null(), chosen) } else { chosen }
+            }
+        }
+    }
+}
