@@ -98,6 +98,7 @@ coded!(
         UnknownRecordType = "unknown_record_type": "the module has no table of its type that we can read",
         ArrayBesideComponents = "array_beside_components": "the directive lists both the array and components of its elements",
         MemberNotWhole = "member_not_whole": "the component is listed in part, or more than once",
+        SeveralElements = "several_elements": "the directive lists parts of several elements of an array component",
         MemberInUse = "member_in_use": "the kernel uses a component that flang has listed as an argument of its own",
 
         DifferentMappers = "different_mappers": "its entries have different mappers",

@@ -13,7 +13,8 @@
 //!
 //! A member's path gives its field, and the record's type says what is there. Where the member
 //! disagrees, its address is computed anew from the path. A kernel takes all entries of one address from
-//! the first, so their members belong in that one. An unlisted record is there only to hold its listed
+//! the first, and a data directive must count one reference however many clauses it has, so the members
+//! belong in one entry. An unlisted record is there only to hold its listed
 //! components: it is still sent when it is new, as kernels may count on that, but never copied again.
 
 use crate::{
@@ -81,6 +82,9 @@ impl<'m> Pass<'m> for Components {
             for list in &lists {
                 let mut mends = Vec::new();
                 for group in list.groups.iter().filter(|group| group.is_shared() && !group.members.is_empty()) {
+                    if self.rounds == 2 {
+                        warn_of_elements(facts, list, group, log);
+                    }
                     let found = match self.rounds {
                         0 => readdress(facts, list, group, log),
                         1 => join(facts, list, group),
@@ -203,14 +207,14 @@ fn field_address<'m>(builder: Builder<'_, 'm>, group: &Group<'m>, path: &[i64]) 
     builder.field_address(start, record.info.var_type(), &fields)
 }
 
-/// Gives a plan for the first of a target's groups that list components of one record.
+/// Gives a plan for the first of a construct's groups that list components of one record.
 fn join<'m>(program: &Program<'m>, list: &MapList<'m>, group: &Group<'m>) -> Option<(Mend<'m>, Action)> {
     let lists_components = |one: &Group<'m>| {
         let is_record = record(one).is_some_and(|record| one.members.iter().any(|member| member.info != record.info));
         let is_unlisted = one.parent.info.is_partial() || one.described().is_some();
         is_record && is_unlisted && one.is_shared() && one.parent.info.var_type() == group.parent.info.var_type()
     };
-    if list.construct.as_target().is_none() || !lists_components(group) {
+    if !lists_components(group) {
         return None;
     }
     let others: Vec<_> = list.duplicates(program, group).cloned().collect();
@@ -236,6 +240,13 @@ fn apply_join<'m>(editor: &mut Editor<'_, 'm>, group: &Group<'m>, others: &[Grou
         let whole = other.described().map(|whole| whole.info);
         let (records, parts): (Vec<_>, Vec<_>) = other.members.iter().partition(|member| Some(member.info) == whole);
         joined.members.extend(parts.into_iter().cloned());
+        if let Some(whole) = joined.members.iter_mut().find(|member| member.is_pointee() && member.path == [0]) {
+            whole.flags |= other.described().map_or(MapFlags::empty(), |own| own.flags & MapFlags::TOFROM);
+        }
+        if editor.construct().as_target().is_none() {
+            [&other.parent].into_iter().chain(records).for_each(|entry| editor.remove(entry));
+            continue;
+        }
         // The entry stays, as it is a parameter. With no bytes it maps nothing.
         let builder = rewriter.before(editor.construct().op());
         let nothing = rewriter.array_type(rewriter.integer_type(8), 0);
@@ -249,7 +260,9 @@ fn apply_join<'m>(editor: &mut Editor<'_, 'm>, group: &Group<'m>, others: &[Grou
         skips_data = is_dropped && !member.is_pointee();
         if is_dropped { editor.remove(member) } else { joined.members.push(member.clone()) }
     }
-    editor.renew(&joined);
+    if let Some(whole) = editor.renew(&joined).described() {
+        whole.info.set_flags(rewriter, whole.flags.without(MapFlags::empty()));
+    }
 }
 
 fn spare_siblings<'m>(list: &MapList<'m>, group: &Group<'m>) -> Option<(Mend<'m>, Action)> {
@@ -270,4 +283,18 @@ fn spare_siblings<'m>(list: &MapList<'m>, group: &Group<'m>) -> Option<(Mend<'m>
     };
     let is_changed = flags - MapFlags::STORAGE != whole.flags - MapFlags::STORAGE;
     if is_changed { Some((Mend::SpareSiblings(flags), Action::SparedSiblings)) } else { None }
+}
+
+/// A member's path has no subscripts, so LLVM cannot tell which of two elements lies first.
+fn warn_of_elements<'m>(program: &Program<'m>, list: &MapList<'m>, group: &Group<'m>, log: &mut Log) {
+    let element = |member: &Entry<'m>| Some(member.info.name()?.split_once('%')?.1.rsplit_once(")%")?.0);
+    let elements: Vec<_> = group.members.iter().filter_map(element).collect();
+    let array = |element: &'m str| element.split('(').next();
+    let has_rival = |one: &&'m str| elements.iter().any(|other| other != one && array(other) == array(one));
+    if elements.iter().any(has_rival) {
+        let name = group.name(program);
+        log.declined(list.construct, Some(name), Reason::SeveralElements);
+        let text = format!("flang can map the wrong storage for '{name}': {}", Reason::SeveralElements.text());
+        log.say(Diagnostic::warning(list.construct.op().location(), text).help("map the whole array component"));
+    }
 }

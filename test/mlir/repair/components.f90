@@ -16,6 +16,9 @@ module grids
     real :: edge(0:7)
     real, allocatable :: u(:)
   end type
+  type :: level
+    type(grid) :: patches(2)
+  end type
 contains
   ! CHECK-LABEL: llvm.func @_QMgridsPlower_bound
   ! CHECK: %[[EDGE:[0-9]+]] = omp.map.info {{.*}} !llvm.array<8 x f32>) map_clauses(to) capture(ByRef) -> !llvm.ptr {name = "g%edge"}
@@ -47,6 +50,13 @@ contains
     type(grid), allocatable :: g
     !$omp target update from(g%n)
     !$omp target exit data map(from: g%n)
+  end subroutine
+
+  ! WHY: "applied":false,"code":"several_elements"
+  ! WARNING: warning: flang can map the wrong storage for 'l'
+  subroutine elements(l)
+    type(level) :: l
+    !$omp target enter data map(to: l%patches(2)%n, l%patches(1)%u)
   end subroutine
 
   ! CHECK-LABEL: llvm.func internal @_QMgridsFouterPinner

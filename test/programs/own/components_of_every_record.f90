@@ -25,11 +25,13 @@ contains
   contains
     subroutine inner()
       integer :: i
+      !$omp target enter data map(to: g%cells) map(alloc: g%v) map(to: g%edge)
       !$omp target teams distribute parallel do map(from: g%v) map(to: g%cells) map(tofrom: g%edge(0:2))
       do i = 1, 2
         g%v(i) = g%cells + g%edge(i)
         g%edge(i) = 0
       end do
+      !$omp target exit data map(from: g%v, g%edge) map(release: g%cells)
     end subroutine
   end subroutine
 
