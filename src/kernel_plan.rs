@@ -19,6 +19,25 @@ const VERSION: u32 = 1;
 pub struct KernelPlan {
     version: u32,
     pub kernels: Vec<Kernel>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub bindings: Vec<Bindings>,
+}
+
+/// The type-bound calls at one place in the source, which a device may run.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Bindings {
+    pub at: CallSite,
+    /// For each call, the position of its binding in the table of the type.
+    pub slots: Vec<u32>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct CallSite {
+    pub function: String,
+    pub line: u32,
+    pub column: u32,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -126,7 +145,7 @@ pub enum Capture {
 
 impl Default for KernelPlan {
     fn default() -> Self {
-        Self { version: VERSION, kernels: Vec::new() }
+        Self { version: VERSION, kernels: Vec::new(), bindings: Vec::new() }
     }
 }
 

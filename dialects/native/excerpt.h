@@ -5,6 +5,7 @@
 // - those with an omp.target operation of any kind, and all that lead to one
 //   by calls;
 // - those that a kernel can reach;
+// - those that are declare target, and call through a pointer;
 // - those that share a privatizer or mapper with an offloading function, so
 //   that a pass which edits one sees all its users;
 // - within a budget, those that offloading functions and their callers reach,
@@ -26,13 +27,22 @@ inline bool isOffloading(mlir::Operation *op) {
   return op->getName().getStringRef().starts_with("omp.target");
 }
 
+// Whether this is a call through a pointer in a function that a device has too.
+inline bool dispatchesOnDevice(mlir::Operation *op) {
+  if (op->getName().getStringRef() != "llvm.call" || op->getAttr("callee"))
+    return false;
+  while (op && op->getName().getStringRef() != "llvm.func")
+    op = op->getParentOp();
+  return op && op->hasAttr("omp.declare_target");
+}
+
 // Which of a module's symbols name which.
 class SymbolGraph {
 public:
   struct Node {
     mlir::Operation *op;
     size_t size = 0;
-    bool offloads = false;
+    bool offloads = false, dispatches = false;
     llvm::SetVector<Node *> names, namedByKernels, namedBy;
 
     bool hasBody() const {
@@ -61,6 +71,7 @@ private:
     node.size = addNames(node.op, node.names);
     node.op->walk([&](mlir::Operation *op) {
       node.offloads |= isOffloading(op);
+      node.dispatches |= dispatchesOnDevice(op);
       if (op->getName().getStringRef() == "omp.target")
         addNames(op, node.namedByKernels);
     });
@@ -144,6 +155,8 @@ private:
     for (Node &node : graph.nodes) {
       total += node.size;
       inKernels.insert_range(node.namedByKernels);
+      if (node.dispatches)
+        inKernels.insert(&node);
       if (node.offloads)
         offloading.insert(&node);
     }

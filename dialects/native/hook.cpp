@@ -79,8 +79,8 @@ std::optional<Message> hear(std::string &text) {
 bool offloads(mlir::ModuleOp module) {
   return module
       .walk([](mlir::Operation *op) {
-        return offload::isOffloading(op) ? mlir::WalkResult::interrupt()
-                                         : mlir::WalkResult::advance();
+        bool isOurs = offload::isOffloading(op) || offload::dispatchesOnDevice(op);
+        return isOurs ? mlir::WalkResult::interrupt() : mlir::WalkResult::advance();
       })
       .wasInterrupted();
 }

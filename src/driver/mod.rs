@@ -133,7 +133,9 @@ impl Driver {
         let (pipeline, plan) = match &self.pairing {
             Pairing::Unedited => (self.pipeline.clone(), None),
             Pairing::WritesPlan => (self.pipeline.after(&passes::OPEN_PLAN), Some(KernelPlan::default())),
-            Pairing::Follows(plan) => (self.pipeline.after(&passes::FOLLOW_PLAN), Some(plan.clone())),
+            Pairing::Follows(plan) => {
+                (self.pipeline.after(&passes::FOLLOW_PLAN).after(&passes::FOLLOW_SLOTS), Some(plan.clone()))
+            }
         };
         let record = Arc::new(Mutex::new(Record::new(report.is_some(), plan)));
         let outcome = input::parse(&context, source, part, self.is_contained).and_then(|module| {

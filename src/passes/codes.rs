@@ -47,6 +47,7 @@ coded!(
         JoinedComponents = "joined_components": "one entry lists all its components",
         SparedSiblings = "spared_siblings": "its unlisted components are not copied again",
         MovedInRuns = "moved_in_runs": "moves in runs if it is not contiguous",
+        HostSlots = "host_slots": "its type-bound calls pick the bindings that the host's do",
         LookedUpAddress = "looked_up_address": "the body gets the device's address of its data",
 
         MergedDuplicates = "merged_duplicates": "merged its duplicate entries",

@@ -1,6 +1,7 @@
 //! The passes. [`pass`] says what one is, and [`table`] lists them. No pass imports another.
 
 mod by_value;
+mod call_sites;
 mod change;
 mod codes;
 mod copied;
@@ -28,6 +29,6 @@ pub use codes::{Action, Reason};
 pub use marks::{BYTES, CARRIER};
 pub use pass::{Definition, Stage};
 pub use table::{
-    CHECK_LIFETIMES, CHECK_RUNTIME_CALLS, FOLLOW_PLAN, OPEN_PLAN, OVERLAP, PASSES, REPAIR_PRIVATES, in_stage, named,
-    repair_for,
+    CHECK_LIFETIMES, CHECK_RUNTIME_CALLS, FOLLOW_PLAN, FOLLOW_SLOTS, OPEN_PLAN, OVERLAP, PASSES, REPAIR_PRIVATES,
+    in_stage, named, repair_for,
 };

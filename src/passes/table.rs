@@ -8,7 +8,7 @@ use super::{
 
 pub use lints::{CHECK_LIFETIMES, CHECK_RUNTIME_CALLS};
 pub use overlap::PASS as OVERLAP;
-pub use pairing::{follow::PASS as FOLLOW_PLAN, open::PASS as OPEN_PLAN};
+pub use pairing::{follow::PASS as FOLLOW_PLAN, open::PASS as OPEN_PLAN, slots::PASS as FOLLOW_SLOTS};
 pub use repair::privates::PASS as REPAIR_PRIVATES;
 
 pub static PASSES: &[&Definition] = &[
@@ -21,6 +21,7 @@ pub static PASSES: &[&Definition] = &[
     &repair::private_records::PASS,
     &repair::device_addresses::PASS,
     &repair::sections::PASS,
+    &repair::bindings::PASS,
     &maps::merge::PASS,
     &maps::narrow::PASS,
     &maps::unused::PASS,

@@ -40,6 +40,10 @@ impl<'m> Function<'m> {
         self.0.attribute(attr::LINKAGE) == Some(Types::of(self.0).parse_attribute(spelling::WEAK_LINKAGE))
     }
 
+    pub fn is_declare_target(self) -> bool {
+        self.0.is_marked(attr::OMP_DECLARE_TARGET)
+    }
+
     /// Those that have attributes.
     pub fn parameters(self) -> impl Iterator<Item = Parameter<'m>> {
         let all = self.0.attribute(attr::ARG_ATTRS).into_iter().flat_map(Attribute::elements);

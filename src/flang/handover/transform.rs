@@ -86,8 +86,8 @@ impl Handover<'_> {
             self.keep("after.mlir", Driver { pairing: driver.pairing, ..Driver::new(driver.pipeline) }, source)?;
         }
         if let (Side::Host(Some(file)), Some(plan)) = (&self.side, &output.plan) {
-            // With no kernel to check, the device jobs need not come to us.
-            if !plan.kernels.is_empty() {
+            // With nothing to check, the device jobs need not come to us.
+            if !plan.kernels.is_empty() || !plan.bindings.is_empty() {
                 files::write(file, plan.to_json().as_bytes())?;
             }
             self.keep_bytes("plan.json", plan.to_json().as_bytes())?;

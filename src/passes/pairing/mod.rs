@@ -4,3 +4,4 @@
 mod assumption;
 pub mod follow;
 pub mod open;
+pub mod slots;

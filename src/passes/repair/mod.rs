@@ -1,6 +1,7 @@
 //! The passes that mend faults of flang. Each leaves right IR alone.
 
 pub mod alias_tags;
+pub mod bindings;
 pub mod components;
 pub mod device_addresses;
 pub mod inner_privates;

@@ -1,0 +1,24 @@
+//! The type-bound calls that a device may run, by their places in the source.
+
+use crate::{analysis::Program, fortran::dispatch::Dispatch, kernel_plan::CallSite};
+use dialects::{ir::Walk, llvm::Function, omp::Target};
+use indexmap::IndexMap;
+
+/// The calls of each place are in the order of the text.
+pub fn call_sites<'m>(program: &Program<'m>) -> IndexMap<CallSite, Vec<Dispatch<'m>>> {
+    let mut sites = IndexMap::<_, Vec<_>>::new();
+    let shared = program.functions().filter(|function| function.is_declare_target()).map(Function::op);
+    let is_apart = |target: &Target| Function::around(target.op()).is_some_and(|around| !around.is_declare_target());
+    let kernels = program.kernels().into_iter().map(|(target, _)| target).filter(is_apart).map(Target::op);
+    for code in shared.chain(kernels) {
+        let function = Function::cast(code).or(Function::around(code)).map_or("", Function::name);
+        code.walk(&mut |op| {
+            if let Some(call) = Dispatch::of(op) {
+                let (line, column) = op.location().position().map_or((0, 0), |at| (at.line, at.column));
+                sites.entry(CallSite { function: function.to_owned(), line, column }).or_default().push(call);
+            }
+            Walk::Enter
+        });
+    }
+    sites
+}
