@@ -94,6 +94,8 @@ pub enum Change {
     Separate { private: usize },
     /// A last parameter says whether an optional dummy is present, and the kernel sees null if not.
     PassPresence { of: Capture },
+    /// The parameter is the address of the scalar, and not its value. `comes_back` says that it is copied back.
+    PassAddress { parameter: usize, comes_back: bool },
     /// The privatizer gives the allocatable components of its records their first state, and frees them.
     OwnComponents { privatizer: String, table: String },
     /// These objects travel as parameters, in the order of their positions.

@@ -21,6 +21,7 @@ pub enum Edit<'m> {
     Resize { privatizer: Privatizer<'m>, ty: Type<'m> },
     Separate { copied: Copied<'m>, size: u64 },
     PassPresence(Copied<'m>),
+    PassAddress { copied: Copied<'m>, comes_back: bool },
     PassByValue(ByValue<'m>),
     InlineCopy(Option<InlineCopy<'m>>),
     OwnComponents(RecordCopy<'m>),
@@ -59,6 +60,10 @@ impl<'m> Edit<'m> {
             }
             Change::PassByValue { ref items } => Ok(Self::PassByValue(ByValue::plan(program, list, items)?)),
             Change::PassPresence { of } => Ok(Self::PassPresence(Copied::find(program, list, of)?)),
+            Change::PassAddress { parameter, comes_back } => Ok(Self::PassAddress {
+                copied: Copied::find(program, list, Capture::Parameter(parameter))?,
+                comes_back,
+            }),
             Change::OwnComponents { ref privatizer, ref table } => {
                 Ok(Self::OwnComponents(RecordCopy::plan(program, privatizer, table)?))
             }
@@ -79,6 +84,7 @@ impl<'m> Edit<'m> {
             Self::InlineCopy(None) => {}
             Self::PassByValue(rewrite) => rewrite.apply(program, rewriter),
             Self::PassPresence(copied) => pass_presence(rewriter, &copied),
+            Self::PassAddress { copied, comes_back } => pass_address(rewriter, &copied, comes_back),
             Self::OwnComponents(copy) => copy.apply(program, rewriter),
         }
     }
@@ -113,6 +119,16 @@ fn share<'m>(rewriter: &Rewriter<'m>, copied: &Copied<'m>, position: usize, shar
     } else {
         editor.keep_shape_only(own);
     }
+    editor.finish();
+}
+
+/// With `always` the host's value counts, as it did when it was passed, even if the scalar is on the device.
+fn pass_address<'m>(rewriter: &Rewriter<'m>, copied: &Copied<'m>, comes_back: bool) {
+    let mut editor = Editor::new(rewriter, copied.target.construct());
+    let info = editor.own(copied.group.as_ref().expect("a parameter has a group")).parent.info;
+    let copies = if comes_back { MapFlags::TOFROM } else { MapFlags::TO };
+    info.set_flags(rewriter, MapFlags::IMPLICIT | MapFlags::ALWAYS | copies);
+    info.set_by_reference(rewriter);
     editor.finish();
 }
 

@@ -48,6 +48,8 @@ coded!(
         SparedSiblings = "spared_siblings": "its unlisted components are not copied again",
         MovedInRuns = "moved_in_runs": "moves in runs if it is not contiguous",
         HostSlots = "host_slots": "its type-bound calls pick the bindings that the host's do",
+        ReductionReturned = "reduction_returned": "the result of its reduction comes back",
+        WholeScalar = "whole_scalar": "mapped, as one word cannot hold it",
         LookedUpAddress = "looked_up_address": "the body gets the device's address of its data",
 
         MergedDuplicates = "merged_duplicates": "merged its duplicate entries",

@@ -21,6 +21,7 @@ pub static PASSES: &[&Definition] = &[
     &repair::private_records::PASS,
     &repair::device_addresses::PASS,
     &repair::sections::PASS,
+    &repair::concurrent::PASS,
     &repair::bindings::PASS,
     &maps::merge::PASS,
     &maps::narrow::PASS,

@@ -14,7 +14,7 @@ pub use depend::Dependence;
 pub use device_use::DeviceUse;
 pub use map::{Bounds, MapInfo, Member, describes_map};
 pub use mapper::Mapper;
-pub use private::{Private, Privatizer, private_arguments};
+pub use private::{Private, Privatizer, is_reduced, private_arguments};
 pub use tasking::{Tasking, ends_region};
 
 use crate::{ir::Op, schema::attr};

@@ -74,6 +74,11 @@ impl<'m> Privatizer<'m> {
     }
 }
 
+/// Whether `variable` is an item of the `reduction` clause of some construct.
+pub fn is_reduced(variable: Value) -> bool {
+    variable.uses().iter().any(|one| one.op.segment_range(Segment::ReductionVars).contains(&one.index))
+}
+
 /// The block arguments of a construct that stand for its private variables, each with its original
 /// and the name of its privatizer.
 pub fn private_arguments(op: Op<'_>) -> Vec<(Value<'_>, Value<'_>, &str)> {

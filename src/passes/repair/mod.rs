@@ -3,6 +3,7 @@
 pub mod alias_tags;
 pub mod bindings;
 pub mod components;
+pub mod concurrent;
 pub mod device_addresses;
 pub mod inner_privates;
 pub mod private_records;

@@ -1,0 +1,98 @@
+//! `omp-repair-do-concurrent`: the result of a `do concurrent` reduction comes back.
+//!
+//! ```text
+//! omp.map.info var_ptr(%sum) map_clauses(implicit) capture(ByCopy)
+//!
+//! omp.map.info var_ptr(%sum) map_clauses(always, implicit, tofrom) capture(ByRef)
+//! ```
+//!
+//! flang passes each scalar of such a loop as one word, so the kernel reduces into a copy, and gets only
+//! the start of a `complex(8)`. Other scalars stay as they are: one that each iteration writes would be
+//! a race if the threads shared it.
+//!
+//! A `target` that the user has written is left alone. There OpenMP itself makes the scalar firstprivate.
+
+use crate::{
+    analysis::{Facts, Program, entries::Group, uses::Depth},
+    diagnostic::Diagnostic,
+    fortran::names::variable_in_symbol,
+    kernel_plan::Change,
+    passes::{
+        change::Edit,
+        codes::{Action, Reason},
+        log::Log,
+        pass::{Body, Definition, Pass, Stage, drive},
+    },
+};
+use dialects::{
+    ir::Rewriter,
+    omp::{self, MapInfo, Target},
+};
+
+pub static PASS: Definition = Definition {
+    name: "omp-repair-do-concurrent",
+    summary: "Bring back the reductions of a do concurrent loop that runs on a device",
+    stage: Stage::Repair,
+    switch: None,
+    body: Body::Rewrite(|rewriter, log| drive(Concurrent, rewriter, log)),
+};
+
+struct Concurrent;
+
+impl<'m> Pass<'m> for Concurrent {
+    type Plan = Edit<'m>;
+
+    fn plan(&mut self, facts: &Facts<'m>, log: &mut Log) -> Vec<Edit<'m>> {
+        let mut edits = Vec::new();
+        for list in log.repairable_targets(facts, copies_scalar_of_loop) {
+            for (parameter, group) in list.groups.iter().enumerate() {
+                let Some(name) = scalar_of_loop(group.parent.info) else { continue };
+                let comes_back = group.parent.argument.is_some_and(omp::is_reduced);
+                if !comes_back && !is_cut_short(facts, group) {
+                    continue;
+                }
+                let change = Change::PassAddress { parameter, comes_back };
+                let can_change = log.can_change_kernels(facts);
+                match if can_change { Edit::plan(facts, &list, &change) } else { Err(Reason::NoPlan) } {
+                    Ok(edit) => {
+                        log.changed(facts, list.target(), change);
+                        let action = if comes_back { Action::ReductionReturned } else { Action::WholeScalar };
+                        log.did(list.construct, Some(group.name(facts)), action);
+                        edits.push(edit);
+                    }
+                    Err(reason) => {
+                        log.declined(list.construct, Some(group.name(facts)), reason);
+                        let text = format!("this loop gets '{name}' wrong on a device: {}", reason.text());
+                        let help = "write the loop as `target teams distribute parallel do`";
+                        log.say(Diagnostic::warning(list.construct.op().location(), text).help(help));
+                    }
+                }
+            }
+        }
+        edits
+    }
+
+    fn apply(&mut self, program: &mut Program<'m>, rewriter: &Rewriter<'m>, edit: Edit<'m>) {
+        edit.apply(program, rewriter);
+    }
+}
+
+fn copies_scalar_of_loop(target: Target) -> bool {
+    target
+        .construct()
+        .map_operands()
+        .into_iter()
+        .filter_map(MapInfo::defining)
+        .any(|info| scalar_of_loop(info).is_some())
+}
+
+/// The variable, if the map copies one for a `do concurrent`. Only those maps are named by flang's symbols.
+fn scalar_of_loop(info: MapInfo<'_>) -> Option<&str> {
+    variable_in_symbol(info.name()?).filter(|_| info.is_by_copy())
+}
+
+/// Whether the kernel only reads the scalar, and a word cannot hold it.
+fn is_cut_short<'m>(program: &Program<'m>, group: &Group<'m>) -> bool {
+    let is_wide = group.parent.size(program).is_some_and(|size| size > program.layout.pointer_size());
+    is_wide && group.parent.argument.is_some_and(|argument| !program.may_write_through(argument, Depth::Shallow))
+}
