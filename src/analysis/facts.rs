@@ -44,6 +44,17 @@ impl<'m> Facts<'m> {
         self.summaries.get_or_init(|| Summaries::of(&self.program))
     }
 
+    /// Whether `above` has run whenever `below` does.
+    pub fn dominates(&self, above: Op<'m>, below: Op<'m>) -> bool {
+        let Some(home) = above.block() else { return false };
+        let is_beside = |op: &Op<'m>| op.block().is_some_and(|block| block.region() == home.region());
+        let Some(below) = std::iter::once(below).chain(below.ancestors()).find(is_beside) else { return false };
+        match below.block() {
+            Some(block) if block != home => self.flow_around(home).dominates(home, block),
+            _ => std::iter::successors(above.next(), |op| op.next()).any(|op| op == below),
+        }
+    }
+
     /// The control flow of the region that holds `block`.
     pub fn flow_around(&self, block: Block<'m>) -> Rc<Flow<'m>> {
         let region = block.region().expect("the block is in a region");

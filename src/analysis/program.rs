@@ -1,7 +1,10 @@
 //! A module, with its layout, its symbols and its constructs.
 
 use super::temporary::Temporaries;
-use crate::{fortran::functions::Known, kernel_plan::KernelId};
+use crate::{
+    fortran::{dummy::Dummy, functions::Known, names::host_procedure},
+    kernel_plan::KernelId,
+};
 use dialects::{
     ir::{Op, Symbols, Types, Walk},
     llvm::{Function, Global, Layout},
@@ -90,6 +93,14 @@ impl<'m> Program<'m> {
 
     pub fn function(&self, name: &str) -> Option<Function<'m>> {
         Function::cast(self.symbols.get(name)?)
+    }
+
+    /// The names of the optional dummies that `op` can see. An internal procedure has those of its host too.
+    pub fn optionals_around(&self, op: Op<'m>) -> Vec<&'m str> {
+        let function = Function::around(op);
+        let host = function.and_then(host_procedure).and_then(|host| self.function(host));
+        let dummies = [function, host].into_iter().flatten().flat_map(Dummy::all_of);
+        dummies.filter(|dummy| dummy.is_optional()).filter_map(Dummy::name).collect()
     }
 
     pub(super) fn known_function(&self, name: &'m str) -> Option<Known> {

@@ -14,6 +14,14 @@ const CHARACTER_CODES: [(i64, u32); 3] = [(40, 8), (43, 16), (44, 32)];
 #[derive(Clone, Copy)]
 pub struct BuiltDescriptor<'m>(pub Value<'m>);
 
+/// What a descriptor says of the type of its elements.
+#[derive(Clone, Copy)]
+pub struct Elements {
+    pub type_code: i64,
+    /// In bytes. It is 0 if only the run can tell.
+    pub length: i64,
+}
+
 impl<'m> BuiltDescriptor<'m> {
     pub fn of(value: Value<'m>) -> Option<Self> {
         value.ty().is_descriptor().then_some(Self(value))
@@ -34,6 +42,10 @@ impl<'m> BuiltDescriptor<'m> {
     /// In bytes.
     pub fn element_length(self) -> Option<Value<'m>> {
         self.field(ELEMENT_LENGTH)
+    }
+
+    pub fn elements(self) -> Option<Elements> {
+        Some(Elements { type_code: self.code(TYPE_CODE)?, length: self.code(ELEMENT_LENGTH).unwrap_or(0) })
     }
 
     pub fn is_allocatable(self) -> bool {

@@ -1,6 +1,6 @@
 //! A descriptor in memory, and the code that reads it.
 
-use super::descriptor::Described;
+use super::{built::Elements, descriptor::Described};
 use dialects::{
     ir::{Builder, Type, Value},
     llvm::Instruction,
@@ -10,6 +10,8 @@ use dialects::{
 const DATA: i32 = 0;
 const ELEMENT_LENGTH: i32 = 1;
 const VERSION: i32 = 2;
+const RANK: i32 = 3;
+const TYPE_CODE: i32 = 4;
 const DIMENSIONS: i32 = 7;
 const EXTENT: i32 = 1;
 const STRIDE: i32 = 2;
@@ -78,6 +80,20 @@ impl<'m> StoredDescriptor<'m> {
     /// Makes it blank: no data, no elements, and a version that flang never writes.
     pub fn clear(self, builder: Builder<'_, 'm>) {
         builder.store(builder.zeroed(self.ty), self.address);
+    }
+
+    /// Makes a blank one describe an empty array of such elements. It still counts as blank.
+    pub fn set_elements(self, builder: Builder<'_, 'm>, elements: Elements) {
+        let fields =
+            [(ELEMENT_LENGTH, 64, elements.length), (RANK, 8, self.rank() as i64), (TYPE_CODE, 8, elements.type_code)];
+        for (field, width, value) in fields {
+            builder.store(builder.constant(width, value), builder.field_address(self.address, self.ty, &[field]));
+        }
+    }
+
+    /// Whether `value` is what [`clear`](Self::clear) stores.
+    pub fn is_blank_value(value: Value<'m>) -> bool {
+        value.definition().is_some_and(|op| op.is_zeroed()) && value.ty().is_descriptor()
     }
 
     /// Whether flang has not filled it since it was [cleared](Self::clear).

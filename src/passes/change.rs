@@ -7,11 +7,13 @@ use super::{
     by_value::ByValue, codes::Reason, copied::Copied, editor::Editor, inline_copy::InlineCopy, record_copy::RecordCopy,
 };
 use crate::{
-    analysis::{Program, entries::MapList},
+    analysis::{Program, entries::MapList, temporary::is_only_compared},
+    fortran::{descriptor::Described, names::is_temporary, stored::StoredDescriptor},
     kernel_plan::{Capture, Change, Source},
 };
 use dialects::{
-    ir::{Rewriter, Type, Value},
+    ir::{Rewriter, Type, Use, Value},
+    llvm::Instruction,
     omp::{MapFlags, Privatizer},
 };
 
@@ -138,17 +140,30 @@ fn pass_presence<'m>(rewriter: &Rewriter<'m>, copied: &Copied<'m>) {
 
     let (launch, flag_type) = (rewriter.before(target.op()), rewriter.integer_type(32));
     let address = if is_address { copied.original } else { launch.extract_field(copied.original, 0) };
+    let is_described = copied.ty.is_descriptor() && is_temporary(address);
+    let descriptor = StoredDescriptor { address, ty: copied.ty };
+    let is_absent = if is_described { descriptor.is_blank(launch) } else { launch.is_null(address) };
     let flag = rewriter.frame_slot(target.op(), flag_type);
-    launch.store(launch.select(launch.is_null(address), launch.constant(32, 0), launch.constant(32, 1)), flag);
+    launch.store(launch.select(is_absent, launch.constant(32, 0), launch.constant(32, 1)), flag);
     target.construct().push_map(rewriter, launch.map_info(flag, flag_type, MapFlags::IMPLICIT, true));
 
     let start = rewriter.at_kernel_start(target);
     let flag = *target.map_arguments().last().expect("just added");
     let is_absent = start.equal(start.load(flag_type, flag), start.constant(32, 0));
+    // A mere test gets some other address, so that the analyses see no new name for the variable.
+    let is_test =
+        |one: &Use<'m>| matches!(Instruction::of(one.op), Instruction::PointerToInteger(_)) && is_only_compared(one.op);
+    let (tests, others): (Vec<_>, Vec<_>) = tests.into_iter().partition(is_test);
+    for one in tests {
+        rewriter.set_operand(one.op, one.index, start.select(is_absent, start.null(), flag));
+    }
+    if others.is_empty() {
+        return;
+    }
     let copy = if is_address { copied.argument } else { start.extract_field(copied.argument, 0) };
     let seen = start.select(is_absent, start.null(), copy);
     let seen = if is_address { seen } else { start.insert_field(copied.argument, seen, 0) };
-    for one in tests {
+    for one in others {
         rewriter.set_operand(one.op, one.index, seen);
     }
 }

@@ -5,6 +5,7 @@ use crate::{
     analysis::{
         Program,
         entries::{Group, MapList},
+        host_eval::HostEvaluation,
     },
     fortran::descriptor::Described,
     kernel_plan::Capture,
@@ -72,6 +73,12 @@ impl<'m> Copied<'m> {
             _ => !one.op.has_regions(),
         });
         uses
+    }
+
+    /// Whether the kernel may ask if it is present. Only the device's copy has the code of a loop bound.
+    pub fn is_asked_about(&self, program: &Program<'m>) -> bool {
+        let is_in_bounds = |group| HostEvaluation::of(program, self.target).is_fed_by(group);
+        !self.presence_tests().is_empty() || self.group.as_ref().is_some_and(is_in_bounds)
     }
 
     /// Makes the launch take the original from `address`.

@@ -102,7 +102,16 @@ fn described_strides(descriptor: StoredDescriptor, unit: i64, count: usize) -> O
 }
 
 fn typed_strides<'m>(program: &Program<'m>, info: MapInfo<'m>) -> Option<Vec<Stride<'m>>> {
-    let (mut strides, mut ty) = (Vec::new(), info.var_type());
+    // The map of an array of strings has the type of one character.
+    let declared = match Instruction::defining(info.var_ptr()) {
+        _ if info.var_type().as_array().is_some() || info.var_ptr_ptr().is_some() => None,
+        Instruction::Alloca(alloca) => alloca.single_type(),
+        Instruction::AddressOf(symbol) => program.global(symbol).map(|global| global.ty()),
+        Instruction::Gep(gep) => gep.constant_prefix(&program.layout).map(|(_, ty)| ty),
+        _ => None,
+    };
+    let declared = declared.filter(|ty| ty.innermost() == info.var_type());
+    let (mut strides, mut ty) = (Vec::new(), declared.unwrap_or(info.var_type()));
     while let Some((_, element)) = ty.as_array() {
         strides.insert(0, Stride::Fixed(program.layout.size(element)? as i64));
         ty = element;

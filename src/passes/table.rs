@@ -22,6 +22,7 @@ pub static PASSES: &[&Definition] = &[
     &repair::device_addresses::PASS,
     &repair::sections::PASS,
     &repair::concurrent::PASS,
+    &repair::optionals::PASS,
     &repair::bindings::PASS,
     &maps::merge::PASS,
     &maps::narrow::PASS,

@@ -137,6 +137,11 @@ impl<'m> Op<'m> {
         self.is(op::LLVM_SELECT)
     }
 
+    /// Whether the result has no bit set.
+    pub fn is_zeroed(self) -> bool {
+        self.is(op::LLVM_MLIR_ZERO)
+    }
+
     /// The integer that an `llvm.trunc` cuts short.
     pub fn truncated(self) -> Option<Value<'m>> {
         self.is(op::LLVM_TRUNC).then(|| self.operand(0))
@@ -168,11 +173,19 @@ impl<'m> Rewriter<'m> {
 
 /// The pointer, if `condition` is true exactly when its address is zero.
 pub fn tested_for_null(condition: Value) -> Option<Value> {
-    let is_equality = |op: &Op| {
-        op.is(op::LLVM_ICMP)
-            && op.attribute(attr::PREDICATE).and_then(|kind| kind.as_integer()) == Some(spelling::EQUAL)
+    compared_with_null(condition, spelling::EQUAL)
+}
+
+/// The pointer, if `condition` is true exactly when its address is not zero.
+pub fn tested_for_address(condition: Value) -> Option<Value> {
+    compared_with_null(condition, spelling::NOT_EQUAL)
+}
+
+fn compared_with_null(condition: Value, predicate: i64) -> Option<Value> {
+    let is_test = |op: &Op| {
+        op.is(op::LLVM_ICMP) && op.attribute(attr::PREDICATE).and_then(|kind| kind.as_integer()) == Some(predicate)
     };
-    let test = condition.definition().filter(is_equality)?;
+    let test = condition.definition().filter(is_test)?;
     match (Instruction::defining(test.operand(0)), constant_integer(test.operand(1))) {
         (Instruction::PointerToInteger(pointer), Some(0)) => Some(pointer),
         _ => None,

@@ -7,6 +7,6 @@ mod layout;
 mod symbol;
 mod types;
 
-pub use instruction::{Alloca, Call, Gep, Instruction, constant_integer, tested_for_null};
+pub use instruction::{Alloca, Call, Gep, Instruction, constant_integer, tested_for_address, tested_for_null};
 pub use layout::{Extent, Layout};
 pub use symbol::{Function, Global, Parameter, Signature};

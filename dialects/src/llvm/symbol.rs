@@ -157,6 +157,20 @@ impl<'m> Builder<'_, 'm> {
         self.private_constant(name, ty, self.rewriter.integer(ty, value))
     }
 
+    /// Defines a variable that starts as zeros, and that no other module can name.
+    pub fn zeroed_variable(self, name: &str, ty: Type<'m>) -> Global<'m> {
+        let rewriter = self.rewriter;
+        let draft = self
+            .op(op::LLVM_MLIR_GLOBAL)
+            .attribute(attr::SYM_NAME, rewriter.string(name))
+            .attribute(attr::GLOBAL_TYPE, rewriter.type_attribute(ty))
+            .attribute(attr::LINKAGE, rewriter.parse_attribute(spelling::INTERNAL_LINKAGE));
+        let global = draft.region().build();
+        let start = rewriter.at_end(rewriter.append_block(global.region(0), &[], global.location()), global.location());
+        start.ret(Some(start.zeroed(ty)));
+        Global(global)
+    }
+
     /// Defines a variable of which each team of a GPU has its own. The linker makes one of all with this name.
     pub fn team_variable(self, name: &str, ty: Type<'m>) -> Global<'m> {
         let rewriter = self.rewriter;

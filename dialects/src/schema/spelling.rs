@@ -21,6 +21,8 @@ spellings! {
 
 /// The predicate `eq` of `llvm.icmp`.
 pub const EQUAL: i64 = 0;
+/// Its predicate `ne`.
+pub const NOT_EQUAL: i64 = 1;
 /// Its predicate `slt`.
 pub const SIGNED_LESS: i64 = 2;
 /// The address space, on NVIDIA's GPUs and on AMD's, of the memory that the threads of one team share.

@@ -5,14 +5,13 @@
 
 use super::planner::{Planner, Repair, private_name};
 use crate::{
-    analysis::{Program, host_eval::HostEvaluation},
-    fortran::{descriptor::Described, dummy::Dummy, names::host_procedure},
+    fortran::descriptor::Described,
     kernel_plan::{Capture, Change},
     passes::{codes::Action, copied::Copied},
 };
 use dialects::{
     ir::{Rewriter, Value},
-    llvm::{Function, Instruction},
+    llvm::Instruction,
 };
 
 pub struct Optional<'m> {
@@ -31,21 +30,19 @@ pub fn find<'m>(planner: &Planner<'_, '_, 'm>, capture: Capture) -> Option<Optio
             group.parent.info.name().filter(|_| group.privatizers.is_empty() && group.parent.info.is_by_copy())?
         }
     };
-    if !has_optional_named(program, Function::around(list.construct.op())?, name) {
+    if !program.optionals_around(list.construct.op()).contains(&name) {
         return None;
     }
     let copied = Copied::find(program, list, capture).ok()?;
     let has_members = copied.group.as_ref().is_some_and(|group| !group.members.is_empty());
-    // The descriptor of an array is built before the launch, where no repair of a target can reach.
+    // The descriptor of an array is built before the launch, and `omp-repair-optionals` sees to that.
     let is_described = copied.ty.is_descriptor() || (copied.original.ty().is_pointer() && has_members);
     if is_described || !may_be_null(copied.original) { None } else { Some(Optional { name, capture, copied }) }
 }
 
 impl<'m> Optional<'m> {
     pub fn is_asked_about(&self, planner: &Planner<'_, '_, 'm>) -> bool {
-        // Only the device's copy of the kernel has the code of a loop bound.
-        let is_in_bounds = |group| HostEvaluation::of(planner.program, self.copied.target).is_fed_by(group);
-        !self.copied.presence_tests().is_empty() || self.copied.group.as_ref().is_some_and(is_in_bounds)
+        self.copied.is_asked_about(planner.program)
     }
 
     pub fn pass_presence(&self, planner: &mut Planner<'_, '_, 'm>) -> Option<Repair<'m>> {
@@ -65,13 +62,6 @@ impl<'m> Optional<'m> {
 pub fn guard<'m>(rewriter: &Rewriter<'m>, copied: &Copied<'m>) {
     let (launch, spare) = (rewriter.before(copied.target.op()), rewriter.frame_slot(copied.target.op(), copied.ty));
     copied.redirect(rewriter, launch.select(launch.is_null(copied.original), spare, copied.original));
-}
-
-/// An internal procedure has the dummies of its host too.
-fn has_optional_named<'m>(program: &Program<'m>, function: Function<'m>, name: &str) -> bool {
-    let host = host_procedure(function).and_then(|host| program.function(host));
-    let mut dummies = [Some(function), host].into_iter().flatten().flat_map(Dummy::all_of);
-    dummies.any(|dummy| dummy.is_optional() && dummy.name() == Some(name))
 }
 
 /// A selection is the work of an earlier run of this repair.

@@ -7,7 +7,7 @@ use crate::{
 use dialects::{
     ir::{Builder, Op, Value},
     llvm::{Alloca, Instruction, constant_integer},
-    omp::{Bounds, Construct, MapInfo},
+    omp::{Bounds, Construct, ConstructKind, MapInfo},
 };
 
 /// What the bounds of a map should be.
@@ -46,10 +46,11 @@ impl<'m> Measure<'m> {
         let descriptor = StoredDescriptor::of_data(info).filter(|_| info.var_type().as_array().is_none());
         let lacks_elements = descriptor.is_some_and(|descriptor| descriptor.rank() > 0 && elements.is_empty());
         let starts_at_first = elements.iter().all(|bounds| bounds.lower().and_then(constant_integer) == Some(0));
+        let may_have_gaps = construct.kind() == ConstructKind::Update && !elements.is_empty();
 
         let length = match (fixed, descriptor) {
             (Some(_), Some(descriptor)) if lacks_elements => Length::Described(descriptor),
-            (Some(_), _) if starts_at_first => return None,
+            (Some(_), _) if starts_at_first && !may_have_gaps => return None,
             (Some(length), _) => Length::Fixed(length),
             (None, Some(descriptor)) if elements.len() <= descriptor.rank() && is_character(width) => {
                 Length::Described(descriptor)
@@ -111,7 +112,8 @@ fn bare_length<'m>(
 ) -> Option<Length<'m>> {
     let (address, width) = (info.var_ptr(), character_width(info)?);
     let mut descriptors = BuiltDescriptor::describing(address).filter(|one| one.character_width() == Some(width));
-    let bytes = descriptors.find_map(|one| one.element_length().filter(|&bytes| reaches(facts, bytes, construct.op())));
+    let reaches = |bytes: &Value<'m>| bytes.definition().is_some_and(|op| facts.dominates(op, construct.op()));
+    let bytes = descriptors.find_map(|one| one.element_length().filter(reaches));
     if let Some(bytes) = bytes {
         return Some(Length::Bytes(bytes));
     }
@@ -124,15 +126,4 @@ fn bare_length<'m>(
     let pair = address.definition().filter(|op| op.extracted_position().is_some())?.operand(0);
     let (_, length, position) = pair.definition()?.as_insertion()?;
     (pair.ty().is_address_and_length() && position == [1]).then_some(Length::Characters(length))
-}
-
-/// Whether `user` may use `value`.
-fn reaches<'m>(facts: &Facts<'m>, value: Value<'m>, user: Op<'m>) -> bool {
-    let Some((definition, home)) = value.definition().and_then(|op| Some((op, op.block()?))) else { return false };
-    let is_beside = |op: &Op<'m>| op.block().is_some_and(|block| block.region() == home.region());
-    let Some(user) = std::iter::once(user).chain(user.ancestors()).find(is_beside) else { return false };
-    match user.block() {
-        Some(block) if block != home => facts.flow_around(home).dominates(home, block),
-        _ => std::iter::successors(definition.next(), |op| op.next()).any(|op| op == user),
-    }
 }

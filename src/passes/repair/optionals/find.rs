@@ -1,0 +1,150 @@
+//! How an optional dummy gets into a map.
+
+use crate::{
+    analysis::{
+        Facts, Program,
+        entries::{Group, MapList},
+    },
+    fortran::{
+        built::{BuiltDescriptor, Elements},
+        descriptor::Described,
+        names::{is_temporary, variable_in_symbol},
+        stored::StoredDescriptor,
+    },
+    passes::codes::Reason,
+};
+use dialects::{
+    ir::{Op, Type, Use, Value},
+    llvm::{Instruction, tested_for_address},
+};
+
+/// An item that may be absent.
+#[derive(Clone)]
+pub struct Absent<'m> {
+    pub group: Group<'m>,
+    /// It is null if the dummy is absent.
+    pub address: Value<'m>,
+    pub passing: Passing<'m>,
+    /// The uses that read through the address before the construct, whether it is null or not.
+    pub reads: Vec<Use<'m>>,
+    /// The record that the maps of components reach into.
+    pub record: Option<Type<'m>>,
+    /// What the privatizer expects the elements to be, if it copies them with Fortran's runtime.
+    pub elements: Option<Elements>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Passing<'m> {
+    /// The address is that of the data, and nothing but the runtime reads it.
+    Bare,
+    /// The address is that of a record.
+    Record,
+    /// The address is that of a descriptor, and this one is mapped: a copy of it, or itself.
+    Described(StoredDescriptor<'m>),
+}
+
+/// The variable of which the group maps all or a part.
+pub fn variable<'m>(program: &Program<'m>, group: &Group<'m>) -> &'m str {
+    let name = group.name(program);
+    variable_in_symbol(name).unwrap_or(name).split(['(', '%']).next().unwrap_or_default()
+}
+
+impl<'m> Absent<'m> {
+    /// None if the dummy is surely present, or the kernel has a plain copy of it, which is another repair's.
+    pub fn find(facts: &Facts<'m>, list: &MapList<'m>, group: &Group<'m>) -> Result<Option<Self>, Reason> {
+        let (info, construct) = (group.parent.info, list.construct.op());
+        // An internal procedure finds a bare address in a descriptor too, but in one that is always filled.
+        let may_be_unfilled = |copy: &StoredDescriptor<'m>| {
+            copy_into(copy.address).is_some_and(|(filling, _)| !facts.dominates(filling, construct))
+        };
+        let descriptor =
+            StoredDescriptor::mapped_by(info).or_else(|| StoredDescriptor::of_data(info).filter(may_be_unfilled));
+        let address = descriptor.map_or(info.var_ptr(), |descriptor| copied_from(descriptor.address));
+        let is_plain_copy = descriptor.is_none() && group.members.is_empty() && !group.is_shared();
+        let built_from = built_from(address);
+        let address_of_dummy = built_from.unwrap_or(address);
+        if is_plain_copy || !may_be_null(address_of_dummy) || is_guarded(facts, address_of_dummy, construct) {
+            return Ok(None);
+        }
+        let mut ends = info.bounds().into_iter().flat_map(|bounds| bounds.lower().into_iter().chain(bounds.upper()));
+        if built_from.is_some() || ends.any(|end| end.ty().integer_width() != Some(64)) {
+            return Err(Reason::UnknownPassing);
+        }
+
+        let mut reads = address.uses();
+        reads.retain(|one| is_read(address, one.op) && facts.dominates(one.op, construct));
+        let data = group.described().map_or(info.var_type(), |data| data.info.var_type());
+        let has_components = group.members.len() > usize::from(descriptor.is_some()) || !reads.is_empty();
+        let record = Some(data).filter(|ty| ty.is_named_structure() && has_components);
+        let passing = match descriptor {
+            Some(descriptor) => Passing::Described(descriptor),
+            None if record.is_some() && info.bounds().is_empty() => Passing::Record,
+            None if group.members.is_empty() => Passing::Bare,
+            None => return Err(Reason::UnknownPassing),
+        };
+        if matches!(passing, Passing::Bare) && facts.layout.size(info.var_type()).is_none() {
+            return Err(Reason::NoFixedSize);
+        }
+        let built = group.privatizers.iter().flat_map(|privatizer| privatizer.op().descendants());
+        let elements = built.flat_map(Op::results).find_map(|value| BuiltDescriptor::of(value)?.elements());
+        Ok(Some(Self { group: group.clone(), address, passing, reads, record, elements }))
+    }
+}
+
+/// What flang has copied into the temporary at `address`, through any others. Any other address stays.
+fn copied_from(mut address: Value<'_>) -> Value<'_> {
+    let mut seen = Vec::new();
+    while is_temporary(address) && !seen.contains(&address) {
+        seen.push(address);
+        address = copy_into(address).map_or(address, |(_, source)| source);
+    }
+    address
+}
+
+/// An operation that copies to `address`, and its source.
+fn copy_into(address: Value<'_>) -> Option<(Op<'_>, Value<'_>)> {
+    address.uses().into_iter().find_map(|one| match Instruction::of(one.op) {
+        Instruction::Copy { to, from, .. } if to == address => Some((one.op, from)),
+        _ => None,
+    })
+}
+
+/// The data, if flang has built a descriptor at `address` for a dummy that comes without one.
+fn built_from(address: Value<'_>) -> Option<Value<'_>> {
+    let stored = address.uses().into_iter().find_map(|one| match Instruction::of(one.op) {
+        Instruction::Store { value, .. } if value.ty().is_descriptor() && is_temporary(address) => Some(value),
+        _ => None,
+    });
+    BuiltDescriptor::of(stored?)?.data()
+}
+
+/// A selection of two addresses is the work of a repair.
+fn may_be_null(address: Value) -> bool {
+    let is_storage = matches!(Instruction::defining(address), Instruction::Alloca(_) | Instruction::AddressOf(_));
+    let is_null = |value: Value| value.definition().is_some_and(Op::is_zeroed);
+    !is_storage && !address.definition().is_some_and(|op| op.is_selection() && !op.operands().any(is_null))
+}
+
+fn is_read<'m>(address: Value<'m>, user: Op<'m>) -> bool {
+    match Instruction::of(user) {
+        Instruction::Gep(_) | Instruction::Load { .. } => true,
+        Instruction::Copy { from, .. } => from == address,
+        _ => false,
+    }
+}
+
+/// Whether `op` runs only after a test has found that `address` is not null.
+fn is_guarded<'m>(facts: &Facts<'m>, address: Value<'m>, op: Op<'m>) -> bool {
+    for home in std::iter::once(op).chain(op.ancestors()).filter_map(Op::block) {
+        let flow = facts.flow_around(home);
+        for block in std::iter::successors(Some(home), |&block| flow.dominator(block)) {
+            let [before] = flow.predecessors(block).collect::<Vec<_>>()[..] else { continue };
+            let Some(branch) = before.terminator() else { continue };
+            let is_taken = branch.successors().next() == Some(block) && branch.successors().nth(1) != Some(block);
+            if is_taken && branch.branch_condition().and_then(tested_for_address) == Some(address) {
+                return true;
+            }
+        }
+    }
+    false
+}

@@ -1,0 +1,148 @@
+//! The host's edits for an item that may be absent.
+
+use super::find::{Absent, Passing};
+use crate::{
+    analysis::{Program, entries::Group},
+    fortran::{names::is_temporary, stored::StoredDescriptor},
+    passes::editor::Editor,
+};
+use dialects::{
+    ir::{Builder, Rewriter, Type, Value},
+    omp::{Construct, MapFlags, MapInfo},
+};
+use rustc_hash::FxHashMap;
+
+#[derive(Default)]
+pub struct Mender<'m> {
+    /// For the address of each dummy, one that is never null. Constructs share the addresses of components,
+    /// so they must share this too.
+    readable: FxHashMap<Value<'m>, Value<'m>>,
+    spares: usize,
+}
+
+impl<'m> Mender<'m> {
+    pub fn mend(
+        &mut self,
+        program: &mut Program<'m>,
+        rewriter: &Rewriter<'m>,
+        construct: Construct<'m>,
+        item: &Absent<'m>,
+    ) {
+        let mut editor = Editor::new(rewriter, construct);
+        let group = editor.renew(&item.group);
+        for entry in group.entries().filter(|entry| entry.flags.contains(MapFlags::PRESENT)) {
+            entry.info.set_flags(rewriter, entry.flags - MapFlags::PRESENT);
+        }
+        editor.finish();
+
+        match item.passing {
+            Passing::Bare => empty_if_null(program, rewriter, group.parent.info),
+            Passing::Described(copy) if is_temporary(copy.address) => {
+                let start = rewriter.after(copy.address.definition().expect("a temporary is an alloca"));
+                self.clear(program, start, copy, item.record);
+                if !item.reads.is_empty() {
+                    self.redirect(program, rewriter, construct, item, &group);
+                }
+            }
+            Passing::Described(_) | Passing::Record => self.redirect(program, rewriter, construct, item, &group),
+        }
+    }
+
+    /// Makes the maps, and what computes them, use a stand-in if the dummy is absent.
+    fn redirect(
+        &mut self,
+        program: &mut Program<'m>,
+        rewriter: &Rewriter<'m>,
+        construct: Construct<'m>,
+        item: &Absent<'m>,
+        group: &Group<'m>,
+    ) {
+        let readable = self.readable(program, rewriter, item);
+        if let (Passing::Described(mapped), Some(elements)) = (item.passing, item.elements) {
+            let selection = readable.definition().expect("it is selected");
+            StoredDescriptor { address: selection.operand(1), ..mapped }
+                .set_elements(rewriter.before(selection), elements);
+        }
+        for one in &item.reads {
+            rewriter.set_operand(one.op, one.index, readable);
+        }
+        for info in group.entries().map(|entry| entry.info).filter(|info| info.var_ptr() == item.address) {
+            info.set_addresses(rewriter, readable, info.var_ptr_ptr());
+        }
+        let Some(target) = construct.as_target() else { return };
+        for (position, _) in target.privates().iter().enumerate().filter(|(_, one)| one.original == item.address) {
+            target.set_private(rewriter, position, readable);
+        }
+    }
+
+    fn readable(&mut self, program: &mut Program<'m>, rewriter: &Rewriter<'m>, item: &Absent<'m>) -> Value<'m> {
+        let address = item.address;
+        if let Some(&readable) = self.readable.get(&address) {
+            return readable;
+        }
+        let next = match address.definition() {
+            Some(op) => op.next(),
+            None => address.as_argument().and_then(|(block, _)| block.first()),
+        };
+        let next = next.expect("a terminator follows");
+        let builder = rewriter.before(next);
+        let stand_in = match item.passing {
+            Passing::Described(mapped) => {
+                let blank = StoredDescriptor { address: rewriter.frame_slot(next, mapped.ty), ..mapped };
+                self.clear(program, builder, blank, item.record);
+                blank.address
+            }
+            _ => self.spare(program, builder, item.record.expect("the plan has found it")),
+        };
+        let readable = builder.select(builder.is_null(address), stand_in, address);
+        self.readable.insert(address, readable);
+        readable
+    }
+
+    fn clear(
+        &mut self,
+        program: &mut Program<'m>,
+        builder: Builder<'_, 'm>,
+        descriptor: StoredDescriptor<'m>,
+        record: Option<Type<'m>>,
+    ) {
+        descriptor.clear(builder);
+        if let Some(record) = record {
+            descriptor.set_data(builder, self.spare(program, builder, record));
+        }
+    }
+
+    /// A record of zeros. It is no local, as it may stay mapped after the frame is gone.
+    fn spare(&mut self, program: &mut Program<'m>, builder: Builder<'_, 'm>, record: Type<'m>) -> Value<'m> {
+        let name = loop {
+            self.spares += 1;
+            let name = format!("offload_opt.absent.{}", self.spares);
+            if program.symbols.get(&name).is_none() {
+                break name;
+            }
+        };
+        let global = builder.rewriter().at_module_end(program.module.location()).zeroed_variable(&name, record);
+        program.symbols.insert(global.op());
+        builder.address_of(&name)
+    }
+}
+
+/// The runtime gives the kernel null for a map of no bytes at address 0.
+fn empty_if_null<'m>(program: &Program<'m>, rewriter: &Rewriter<'m>, info: MapInfo<'m>) {
+    let builder = rewriter.before(info.op());
+    let (is_absent, zero) = (builder.is_null(info.var_ptr()), builder.constant(64, 0));
+    let mut bounds = Vec::new();
+    for old in info.bounds() {
+        let (lower, upper) = old.lower().zip(old.upper()).expect("the map list has checked them");
+        let last = builder.select(is_absent, builder.constant(64, -1), upper);
+        bounds.push(builder.bounds_like(old, builder.select(is_absent, zero, lower), last));
+    }
+    if bounds.is_empty() {
+        let size = |ty| program.layout.size(ty).expect("the plan has checked it") as i64;
+        let element = info.var_type().innermost();
+        let count = builder.constant(64, size(info.var_type()) / size(element).max(1));
+        info.set_var_type(rewriter, element);
+        bounds.push(builder.bounds(zero, builder.select(is_absent, zero, count)));
+    }
+    info.set_bounds(rewriter, &bounds);
+}

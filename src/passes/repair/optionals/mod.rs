@@ -1,0 +1,124 @@
+//! `omp-repair-optionals`: a directive may list an absent optional, and a kernel may name one.
+//!
+//! An absent dummy has a null address. flang maps it all the same, in one of three ways:
+//!
+//! | The dummy | flang | The repair |
+//! | --- | --- | --- |
+//! | Has no descriptor | Copies its declared size from address 0. | Its bounds are empty, and the kernel gets null. |
+//! | Has a descriptor | Maps a copy of that, which it has never filled. | The copy starts blank. |
+//! | Is a record, or is private | Reads descriptors from it to find the bounds. | It reads a stand-in of zeros. |
+//!
+//! In the last two the kernel gets an address in any case, so a parameter tells it what `present` is.
+//! With a dummy that is there, each repair gives the addresses and bounds that flang did.
+//!
+//! The runtime would stop at the `present` modifier of an absent item, which OpenMP ignores. So the modifier
+//! goes. A construct that only runs if `present` is true is right, and stays as it is.
+
+mod find;
+mod mend;
+
+use crate::{
+    analysis::{Facts, Program, entries::MapList},
+    diagnostic::Diagnostic,
+    kernel_plan::{Capture, Change},
+    passes::{
+        change::Edit,
+        codes::{Action, Reason},
+        copied::Copied,
+        log::Log,
+        marks::PREPARED,
+        pass::{Body, Definition, Pass, Stage, drive},
+    },
+};
+use dialects::{ir::Rewriter, omp::Construct};
+use find::{Absent, Passing};
+use mend::Mender;
+
+pub static PASS: Definition = Definition {
+    name: "omp-repair-optionals",
+    summary: "Map nothing of an absent optional, and let a kernel ask whether it is present",
+    stage: Stage::Repair,
+    switch: None,
+    body: Body::Rewrite(|rewriter, log| drive(Optionals::default(), rewriter, log)),
+};
+
+/// The attribute on a construct that this pass has mended.
+const MENDED: &str = "offload_opt.takes_absent";
+
+#[derive(Default)]
+struct Optionals<'m>(Mender<'m>);
+
+struct Plan<'m> {
+    construct: Construct<'m>,
+    items: Vec<Absent<'m>>,
+    /// They tell the kernel what is present.
+    edits: Vec<Edit<'m>>,
+}
+
+impl<'m> Pass<'m> for Optionals<'m> {
+    type Plan = Plan<'m>;
+
+    fn plan(&mut self, facts: &Facts<'m>, log: &mut Log) -> Vec<Plan<'m>> {
+        let is_wanted = |construct: Construct<'m>| {
+            let op = construct.op();
+            !op.is_marked(MENDED) && !op.is_marked(PREPARED) && !facts.optionals_around(op).is_empty()
+        };
+        let lists = log.map_lists(facts, is_wanted);
+        lists.iter().map(|list| plan(facts, list, log)).filter(|plan| !plan.items.is_empty()).collect()
+    }
+
+    fn apply(&mut self, program: &mut Program<'m>, rewriter: &Rewriter<'m>, plan: Plan<'m>) {
+        plan.edits.into_iter().for_each(|edit| edit.apply(program, rewriter));
+        plan.items.iter().for_each(|item| self.0.mend(program, rewriter, plan.construct, item));
+        rewriter.mark(plan.construct.op(), MENDED);
+    }
+}
+
+fn plan<'m>(facts: &Facts<'m>, list: &MapList<'m>, log: &mut Log) -> Plan<'m> {
+    let (construct, optionals) = (list.construct, facts.optionals_around(list.construct.op()));
+    let mut plan = Plan { construct, items: Vec::new(), edits: Vec::new() };
+    for group in &list.groups {
+        let name = find::variable(facts, group);
+        let found = if optionals.contains(&name) { Absent::find(facts, list, group) } else { Ok(None) };
+        let mended = found.and_then(|item| {
+            let Some(item) = item else { return Ok(()) };
+            log.did(construct, Some(group.name(facts)), Action::GuardedAbsent);
+            plan.items.push(item.clone());
+            plan.edits.extend(tell_kernel(facts, list, &item, log)?);
+            Ok(())
+        });
+        if let Err(reason) = mended {
+            log.declined(construct, Some(group.name(facts)), reason);
+            let text = format!("this construct goes wrong if '{name}' is absent: {}", reason.text());
+            let help = format!("put it under `if (present({name}))`");
+            log.say(Diagnostic::warning(construct.op().location(), text).help(help));
+        }
+    }
+    plan
+}
+
+/// None if the kernel does not ask, or sees the null address itself.
+fn tell_kernel<'m>(
+    program: &Program<'m>,
+    list: &MapList<'m>,
+    item: &Absent<'m>,
+    log: &mut Log,
+) -> Result<Option<Edit<'m>>, Reason> {
+    let Some(target) = list.construct.as_target().filter(|_| !matches!(item.passing, Passing::Bare)) else {
+        return Ok(None);
+    };
+    let index = item.group.parent.index.map(|index| index as i64);
+    let private = target.privates().iter().position(|private| private.map_index == index);
+    let capture = private.map_or(Capture::Parameter(list.position_of(&item.group)), Capture::Private);
+    if !Copied::find(program, list, capture)?.is_asked_about(program) {
+        return Ok(None);
+    }
+    if !log.can_change_kernels(program) {
+        return Err(Reason::NoPlan);
+    }
+    let change = Change::PassPresence { of: capture };
+    let edit = Edit::plan(program, list, &change)?;
+    log.changed(program, target, change);
+    log.did(list.construct, Some(item.group.name(program)), Action::PassedPresence);
+    Ok(Some(edit))
+}
