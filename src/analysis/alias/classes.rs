@@ -6,7 +6,11 @@
 
 use super::address::Base;
 use crate::{
-    analysis::{Program, solver::Solver, temporary::is_only_compared},
+    analysis::{
+        Program,
+        solver::Solver,
+        temporary::{Content, is_only_compared},
+    },
     fortran::{dummy::Dummy, functions::Role},
 };
 use dialects::{
@@ -95,6 +99,7 @@ impl<'m> Unifier<'_, 'm> {
         match Instruction::of(op) {
             Instruction::Load { address } => self.link_contents(address, op.result()),
             Instruction::Store { value, address } => self.link_contents(address, value),
+            Instruction::Copy { from, .. } if self.holds_null(from) => {}
             Instruction::Copy { to, from, .. } => self.copy(to, from, 1),
             Instruction::Call(_) => self.visit_call(op),
             Instruction::Branch => op.branch_arguments().for_each(|(value, argument)| self.link(value, argument)),
@@ -204,6 +209,11 @@ impl<'m> Unifier<'_, 'm> {
 
     fn is_null(&self, value: Value<'m>) -> bool {
         !value.ty().may_hold_pointer() || self.nulls.contains(&value)
+    }
+
+    /// flang resets all the descriptors of one `deallocate` from one temporary.
+    fn holds_null(&self, address: Value<'m>) -> bool {
+        matches!(self.program.temporaries.content(address), Some(Content::Value(value)) if self.is_null(value))
     }
 
     fn class(&mut self, value: Value<'m>) -> Option<Class> {
