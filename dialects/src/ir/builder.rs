@@ -54,6 +54,16 @@ impl<'r, 'm> Builder<'r, 'm> {
         self.insert(|| ir::Operation::clone(&op.0))
     }
 
+    /// A copy of an operation with one result, which has other operands and this builder's location.
+    pub fn clone_with(self, op: Op<'m>, operands: &[Value<'m>]) -> Value<'m> {
+        let copy = self.clone_op(op);
+        for (index, &operand) in operands.iter().enumerate() {
+            self.rewriter.set_operand(copy, index, operand);
+        }
+        self.rewriter.set_location(copy, self.location);
+        copy.result()
+    }
+
     pub(crate) fn op(self, name: op::Name) -> Draft<'r, 'm> {
         Draft { builder: self, name, state: OperationBuilder::new(op::text(name), self.location.0) }
     }

@@ -95,6 +95,10 @@ impl<'m> Rewriter<'m> {
         self.edit(op).set_operand(index, value.0);
     }
 
+    pub(crate) fn set_location(&self, op: Op<'m>, location: Location<'m>) {
+        self.edit(op).set_location(location.0);
+    }
+
     /// Sets a discardable unit attribute.
     pub fn mark(&self, op: Op<'m>, name: &str) {
         self.set_attribute(op, name, self.unit());

@@ -192,6 +192,11 @@ impl<'m> Target<'m> {
         self.0.segment(Segment::HostEvalVars)
     }
 
+    /// What the body calls each of those.
+    pub fn host_evaluated_arguments(self) -> Vec<Value<'m>> {
+        self.0.segment_arguments(Segment::HostEvalVars)
+    }
+
     /// The operands of `has_device_addr`, which are maps too.
     pub fn device_address_operands(self) -> Vec<Value<'m>> {
         self.0.segment(Segment::HasDeviceAddrVars)

@@ -3,6 +3,7 @@
 mod construct;
 mod depend;
 mod device_use;
+mod loops;
 mod map;
 mod mapper;
 mod private;
@@ -12,6 +13,7 @@ pub use crate::schema::MapFlags;
 pub use construct::{Construct, ConstructKind, Target};
 pub use depend::Dependence;
 pub use device_use::DeviceUse;
+pub use loops::{Dimension, LoopNest, spreads_work};
 pub use map::{Bounds, MapInfo, Member, describes_map};
 pub use mapper::Mapper;
 pub use private::{Private, Privatizer, is_reduced, private_arguments};

@@ -24,6 +24,7 @@ names! {
     GLOBAL_TYPE = "global_type" on [LLVM_MLIR_GLOBAL],
     IS_VOLATILE = "isVolatile" on [LLVM_INTR_MEMCPY, LLVM_INTR_MEMMOVE, LLVM_INTR_MEMSET],
     LINKAGE = "linkage" on [LLVM_FUNC, LLVM_MLIR_GLOBAL],
+    LOOP_INCLUSIVE = "loop_inclusive" on [OMP_LOOP_NEST],
     MAP_CAPTURE_TYPE = "map_capture_type" on [OMP_MAP_INFO],
     MAP_TYPE = "map_type" on [OMP_MAP_INFO],
     MAPPER_ID = "mapper_id" on [OMP_MAP_INFO],

@@ -25,6 +25,8 @@ pub const EQUAL: i64 = 0;
 pub const NOT_EQUAL: i64 = 1;
 /// Its predicate `slt`.
 pub const SIGNED_LESS: i64 = 2;
+/// Its predicate `sgt`.
+pub const SIGNED_GREATER: i64 = 4;
 /// The address space, on NVIDIA's GPUs and on AMD's, of the memory that the threads of one team share.
 pub const TEAM_ADDRESS_SPACE: u32 = 3;
 /// Among the constant indices of a `getelementptr`, one that is the next operand.

@@ -1,0 +1,51 @@
+//! The integer arithmetic of subscripts and loops.
+
+use crate::{
+    ir::{Op, Value},
+    schema::{attr, op, spelling},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arithmetic {
+    Constant,
+    Add,
+    Subtract,
+    Multiply,
+    /// Signed.
+    Divide,
+    /// Signed.
+    Widen,
+    Narrow,
+    Compare,
+    Select,
+}
+
+impl Arithmetic {
+    pub fn of(op: Op) -> Option<Self> {
+        Some(match op.name_bytes() {
+            op::LLVM_MLIR_CONSTANT => Self::Constant,
+            op::LLVM_ADD => Self::Add,
+            op::LLVM_SUB => Self::Subtract,
+            op::LLVM_MUL => Self::Multiply,
+            op::LLVM_SDIV => Self::Divide,
+            op::LLVM_SEXT => Self::Widen,
+            op::LLVM_TRUNC => Self::Narrow,
+            op::LLVM_ICMP => Self::Compare,
+            op::LLVM_SELECT => Self::Select,
+            _ => return None,
+        })
+    }
+
+    /// The two operands, if this kind of operation defines `value`.
+    pub fn operands_of(self, value: Value<'_>) -> Option<(Value<'_>, Value<'_>)> {
+        let op = value.definition().filter(|&op| Self::of(op) == Some(self) && op.operands().len() == 2)?;
+        Some((op.operand(0), op.operand(1)))
+    }
+}
+
+/// The number, if `condition` is true exactly when that is above zero.
+pub fn tested_for_positive(condition: Value) -> Option<Value> {
+    let (number, zero) = Arithmetic::Compare.operands_of(condition)?;
+    let predicate = condition.definition()?.attribute(attr::PREDICATE)?.as_integer()?;
+    (predicate == spelling::SIGNED_GREATER && super::constant_integer(zero) == Some(0)).then_some(number)
+}
