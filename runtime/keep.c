@@ -1,8 +1,8 @@
-// Keeps data on the device between the launches of a loop. `src/passes/traffic/keep` makes the calls,
-// and argues why they are right.
+// Decides, from the addresses, which copies of a launch can be saved. The passes in `src/passes/traffic`
+// make the calls, and argue why they are right.
 //
 // Each object that makes them has weak definitions that do nothing, so it also links without this file.
-// Objects that are already compiled rely on these five signatures and on `struct range`.
+// Objects that are already compiled rely on these signatures and on `struct range`.
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -17,26 +17,43 @@ WEAK Transfer __tgt_target_data_begin_mapper, __tgt_target_data_end_mapper;
 WEAK int omp_target_is_present(const void *address, int device);
 WEAK int omp_get_default_device(void);
 WEAK int omp_get_num_devices(void);
+WEAK void *omp_target_alloc(size_t size, int device);
+WEAK void omp_target_free(void *address, int device);
+WEAK int omp_target_memcpy(void *to, const void *from, size_t size, size_t to_offset, size_t from_offset, int to_device,
+                           int from_device);
+WEAK int omp_target_associate_ptr(const void *host, const void *address, size_t size, size_t offset, int device);
+WEAK int omp_target_disassociate_ptr(const void *host, int device);
 
 // libomptarget's map types.
 enum { MAP_TO = 0x1, MAP_FROM = 0x2, MAP_IMPLICIT = 0x200 };
 
 // What a launch does with a range.
-enum { SENDS = 1, RETURNS = 2, WRITES = 4, MAY_STAY = 8 };
+enum { SENDS = 1, RETURNS = 2, WRITES = 4, MAY_STAY = 8, MAY_BORROW = 16, WRITTEN_ELSEWHERE = 32, OVERWRITES = 64 };
 
 struct range {
   char *begin;
   int64_t size;
   int64_t use;
+  // With MAY_BORROW: a byte that is absent only if all are, or null.
+  char *witness;
+  // With MAY_BORROW: what the launch is to add to the address that it maps.
+  int64_t shift;
+};
+
+struct loop {
+  int64_t stride;
+  int64_t trips;
 };
 
 struct kept {
   struct range range;
   // Something else holds it on the device, so we have taken no reference.
   bool is_resident;
+  // The device's copy, if it is a loan. Its own address stands for it in the OpenMP runtime's table.
+  char *loan;
 };
 
-enum { MOST_KEPT = 64 };
+enum { MOST_KEPT = 64, MOST_REMEMBERED = 32 };
 static const int64_t DEFAULT_SPARE_BYTES = 256 << 20;
 
 static _Thread_local struct {
@@ -46,6 +63,12 @@ static _Thread_local struct {
   // The oldest come first.
   struct kept kept[MOST_KEPT];
 } table;
+
+// The latest arrays that were kept and came back unchanged.
+static _Thread_local struct {
+  char *begins[MOST_REMEMBERED];
+  unsigned count;
+} unwritten;
 
 // The most that stays on the device through a kernel which does not map it.
 static int64_t spare_bytes = DEFAULT_SPARE_BYTES;
@@ -79,8 +102,14 @@ static void transfer(Transfer *direction, struct range range, int64_t type) {
 
 static void release(int position) {
   struct kept gone = table.kept[position];
-  if (!gone.is_resident)
+  if (gone.loan) {
+    omp_target_disassociate_ptr(gone.loan, table.device);
+    omp_target_free(gone.loan, table.device);
+  } else if (!gone.is_resident) {
+    if (gone.range.use & MAY_BORROW && !(gone.range.use & WRITES))
+      unwritten.begins[unwritten.count++ % MOST_REMEMBERED] = gone.range.begin;
     transfer(__tgt_target_data_end_mapper, gone.range, gone.range.use & RETURNS ? MAP_FROM : 0);
+  }
   table.count--;
   for (int later = position; later < table.count; later++)
     table.kept[later] = table.kept[later + 1];
@@ -97,17 +126,41 @@ static bool conflicts(struct range kept, struct range use) {
 }
 
 // Whether a launch lists these bytes only as `range`. With any other overlap, the order of its maps matters.
-static bool stands_alone(struct range range, const struct range *all, int64_t count) {
+static bool is_listed_alike(struct range range, const struct range *all, int64_t count) {
+  const int64_t map = SENDS | RETURNS | MAY_STAY;
   for (int64_t other = 0; other < count; other++) {
-    bool is_alike = same_bytes(range, all[other]) && (range.use | WRITES) == (all[other].use | WRITES);
+    bool is_alike = same_bytes(range, all[other]) && (range.use & map) == (all[other].use & map);
     if (overlap(range, all[other]) && !is_alike)
       return false;
   }
   return true;
 }
 
+static bool is_listed_once(const struct range *range, const struct range *all, int64_t count) {
+  for (const struct range *other = all; other < all + count; other++)
+    if (other != range && overlap(*range, *other))
+      return false;
+  return true;
+}
+
 static bool may_stay(struct range range, const struct range *all, int64_t count) {
-  return range.use & MAY_STAY && range.size > 0 && stands_alone(range, all, count);
+  return range.use & MAY_STAY && range.size > 0 && is_listed_alike(range, all, count);
+}
+
+// The hints of a launch were computed from the host's scalars, which a kept array may hold newer values of.
+static bool reads_kept_data(const struct range *ranges, int64_t count) {
+  for (const struct range *range = ranges; range < ranges + count; range++)
+    for (int position = 0; range->use == 0 && position < table.count; position++)
+      if (conflicts(table.kept[position].range, *range))
+        return true;
+  return false;
+}
+
+static void drop_unsafe_hints(struct range *ranges, int64_t count) {
+  bool are_stale = reads_kept_data(ranges, count);
+  for (struct range *range = ranges; range < ranges + count; range++)
+    if (range->use & (MAY_BORROW | OVERWRITES) && (are_stale || !is_listed_once(range, ranges, count)))
+      range->use &= ~(MAY_BORROW | OVERWRITES);
 }
 
 // Releases what is in the way of a launch, then the oldest of what it does not map, down to the limit.
@@ -117,7 +170,8 @@ static void make_way(const struct range *ranges, int64_t count) {
     struct kept kept = table.kept[position];
     bool is_mapped = false, is_in_the_way = false;
     for (const struct range *range = ranges; range < ranges + count; range++) {
-      if (same_bytes(kept.range, *range) && (kept.is_resident || may_stay(*range, ranges, count)))
+      bool can_serve = kept.loan ? range->use & MAY_BORROW : kept.is_resident || may_stay(*range, ranges, count);
+      if (same_bytes(kept.range, *range) && can_serve)
         is_mapped = true;
       else if (conflicts(kept.range, *range))
         is_in_the_way = true;
@@ -130,23 +184,68 @@ static void make_way(const struct range *ranges, int64_t count) {
   }
 }
 
-static void keep(struct range range) {
+// With unified memory a map copies nothing and leaves nothing present. A loan would only add a copy.
+static bool has_own_memory(void) {
+  static _Thread_local struct {
+    bool is_known, answer;
+    int device;
+  } last;
+  if (!last.is_known || last.device != table.device) {
+    char byte;
+    struct range probe = {.begin = &byte, .size = 1};
+    transfer(__tgt_target_data_begin_mapper, probe, 0);
+    last.answer = omp_target_is_present(probe.begin, table.device);
+    transfer(__tgt_target_data_end_mapper, probe, 0);
+    last.is_known = true;
+    last.device = table.device;
+  }
+  return last.answer;
+}
+
+// A loan has to be sent again when a later kernel of the loop writes to it.
+static bool is_worth_lending(struct range range) {
+  bool is_worth_it = !table.is_open || !(range.use & WRITTEN_ELSEWHERE);
+  for (int position = 0; position < MOST_REMEMBERED && !is_worth_it; position++)
+    is_worth_it = unwritten.begins[position] == range.begin;
+  return is_worth_it;
+}
+
+// Null unless all of the range is absent, and the device has room.
+static char *lend(struct range range) {
+  bool has_witness = range.use & MAY_BORROW && range.witness >= range.begin && range.witness < range.begin + range.size;
+  if (!has_witness || !is_worth_lending(range) || omp_target_is_present(range.witness, table.device) || !has_own_memory())
+    return NULL;
+  char *loan = omp_target_alloc(range.size, table.device);
+  int host = omp_get_num_devices();
+  if (loan && (omp_target_memcpy(loan, range.begin, range.size, 0, 0, table.device, host) ||
+               omp_target_associate_ptr(loan, loan, range.size, 0, table.device))) {
+    omp_target_free(loan, table.device);
+    return NULL;
+  }
+  return loan;
+}
+
+// Null if the launch is to map the range as it would without us.
+static struct kept *keep(struct range range) {
   for (struct kept *kept = table.kept; kept < table.kept + table.count; kept++) {
     if (same_bytes(kept->range, range)) {
       kept->range.use |= range.use;
-      return;
+      return kept;
     }
   }
   if (table.count == MOST_KEPT)
-    return;
+    return NULL;
   // Only a call that we do not follow can change the default device, and all is released before one.
   table.device = omp_get_default_device();
   if (table.device < 0 || table.device >= omp_get_num_devices())
-    return;
-  bool is_resident = omp_target_is_present(range.begin, table.device);
-  if (!is_resident)
-    transfer(__tgt_target_data_begin_mapper, range, range.use & SENDS ? MAP_TO : 0);
-  table.kept[table.count++] = (struct kept){range, is_resident};
+    return NULL;
+  struct kept kept = {range, .is_resident = omp_target_is_present(range.begin, table.device)};
+  if (!kept.is_resident)
+    kept.loan = lend(range);
+  if (!kept.is_resident && !kept.loan)
+    transfer(__tgt_target_data_begin_mapper, range, range.use & SENDS && !(range.use & OVERWRITES) ? MAP_TO : 0);
+  table.kept[table.count] = kept;
+  return &table.kept[table.count++];
 }
 
 // A shared library must not take some of these from us and others from another's weak definitions.
@@ -165,21 +264,54 @@ void offload_opt_keep_close(int64_t caller_is_open) {
   table.is_open = false;
 }
 
+// Says that the next launch stores `size` bytes at `first`, and again for each iteration of these loops.
+void offload_opt_keep_overwrites(struct range *range, char *first, int64_t size, struct loop *loops, int64_t count) {
+  for (struct loop *loop = loops; loop < loops + count; loop++) {
+    if (loop->trips < 1)
+      return;
+    if (loop->stride < 0) {
+      first += loop->stride * (loop->trips - 1);
+      loop->stride = -loop->stride;
+    }
+  }
+  // A loop whose stride is the block so far repeats that block without a gap.
+  for (int64_t round = 0; round < count; round++) {
+    for (struct loop *loop = loops; loop < loops + count; loop++) {
+      if (loop->stride == size) {
+        size *= loop->trips;
+        loop->stride = 0;
+      }
+    }
+  }
+  if (first == range->begin && size == range->size)
+    range->use |= OVERWRITES;
+}
+
 // Comes just before a launch, with all the host memory that it maps or reads.
-void offload_opt_keep_launch(int64_t is_for_device, const struct range *ranges, int64_t count) {
-  if (!table.is_open || !omp_target_is_present)
+void offload_opt_keep_launch(int64_t is_for_device, struct range *ranges, int64_t count) {
+  if (!omp_target_is_present)
     return;
   if (!is_for_device)
     return release_all();
+  drop_unsafe_hints(ranges, count);
   make_way(ranges, count);
-  for (const struct range *range = ranges; range < ranges + count; range++)
-    if (may_stay(*range, ranges, count))
-      keep(*range);
+  for (struct range *range = ranges; range < ranges + count; range++) {
+    bool gains = table.is_open || range->use & (MAY_BORROW | OVERWRITES);
+    struct kept *kept = gains && may_stay(*range, ranges, count) ? keep(*range) : NULL;
+    if (kept && kept->loan)
+      range->shift = (intptr_t)kept->loan - (intptr_t)range->begin;
+  }
+}
+
+// Comes just after a launch that has given hints.
+void offload_opt_keep_finish(void) {
+  if (!table.is_open)
+    release_all();
 }
 
 // Comes just before the host reads or writes these bytes.
 void offload_opt_keep_touch(char *begin, int64_t size, int64_t use) {
   for (int position = table.count - 1; position >= 0; position--)
-    if (!table.kept[position].is_resident && conflicts(table.kept[position].range, (struct range){begin, size, use}))
+    if (!table.kept[position].is_resident && conflicts(table.kept[position].range, (struct range){.begin = begin, .size = size, .use = use}))
       release(position);
 }

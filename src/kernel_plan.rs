@@ -79,6 +79,8 @@ pub enum Assumption {
     Within { parameter: usize, bytes: Vec<Range<i64>> },
     /// The kernel's own code does not write to the data.
     NotWritten { parameter: usize },
+    /// The kernel's own code does not read the data.
+    NotRead { parameter: usize },
     /// The kernel calls none of the program's functions, and names no global variable.
     SelfContained,
 }

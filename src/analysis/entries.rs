@@ -145,6 +145,13 @@ impl<'m> Group<'m> {
         self.has_temporary_descriptor() || (is_on_heap && self.described().is_some())
     }
 
+    /// Whether the parent may be a `declare target` variable under another name, or part of a record.
+    pub fn may_be_found(&self, program: &Program<'m>) -> bool {
+        let variable = Instruction::defining(self.parent.info.var_ptr());
+        !matches!(variable, Instruction::Alloca(_) | Instruction::AddressOf(_))
+            && !self.has_unshared_descriptor(program)
+    }
+
     /// Whether the group passes the value of a constant global, which no frame holds.
     pub fn is_constant_literal(&self, program: &Program<'m>) -> bool {
         let is_constant = |symbol| program.global(symbol).is_some_and(|global| global.is_constant());

@@ -55,6 +55,11 @@ impl<'m> Facts<'m> {
         }
     }
 
+    /// Whether control can come back to `op` without leaving its region.
+    pub fn is_in_loop(&self, op: Op<'m>) -> bool {
+        op.block().is_some_and(|block| self.flow_around(block).is_in_cycle(block))
+    }
+
     /// The control flow of the region that holds `block`.
     pub fn flow_around(&self, block: Block<'m>) -> Rc<Flow<'m>> {
         let region = block.region().expect("the block is in a region");

@@ -10,7 +10,7 @@
 use super::{
     Program,
     alias::Address,
-    entries::Group,
+    entries::{Group, MapList},
     reach::{Reach, Role},
     solver::Solver,
 };
@@ -64,6 +64,17 @@ impl<'p, 'm> HostEvaluation<'p, 'm> {
     /// Whether the device's kernel may call a function that the host's does not.
     pub fn may_call(&self) -> bool {
         self.trace.is_unfinished || self.trace.ops.iter().any(|&op| self.program.calls_own_function(op))
+    }
+
+    /// Whether the device computes the same values. It may not if one is from mapped data, as that may be resident.
+    pub fn is_the_same_on_device(&self, list: &MapList<'m>) -> bool {
+        let is_on_device = |variable: &Variable| matches!(variable, Variable::Global(symbol) if self.program.is_declare_target(symbol));
+        let gives_no_data = |group: &Group<'m>| {
+            !self.is_fed_by(group) || (group.is_lone_descriptor() && self.stays_within(group, Role::Descriptor, &[]))
+        };
+        !self.may_call()
+            && !self.trace.variables.iter().any(is_on_device)
+            && list.groups.iter().filter(|group| !group.parent.info.is_by_copy()).all(gives_no_data)
     }
 
     /// Whether the values may depend on the group's variable, or on its shape.

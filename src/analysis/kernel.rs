@@ -67,6 +67,20 @@ pub fn keeps_descriptor<'m>(program: &Program<'m>, descriptor: Value<'m>, is_fix
     usages.into_iter().all(|usage| usage == Usage::Read || (is_fixed && usage != Usage::Write))
 }
 
+/// What the kernel does with the group's data, and not with its descriptor.
+pub fn data_usages<'m>(program: &Program<'m>, group: &Group<'m>) -> Vec<Usage> {
+    let of_entry = |entry: &Entry<'m>| {
+        let depth = if group.is_descriptor(entry) { Depth::Behind } else { Depth::Shallow };
+        entry.argument.map(|argument| program.usages(argument, depth))
+    };
+    group.entries().filter_map(of_entry).flatten().collect()
+}
+
+/// Whether the kernel does nothing with the group's data but store to it.
+pub fn only_writes<'m>(program: &Program<'m>, group: &Group<'m>) -> bool {
+    data_usages(program, group).into_iter().all(|usage| usage == Usage::Write)
+}
+
 fn within<'m>(
     program: &Program<'m>,
     entry: &Entry<'m>,

@@ -19,6 +19,7 @@ mod program;
 pub mod reach;
 pub mod slice;
 pub mod solver;
+pub mod sweep;
 pub mod temporary;
 pub mod uses;
 

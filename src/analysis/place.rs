@@ -89,6 +89,12 @@ impl<'m> Program<'m> {
         (address, offset)
     }
 
+    /// Whether `address` is in a constant that holds no pointer, such as a string.
+    pub fn is_plain_constant(&self, address: Value<'m>) -> bool {
+        let Instruction::AddressOf(symbol) = Instruction::defining(self.strip(address).0) else { return false };
+        self.global(symbol).is_some_and(|global| global.is_constant() && !global.ty().may_hold_pointer())
+    }
+
     pub fn place(&self, address: Value<'m>) -> Place<'m> {
         self.trace(address, vec![Some(0)])
     }

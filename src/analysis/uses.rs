@@ -28,6 +28,8 @@ pub enum Depth {
     Shallow,
     /// That too which pointers in the object lead to.
     Deep,
+    /// Only that which pointers at the pointer lead to.
+    Behind,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -48,8 +50,8 @@ struct Walk<'p, 'm> {
 impl<'m> Program<'m> {
     /// Each thing that is done with the object at `pointer`, once.
     pub fn usages(&self, pointer: Value<'m>, depth: Depth) -> Vec<Usage> {
-        let mut walk =
-            Walk { program: self, depth, solver: Solver::starting_at([Node::Pointer(pointer)]), found: Vec::new() };
+        let start = if depth == Depth::Behind { Node::Holder(pointer) } else { Node::Pointer(pointer) };
+        let mut walk = Walk { program: self, depth, solver: Solver::starting_at([start]), found: Vec::new() };
         while let Some((node, ())) = walk.solver.next() {
             let (Node::Pointer(value) | Node::Holder(value)) = node;
             for one in value.uses() {

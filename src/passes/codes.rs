@@ -76,6 +76,9 @@ coded!(
         DescriptorPacked = "descriptor_packed": "its descriptor is in the launch's one packed copy, as the kernel has many parameters",
         InlinedCopy = "inlined_copy": "each thread or team copies it without Fortran's runtime",
         Kept = "kept": "stays on the device between launches, until the host touches it",
+        NotSent = "not_sent": "not sent if the loops cover all of it",
+        Lent = "lent": "only read: not copied back",
+        SkippedUnreached = "skipped_unreached": "not mapped: nothing inside the region can reach it",
         Overlapped = "overlapped": "overlaps host work",
     }
 );
@@ -142,6 +145,8 @@ coded!(
         NoAllocator = "no_allocator": "the module gives malloc or free another meaning",
 
         HostNeedsData = "host_needs_data": "all that is kept comes back for code that may use it",
+        KernelDoesMore = "kernel_does_more": "only read, but copied back: the kernel calls a procedure, names a global or synchronizes",
+        NoWitness = "no_witness": "only read, but copied back: a part may be resident, and no element is surely read; map it `to`",
         OwnDevice = "own_device": "it names a device, or device addresses",
         RecordWithComponents = "record_with_components": "it maps components of a record, or data with pointers in it",
 

@@ -14,3 +14,9 @@ pub const BYTES: &str = "offload_opt.bytes";
 
 /// On a privatizer whose records own their components.
 pub const COMPLETED: &str = "offload_opt.completed";
+
+/// On a target some of whose maps have addresses that the runtime chooses.
+pub const LENT: &str = "offload_opt.lent";
+
+/// On a map of data that is never partly present. Once our runtime has its address, no analysis can show that.
+pub const WHOLE_OR_ABSENT: &str = "offload_opt.whole_or_absent";

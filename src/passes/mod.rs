@@ -1,5 +1,6 @@
 //! The passes. [`pass`] says what one is, and [`table`] lists them. No pass imports another.
 
+mod announce;
 mod by_value;
 mod call_sites;
 mod change;

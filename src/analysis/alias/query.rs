@@ -116,6 +116,15 @@ impl<'p, 'm> Aliases<'p, 'm> {
         }
     }
 
+    /// [`may_share`](Self::may_share), for memory that an operation itself names. Unlike code that we cannot
+    /// see, that reaches a global whose address has gone nowhere only through the global's own class.
+    pub fn may_point_into(&self, named: Storage<'m>, storage: Storage<'m>) -> bool {
+        let is_confined =
+            |storage: Storage<'m>| !self.is_exposed(storage) && !self.classes.traits(storage.class).has_dummy;
+        let has_a_way = named.class == storage.class || (!is_confined(named) && !is_confined(storage));
+        has_a_way && self.may_share(named, storage)
+    }
+
     /// Whether `target` may be part of `holder`, or of what its pointers lead to in any number of steps.
     pub fn may_lead_to(&self, holder: Storage<'m>, target: Storage<'m>) -> bool {
         self.reachable_from(holder).into_iter().any(|reached| self.may_share(reached, target))

@@ -13,7 +13,6 @@ use crate::{
 };
 use dialects::{
     ir::{Builder, Rewriter, Value},
-    llvm::Instruction,
     omp::{Bounds, MapFlags, MapInfo, Target},
 };
 
@@ -29,12 +28,8 @@ pub struct Sent<'m> {
 impl<'m> Sent<'m> {
     pub fn new(program: &Program<'m>, item: Item<'m>) -> Self {
         let group = &item.group;
-        let is_whole_variable = matches!(
-            Instruction::defining(group.parent.info.var_ptr()),
-            Instruction::Alloca(_) | Instruction::AddressOf(_)
-        );
         Self {
-            may_be_found: !is_whole_variable && !group.has_unshared_descriptor(program),
+            may_be_found: group.may_be_found(program),
             data_size: group.described().and_then(|data| data.size(program)?.try_into().ok()),
             section: group.described().and_then(|data| Section::of(program, data)),
             item,

@@ -45,6 +45,12 @@ pub fn check<'m>(program: &Program<'m>, list: &MapList<'m>, assumption: &Assumpt
             let text = format!("writes to '{}', which the host has taken to be only read", group.name(program));
             (Some(list.construct.op()).filter(|_| writes), text)
         }
+        Assumption::NotRead { parameter } => {
+            let group = group(parameter)?;
+            let reads = kernel::data_usages(program, group).contains(&Usage::Read);
+            let text = format!("reads '{}', which the host has taken to be only written", group.name(program));
+            (Some(list.construct.op()).filter(|_| reads), text)
+        }
         Assumption::SelfContained => {
             let text = "calls a function or names a global, and so may reach data that the host does not map";
             (Names::of(program, list.target()).first_route, text.to_owned())

@@ -98,9 +98,7 @@ fn leads_to_no_array<'m>(program: &Program<'m>, pointer: Value<'m>) -> bool {
         Instruction::Alloca(alloca) => {
             alloca.single_type().is_some_and(|ty| !may_hold_array(ty) && !ty.may_hold_pointer())
         }
-        Instruction::AddressOf(symbol) => {
-            program.global(symbol).is_some_and(|global| global.is_constant() && !global.ty().may_hold_pointer())
-        }
+        Instruction::AddressOf(_) => program.is_plain_constant(pointer),
         Instruction::Call(call) => program.library_role(call.op()) == Some(Role::Reads),
         Instruction::Pure => pointer.definition().is_some_and(|op| op.operands().len() == 0),
         _ => false,

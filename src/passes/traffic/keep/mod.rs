@@ -23,14 +23,17 @@
 //! - **Writes that are dropped.** What is mapped `to` stays only if the kernel does not write to it.
 
 mod host;
-mod launch;
-mod library;
 mod plan;
 mod routines;
 
 use crate::{
     analysis::{Facts, Program},
     passes::{
+        announce::{
+            launch,
+            library::{Keep, Use},
+            table::Table,
+        },
         log::Log,
         pass::{Body, Definition, Pass, Stage, drive},
     },
@@ -38,10 +41,7 @@ use crate::{
 use dialects::{
     ir::{Builder, Op, Rewriter, Value},
     llvm::{Function, Instruction},
-    omp,
 };
-use launch::Launch;
-use library::{Keep, Use};
 use plan::{Call, Planner};
 use routines::Routines;
 use rustc_hash::FxHashMap;
@@ -64,14 +64,14 @@ impl<'m> Pass<'m> for KeepData<'m> {
     type Plan = Call<'m>;
 
     fn plan(&mut self, facts: &Facts<'m>, log: &mut Log) -> Vec<Call<'m>> {
-        if !omp::has_offload_targets(facts.module) || facts.size_width() != 64 || Keep::is_in(facts) {
+        if Keep::Launch.is_in(facts) {
             return Vec::new();
         }
         let mut launches = FxHashMap::default();
-        for list in log.map_lists(facts, |construct| construct.as_target().is_some()) {
-            match Launch::of(facts, &list) {
+        for (list, launch) in launch::launches(facts, log) {
+            match launch {
                 Ok(launch) => _ = launches.insert(list.target(), launch),
-                Err(reason) if is_in_loop(facts, list.construct.op()) => log.declined(list.construct, None, reason),
+                Err(reason) if facts.is_in_loop(list.construct.op()) => log.declined(list.construct, None, reason),
                 Err(_) => {}
             }
         }
@@ -84,7 +84,7 @@ impl<'m> Pass<'m> for KeepData<'m> {
     fn apply(&mut self, program: &mut Program<'m>, rewriter: &Rewriter<'m>, call: Call<'m>) {
         match call {
             Call::Open(op) => _ = Keep::Open.call(program, rewriter.before(op), &[]),
-            Call::Launch(launch) => launch.announce(program, rewriter),
+            Call::Launch(launch) => _ = Table::of(program, rewriter, &launch),
             Call::Close(op, routine) => {
                 let builder = rewriter.before(op);
                 let caller_is_open = match routine {
@@ -119,10 +119,6 @@ impl<'m> KeepData<'m> {
             Keep::IsOpen.call(program, rewriter.before(first), &[]).expect("it has a result")
         })
     }
-}
-
-fn is_in_loop<'m>(facts: &Facts<'m>, op: Op<'m>) -> bool {
-    op.block().is_some_and(|block| facts.flow_around(block).is_in_cycle(block))
 }
 
 fn bytes_touched<'m>(program: &Program<'m>, builder: Builder<'_, 'm>, access: Op<'m>) -> Value<'m> {

@@ -1,10 +1,11 @@
 //! Decides where the runtime is called: in each loop that launches, and in the routines that it calls.
 
-use super::{host::HostOp, launch::Launch, routines::Routines};
+use super::{host::HostOp, routines::Routines};
 use crate::{
     analysis::{Facts, alias::StorageSet, effects::Access, solver::Solver},
     kernel_plan::Assumption,
     passes::{
+        announce::launch::Launch,
         codes::{Action, Reason},
         log::Log,
     },

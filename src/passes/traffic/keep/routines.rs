@@ -4,11 +4,11 @@
 //! address by address. It never has to bring everything back. LLVM could move the accesses of a
 //! `noalias` dummy above a call that did so, as that call would not be given the address.
 
-use super::{
-    host::{HostOp, may_hold_array},
-    launch::Launch,
+use super::host::{HostOp, may_hold_array};
+use crate::{
+    analysis::{Facts, alias::StorageSet, solver::Solver},
+    passes::announce::launch::Launch,
 };
-use crate::analysis::{Facts, alias::StorageSet, solver::Solver};
 use dialects::{
     ir::{Block, Op},
     llvm::{Alloca, Function},

@@ -2,8 +2,8 @@
 
 use crate::analysis::Program;
 use dialects::{
-    ir::{Builder, Value},
-    llvm::Signature,
+    ir::{Builder, Op, Value},
+    llvm::{Call, Signature},
 };
 
 bitflags::bitflags! {
@@ -14,7 +14,24 @@ bitflags::bitflags! {
         const RETURNS = 2;
         const WRITES = 4;
         const MAY_STAY = 8;
+        const MAY_BORROW = 16;
+        /// A guess, on which only the cost depends: another kernel of the loop will write to the range.
+        const WRITTEN_ELSEWHERE = 32;
     }
+}
+
+/// The words of `struct range`.
+#[derive(Clone, Copy)]
+pub enum Column {
+    Begin,
+    Size,
+    Use,
+    Witness,
+    Shift,
+}
+
+impl Column {
+    pub const COUNT: usize = 5;
 }
 
 #[derive(Clone, Copy)]
@@ -22,16 +39,19 @@ pub enum Keep {
     Open,
     IsOpen,
     Close,
+    Overwrites,
     Launch,
+    Finish,
     Touch,
 }
 
 impl Keep {
-    /// Whether the pass has been through the module.
-    pub fn is_in(program: &Program) -> bool {
-        [Self::Open, Self::IsOpen, Self::Close, Self::Launch, Self::Touch]
-            .iter()
-            .any(|function| program.symbols.get(function.name()).is_some())
+    pub fn is_in(self, program: &Program) -> bool {
+        program.symbols.get(self.name()).is_some()
+    }
+
+    pub fn is_called_by(self, op: Op) -> bool {
+        Call::cast(op).and_then(Call::callee) == Some(self.name())
     }
 
     fn name(self) -> &'static str {
@@ -40,6 +60,8 @@ impl Keep {
             Self::IsOpen => "offload_opt_keep_is_open",
             Self::Close => "offload_opt_keep_close",
             Self::Launch => "offload_opt_keep_launch",
+            Self::Overwrites => "offload_opt_keep_overwrites",
+            Self::Finish => "offload_opt_keep_finish",
             Self::Touch => "offload_opt_keep_touch",
         }
     }

@@ -1,19 +1,26 @@
 //! What one launch does with the host's memory.
 
-use super::library::{Keep, Use};
+use super::library::Use;
 use crate::{
     analysis::{
-        Program,
+        Facts, Program,
         entries::{Entry, Group, MapList},
+        presence::Resident,
         uses::Depth,
     },
     fortran::descriptor::{Described, Descriptor},
-    passes::{codes::Reason, section::Section},
+    passes::{
+        codes::Reason,
+        log::Log,
+        marks::{LENT, WHOLE_OR_ABSENT},
+        section::Section,
+    },
 };
 use dialects::{
-    ir::{Builder, Rewriter, Value},
+    ir::{Builder, Value},
     omp::{self, MapFlags, MapInfo, Target},
 };
+use std::cell::LazyCell;
 
 #[derive(Clone)]
 pub struct Launch<'m> {
@@ -27,6 +34,8 @@ pub struct Range<'m> {
     pub parameter: usize,
     pub info: MapInfo<'m>,
     pub usage: Use,
+    /// For a range that is returned unchanged: whether a part of it may be on the device, and the rest not.
+    pub may_be_partly_present: bool,
     bytes: Bytes<'m>,
 }
 
@@ -37,9 +46,29 @@ enum Bytes<'m> {
     Described(MapInfo<'m>),
 }
 
+/// The targets of a module that offloads, each with its ranges.
+pub fn launches<'m>(program: &Facts<'m>, log: &mut Log) -> Vec<(MapList<'m>, Result<Launch<'m>, Reason>)> {
+    if !omp::has_offload_targets(program.module) || program.size_width() != 64 {
+        return Vec::new();
+    }
+    let lists = log.map_lists(program, |construct| construct.as_target().is_some() && !construct.op().is_marked(LENT));
+    let resident = LazyCell::new(|| Resident::of(program));
+    let with_launch = |list| {
+        let mut launch = Launch::of(program, &list);
+        let ranges = launch.iter_mut().flat_map(|launch| &mut launch.ranges);
+        for range in ranges.filter(|range| range.is_returned_unchanged()) {
+            range.may_be_partly_present = range.info.flags().contains(MapFlags::IMPLICIT)
+                && !range.info.op().is_marked(WHOLE_OR_ABSENT)
+                && resident.may_hold(program.aliases().of_map(range.info));
+        }
+        (list, launch)
+    };
+    lists.into_iter().map(with_launch).collect()
+}
+
 impl<'m> Launch<'m> {
     /// The error says why the launch may touch memory that we cannot list.
-    pub fn of(program: &Program<'m>, list: &MapList<'m>) -> Result<Self, Reason> {
+    fn of(program: &Program<'m>, list: &MapList<'m>) -> Result<Self, Reason> {
         let (construct, target) = (list.construct, list.target());
         if construct.is_nowait() || construct.op().has_dependences() {
             return Err(Reason::AlreadyAsynchronous);
@@ -67,26 +96,18 @@ impl<'m> Launch<'m> {
     pub fn kept(&self) -> impl Iterator<Item = &Range<'m>> {
         self.ranges.iter().filter(|range| range.usage.contains(Use::MAY_STAY))
     }
-
-    /// Tells the runtime of the ranges, just before the launch.
-    pub fn announce(&self, program: &mut Program<'m>, rewriter: &Rewriter<'m>) {
-        let (op, word) = (self.target.op(), rewriter.integer_type(64));
-        let (builder, ty) = (rewriter.before(op), rewriter.array_type(rewriter.array_type(word, 3), self.ranges.len()));
-        let table = rewriter.frame_slot(op, ty);
-        for (row, range) in (0..).zip(&self.ranges) {
-            let (begin, size) = range.bytes.compute(builder);
-            for (column, value) in (0..).zip([begin, size, builder.constant(64, range.usage.bits())]) {
-                builder.store(value, builder.field_address(table, ty, &[row, column]));
-            }
-        }
-        let [no, yes, count] = [0, 1, self.ranges.len() as i64].map(|value| builder.constant(64, value));
-        let is_for_device =
-            self.target.construct().condition().map_or(yes, |condition| builder.select(condition, yes, no));
-        Keep::Launch.call(program, builder, &[is_for_device, table, count]);
-    }
 }
 
-impl Range<'_> {
+impl<'m> Range<'m> {
+    /// The first byte, and how many there are.
+    pub fn compute(&self, builder: Builder<'_, 'm>) -> (Value<'m>, Value<'m>) {
+        self.bytes.compute(builder)
+    }
+
+    pub fn is_returned_unchanged(&self) -> bool {
+        self.usage == Use::SENDS | Use::RETURNS | Use::MAY_STAY
+    }
+
     pub fn is_only_read(&self) -> bool {
         !self.usage.contains(Use::WRITES)
     }
@@ -111,7 +132,14 @@ fn range_of<'m>(program: &Program<'m>, list: &MapList<'m>, group: &Group<'m>) ->
         bytes = Bytes::Described(group.parent.info);
     }
     let usage = if group.parent.info.is_by_copy() { Use::empty() } else { usage_of(program, group, data) };
-    Ok(Range { name: group.name(program), parameter: list.position_of(group), info: data.info, usage, bytes })
+    Ok(Range {
+        name: group.name(program),
+        parameter: list.position_of(group),
+        info: data.info,
+        usage,
+        may_be_partly_present: true,
+        bytes,
+    })
 }
 
 fn usage_of<'m>(program: &Program<'m>, group: &Group<'m>, data: &Entry<'m>) -> Use {
@@ -134,7 +162,6 @@ fn usage_of<'m>(program: &Program<'m>, group: &Group<'m>, data: &Entry<'m>) -> U
 }
 
 impl<'m> Bytes<'m> {
-    /// The first byte, and how many there are.
     fn compute(self, builder: Builder<'_, 'm>) -> (Value<'m>, Value<'m>) {
         let zero = builder.constant(64, 0);
         match self {

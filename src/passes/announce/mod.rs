@@ -1,0 +1,7 @@
+//! What the passes that save traffic share: they tell `runtime/keep.c` what a launch is about to map, and
+//! that decides from the addresses.
+
+pub mod formula;
+pub mod launch;
+pub mod library;
+pub mod table;
