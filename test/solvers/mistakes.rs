@@ -1,0 +1,61 @@
+//! Spoils one map or update in each solver, and counts how many the checker or the sanitizer points out.
+
+use crate::{
+    fortran::{self, Text},
+    generate, model,
+    program::Program,
+};
+use libtest_mimic::Failed;
+use std::{ops::Range, path::Path};
+
+const SOLVERS_PER_PROGRAM: usize = 40;
+const TOOLS: [&str; 2] = ["--offload-check", "--offload-sanitize"];
+
+/// Of each 20 solvers with wrong values, at most one may go unnoticed. No right solver may be accused.
+pub fn check(compiler: &Path, first_seed: u64, count: usize) -> Result<(), Failed> {
+    let (mut candidates, mut wrong) = ((first_seed..).filter_map(spoilt), Vec::new());
+    while wrong.len() < count {
+        let texts: Vec<_> = candidates.by_ref().take(SOLVERS_PER_PROGRAM.min(2 * count)).collect();
+        let program = Program::compile(compiler, &texts, &[])?;
+        let is_wrong =
+            |text: &Text| program.run(text.seed, &[]).stdout != model::output(&generate::solver(text.seed)).as_bytes();
+        wrong.extend(texts.into_iter().filter(is_wrong));
+    }
+    let (mut missed, mut accused) = (Vec::new(), Vec::new());
+    for texts in wrong[..count].chunks(SOLVERS_PER_PROGRAM) {
+        let noticed = pointed_out(compiler, texts)?;
+        missed.extend(texts.iter().map(|text| text.seed).filter(|seed| !noticed.contains(seed)));
+        let right: Vec<_> = texts.iter().map(|text| fortran::text(&generate::solver(text.seed), None)).collect();
+        accused.extend(pointed_out(compiler, &right)?);
+    }
+    let summary = format!(
+        "{} of {count} mistakes are pointed out. Missed: {missed:?}. Right solvers that are accused: {accused:?}.",
+        count - missed.len()
+    );
+    eprintln!("{summary}");
+    if 20 * missed.len() <= count && accused.is_empty() { Ok(()) } else { Err(summary.into()) }
+}
+
+/// None if the solver has only implicit maps.
+pub fn spoilt(seed: u64) -> Option<Text> {
+    let solver = generate::solver(seed);
+    let clause = fastrand::Rng::with_seed(!seed).choice(0..fortran::text(&solver, None).clauses)?;
+    Some(fortran::text(&solver, Some(clause)))
+}
+
+/// The seeds of the solvers in whose lines the compile finds fault, or whose run names a line.
+fn pointed_out(compiler: &Path, texts: &[Text]) -> Result<Vec<u64>, Failed> {
+    let (program, source) = (Program::compile(compiler, texts, &TOOLS)?, fortran::program(texts));
+    let is_noticed = |text: &&Text| {
+        let first = source[..source.find(&text.module).unwrap()].lines().count() + 1;
+        let is_warned_of = names_a_line(&program.messages, first..first + text.module.lines().count());
+        is_warned_of || names_a_line(&String::from_utf8_lossy(&program.run(text.seed, &[]).stderr), 1..usize::MAX)
+    };
+    Ok(texts.iter().filter(is_noticed).map(|text| text.seed).collect())
+}
+
+fn names_a_line(messages: &str, lines: Range<usize>) -> bool {
+    let findings = messages.lines().filter(|message| message.contains("warning") || message.contains("error"));
+    let number = |message: &str| message.split_once("solvers.f90:")?.1.split(':').next()?.parse().ok();
+    findings.filter_map(number).any(|line| lines.contains(&line))
+}
