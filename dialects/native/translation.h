@@ -4,6 +4,7 @@
 #include "cleanup_tasks.h"
 #include "dependence_arrays.h"
 #include "mapper_arrays.h"
+#include "nested_teams.h"
 
 namespace offload {
 
@@ -11,6 +12,7 @@ inline void reviseTranslation(llvm::Module &module) {
   localizeDependenceArrays(module);
   orderMapperArrays(module);
   reviseCleanupTasks(module);
+  NestedTeams(module).repair();
 }
 
 } // namespace offload
