@@ -1,19 +1,47 @@
-//! Compiles the runtimes that `offload-flang` embeds, and links into programs.
+//! Compiles what `offload-flang` embeds: the runtimes that it links into programs, and its plugins for LLVM.
 
-use std::{env, path::PathBuf};
+use std::{env, path::PathBuf, process::Command};
+
+const RUNTIMES: &[&str] = &["cpu_device", "keep"];
+const PLUGINS: &[&str] = &["cpu_device"];
 
 fn main() {
     println!("cargo:rerun-if-changed=runtime");
+    println!("cargo:rerun-if-changed=plugin");
     if env::var_os("CARGO_FEATURE_COMMANDS").is_none() {
         return;
     }
     // Relocating LLVM would take longer than all else that offload-flang does before it runs flang.
     println!("cargo:rustc-link-arg-bins=-no-pie");
-    let folder = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
-    let compiler = cc::Build::new().opt_level(2).debug(false).pic(true).warnings(false).get_compiler();
-    for name in ["cpu_device", "keep"] {
-        let (source, object) = (format!("runtime/{name}.c"), folder.join(format!("{name}.o")));
-        let status = compiler.to_command().args(["-c", &source, "-o"]).arg(object).status();
-        assert!(status.expect("the C compiler should start").success(), "{source} did not compile");
+    let commands = RUNTIMES.iter().map(|name| runtime(name)).chain(PLUGINS.iter().map(|name| plugin(name)));
+    let started: Vec<_> = commands.map(|mut command| (command.spawn(), command)).collect();
+    for (child, command) in started {
+        let status = child.and_then(|mut child| child.wait()).expect("the compiler should run");
+        assert!(status.success(), "{command:?} failed");
     }
+}
+
+fn runtime(name: &str) -> Command {
+    let mut command = compiler().opt_level(2).get_compiler().to_command();
+    command.args(["-c", &format!("runtime/{name}.c"), "-o"]).arg(output(&format!("{name}.o")));
+    command
+}
+
+fn plugin(name: &str) -> Command {
+    let mut command = compiler().cpp(true).std("c++17").opt_level(1).get_compiler().to_command();
+    command.args(["-DNDEBUG", "-fno-exceptions", "-fno-rtti", "-isystem"]).arg(variable("DEP_OFFLOAD_NATIVE_INCLUDE"));
+    command.args(["-shared", "-s", &format!("plugin/{name}.cpp"), "-o"]).arg(output(&format!("{name}.so")));
+    command
+}
+
+fn compiler() -> cc::Build {
+    cc::Build::new().debug(false).pic(true).warnings(false).clone()
+}
+
+fn output(name: &str) -> PathBuf {
+    variable("OUT_DIR").join(name)
+}
+
+fn variable(name: &str) -> PathBuf {
+    env::var_os(name).unwrap_or_else(|| panic!("cargo sets {name}")).into()
 }

@@ -135,6 +135,18 @@ def traffic() -> Iterator[Row]:
         yield Race(["./ours"], ["./stock"], 9).row(f"{name}.f90, run time", 1)
 
 
+def device() -> Iterator[Row]:
+    for name in ("triad", "stencil"):
+        run([OURS, *OFFLOAD, HERE / f"{name}.f90", "-o", "ours"])
+        run([FLANG, "-O2", "-fopenmp", HERE / f"{name}.f90", "-o", "host"])
+        race = Race(["./ours"], ["env", "OMP_TARGET_OFFLOAD=DISABLED", "./host"], 9)
+        yield race.row(f"{name}.f90, on the CPU device against the host's OpenMP", 1.2, own_seconds)
+
+
+def own_seconds(one: Run) -> float:
+    return float(re.findall(r"seconds +([\d.]+)", one.output)[0])
+
+
 def build_both(name: str) -> None:
     # Stock flang cannot link a kernel for the CPU device without a device runtime, so it gets ours.
     run(["cc", "-O2", "-fPIC", "-w", "-c", HERE.parent / "runtime/cpu_device.c"])
@@ -173,7 +185,7 @@ def overlap() -> Iterator[Row]:
 
 
 def main() -> None:
-    groups = {group.__name__: group for group in (privatization, scaling, launches, traffic, compiles, overlap)}
+    groups = {group.__name__: group for group in (privatization, scaling, launches, traffic, device, compiles, overlap)}
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument("--only", choices=groups, help="run one group, and leave the chart as it is")
     only = parser.parse_args().only

@@ -12,6 +12,9 @@ fn main() {
     println!("cargo:rustc-env=LLVM_MAJOR={LLVM_MAJOR}");
     println!("cargo:rustc-env=LLVM_INCLUDE_DIRECTORY={headers}");
     println!("cargo:rustc-env=LLVM_BIN_DIRECTORY={}", llvm_config("--bindir"));
+    // For the C and C++ of the crate above.
+    println!("cargo:include={headers}");
+    println!("cargo:libraries={}", llvm_config("--libdir"));
     let mut build = cc::Build::new();
     build
         .cpp(true)

@@ -2,8 +2,8 @@
 //
 // Everything stays but the bodies of functions. These bodies stay too:
 //
-// - those with an omp.target operation of any kind, and all that lead to one
-//   by calls;
+// - those with an omp.target operation of any kind, or on a device with a
+//   shared loop, and all that lead to one by calls;
 // - those that a kernel can reach;
 // - those that are declare target, and call through a pointer;
 // - those that share a privatizer or mapper with an offloading function, so
@@ -23,8 +23,13 @@
 
 namespace offload {
 
+// A device's loop may be in a routine that only the kernels of other files call.
 inline bool isOffloading(mlir::Operation *op) {
-  return op->getName().getStringRef().starts_with("omp.target");
+  llvm::StringRef name = op->getName().getStringRef();
+  if (name != "omp.wsloop" && name != "omp.distribute")
+    return name.starts_with("omp.target");
+  auto isDevice = op->getParentOfType<mlir::ModuleOp>()->getAttrOfType<mlir::BoolAttr>("omp.is_target_device");
+  return isDevice && isDevice.getValue();
 }
 
 // Whether this is a call through a pointer in a function that a device has too.

@@ -55,10 +55,13 @@ impl Compilation<'_> {
 
     fn run_job(&mut self, job: &mut Job) -> io::Result<u8> {
         self.adapt(job)?;
+        let side = self.side(job);
+        let is_on_cpu = matches!(side, Some(Side::Device(_))) && job.is_for_cpu_device();
+        let _plugins = if is_on_cpu { cpu_device::add_plugins(job, self.options)? } else { Vec::new() };
         if self.is_verbose {
             let _ = io::stderr().write_all(&job.line());
         }
-        let finished = match self.side(job) {
+        let finished = match side {
             Some(side) => Handover { runner: self.runner, job, options: self.options, side }.run()?,
             None => self.runner.run_job(job)?,
         };
@@ -82,7 +85,8 @@ impl Compilation<'_> {
         }
         if job.is_for_device() {
             let (_, plan) = self.plans.as_ref()?.iter().rfind(|(host, _)| job.host_bitcode() == Some(host))?;
-            return plan.exists().then(|| Side::Device(plan.clone()));
+            let plan = plan.exists().then(|| plan.clone());
+            return (plan.is_some() || job.is_for_cpu_device()).then_some(Side::Device(plan));
         }
         let Some((plans, output)) = self.plans.as_mut().zip(job.output()) else { return Some(Side::Host(None)) };
         let plan = self.runner.scratch().join(format!("plan-{}.json", plans.len()));

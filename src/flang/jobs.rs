@@ -40,6 +40,11 @@ pub fn list(flang: &Path, arguments: &[OsString], is_verbose: bool, scratch: &Pa
     Ok((answer.status.success() && pending.is_empty()).then_some(Listing { jobs, messages }))
 }
 
+/// Whether LLVM takes the triple for x86-64.
+pub fn is_cpu_triple(triple: &str) -> bool {
+    matches!(triple.split('-').next(), Some("x86_64" | "amd64" | "x86_64h"))
+}
+
 /// The actions that take a module as far as LLVM IR.
 const TRANSLATING: [&str; 4] = ["-emit-obj", "-emit-llvm", "-emit-llvm-bc", "-S"];
 /// The options of a front-end job whose next argument is a file.
@@ -167,6 +172,10 @@ impl Job {
 
     pub fn is_for_device(&self) -> bool {
         self.has("-fopenmp-is-target-device")
+    }
+
+    pub fn is_for_cpu_device(&self) -> bool {
+        self.is_for_device() && self.value_of("-triple").and_then(OsStr::to_str).is_some_and(is_cpu_triple)
     }
 
     /// The output of the host's job, from which a device's job learns the kernels.

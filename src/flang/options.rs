@@ -3,7 +3,10 @@
 use super::response::Word;
 use crate::{
     Pipeline,
-    passes::{CHECK_LIFETIMES, CHECK_RUNTIME_CALLS, Definition, OVERLAP, PASSES, REPAIR_PRIVATES, Stage, in_stage},
+    passes::{
+        CHECK_LIFETIMES, CHECK_RUNTIME_CALLS, CPU_CLAUSES, CPU_PRIVATES, Definition, OVERLAP, PASSES, REPAIR_PRIVATES,
+        Stage, in_stage,
+    },
     report::ReportFormat,
 };
 use clap::{CommandFactory, Parser, ValueEnum, builder::PossibleValuesParser};
@@ -35,7 +38,7 @@ pub struct Options {
     #[arg(long, value_name = "PASSES", value_delimiter = ',', value_parser = pass_names(["none"]))]
     offload_passes: Option<Vec<String>>,
     /// Switch these passes or repairs off
-    #[arg(long, value_name = "PASSES", value_delimiter = ',', value_parser = pass_names(in_stage(Stage::Repair).map(|pass| pass.name)), hide_possible_values = true)]
+    #[arg(long, value_name = "PASSES", value_delimiter = ',', value_parser = pass_names(in_stage(Stage::Repair).chain([&CPU_PRIVATES, &CPU_CLAUSES]).map(|pass| pass.name)), hide_possible_values = true)]
     offload_disable_pass: Vec<String>,
     /// Leave delayed privatization off; flang then refuses private and firstprivate on target
     #[arg(long)]
@@ -103,7 +106,7 @@ impl Options {
         if !chosen.is_empty() {
             chosen.splice(0..0, in_stage(Stage::Repair));
         }
-        chosen.retain(|pass| !is_among(&self.offload_disable_pass, pass.name));
+        chosen.retain(|pass| !self.is_disabled(pass));
         chosen
     }
 
@@ -117,9 +120,22 @@ impl Options {
         self.offload_check.map(|level| Pipeline::of([(&CHECK_LIFETIMES, level == Level::Error)]))
     }
 
+    /// Whether the kernels of the CPU device get more than one thread.
+    pub fn has_parallel_kernels(&self) -> bool {
+        self.has_passes() && !self.is_disabled(&CPU_CLAUSES)
+    }
+
+    fn is_disabled(&self, pass: &Definition) -> bool {
+        self.offload_disable_pass.iter().any(|name| name == pass.name)
+    }
+
     /// What runs on a device's module once it has followed the plan.
-    pub fn device_pipeline(&self) -> Pipeline {
-        Pipeline::of(self.offload_check.map(|_| (&CHECK_RUNTIME_CALLS, false)))
+    pub fn device_pipeline(&self, is_cpu: bool) -> Pipeline {
+        let mut passes = Vec::from_iter(self.offload_check.map(|_| &CHECK_RUNTIME_CALLS));
+        if is_cpu && self.has_parallel_kernels() {
+            passes.extend([&CPU_PRIVATES, &CPU_CLAUSES].into_iter().filter(|pass| !self.is_disabled(pass)));
+        }
+        Pipeline::of(passes.into_iter().map(|pass| (pass, false)))
     }
 
     pub fn pipeline(&self, optimizes: bool, has_no_private_clauses: bool) -> Pipeline {

@@ -20,6 +20,8 @@
 //! | `! says: TEXT` | The run must pass, with this on standard error. |
 //! | `! warns: TEXT` | The compile must give a warning that holds this. |
 //!
+//! A C file of the same name is compiled by clang, and linked with the program.
+//!
 //! A program with no `warns` line is sound, so the checker must have nothing to say of it.
 
 #[path = "../support.rs"]
@@ -32,6 +34,7 @@ use std::{
     process::Command,
 };
 
+const CPU_DEVICE: &str = "-fopenmp-targets=x86_64-pc-linux-gnu";
 const LEVELS: [&str; 3] = ["-O0", "-O2", "-g"];
 
 /// These libraries keep memory until the process ends.
@@ -100,7 +103,8 @@ impl Program {
         let output = Command::new(env!("CARGO_BIN_EXE_offload-flang"))
             .args(["-fopenmp", "-fopenmp-version=52", level])
             .args(warning.is_none().then_some("--offload-check=error"))
-            .args(offload.then_some("-fopenmp-targets=x86_64-pc-linux-gnu"))
+            .args(offload.then_some(CPU_DEVICE))
+            .args(self.compile_c(binary, offload)?)
             .args(self.words("flags").chain(self.words("product-flags")))
             .args([&self.path, Path::new("-o"), binary])
             .current_dir(binary.parent().unwrap())
@@ -116,6 +120,21 @@ impl Program {
             return Err(format!("no warning holds `{text}`\n{messages}"));
         }
         Ok(())
+    }
+
+    /// The object of the program's C half, if it has one.
+    fn compile_c(&self, binary: &Path, offload: bool) -> Result<Option<PathBuf>, String> {
+        let (source, object) = (self.path.with_extension("c"), binary.with_extension("o"));
+        if !source.exists() {
+            return Ok(None);
+        }
+        let output = Command::new(support::llvm().join("bin/clang"))
+            .args(["-fopenmp", "-c"])
+            .args(offload.then_some(CPU_DEVICE))
+            .args([&source, Path::new("-o"), &object])
+            .output()
+            .unwrap();
+        if output.status.success() { Ok(Some(object)) } else { Err(String::from_utf8_lossy(&output.stderr).into()) }
     }
 
     fn run(&self, binary: &Path, mode: &str) -> Result<(), String> {

@@ -197,6 +197,10 @@ impl<'m> Target<'m> {
         self.0.segment_arguments(Segment::HostEvalVars)
     }
 
+    pub fn thread_limit(self) -> Option<Value<'m>> {
+        self.0.segment(Segment::ThreadLimit).pop()
+    }
+
     /// The operands of `has_device_addr`, which are maps too.
     pub fn device_address_operands(self) -> Vec<Value<'m>> {
         self.0.segment(Segment::HasDeviceAddrVars)

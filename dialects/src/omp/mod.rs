@@ -7,6 +7,7 @@ mod loops;
 mod map;
 mod mapper;
 mod private;
+mod sharing;
 mod tasking;
 
 pub use crate::schema::MapFlags;
@@ -17,6 +18,7 @@ pub use loops::{Dimension, LoopNest, spreads_work};
 pub use map::{Bounds, MapInfo, Member, describes_map};
 pub use mapper::Mapper;
 pub use private::{Private, Privatizer, is_reduced, private_arguments};
+pub use sharing::{Schedule, SharedLoop, Teams};
 pub use tasking::{Tasking, ends_region};
 
 use crate::{ir::Op, schema::attr};

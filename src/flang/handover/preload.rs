@@ -52,7 +52,7 @@ pub fn run(handover: &Handover) -> io::Result<Option<Finished>> {
     let mut command = runner.command(handover.job)?;
     command.env("LD_PRELOAD", preload).env("OFFLOAD_HOOK_SOCKET", theirs.as_raw_fd().to_string());
     // A device's module that has lost all its kernels must still answer to the plan.
-    if matches!(handover.side, Side::Device(_)) || handover.kept_stem().is_some() {
+    if matches!(handover.side, Side::Device(Some(_))) || handover.kept_stem().is_some() {
         command.env("OFFLOAD_HOOK_EVERY_MODULE", "1");
     }
     if handover.kept_stem().is_some() || handover.checks().is_some() {

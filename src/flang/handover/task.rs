@@ -12,8 +12,8 @@ use std::path::{Path, PathBuf};
 pub enum Side {
     /// The kernel plan goes to this file. With none, the device jobs are not ours, and no kernel may change.
     Host(Option<PathBuf>),
-    /// The kernel plan is in this file.
-    Device(PathBuf),
+    /// The kernel plan is in this file, if the host has kernels.
+    Device(Option<PathBuf>),
 }
 
 pub struct Handover<'a> {

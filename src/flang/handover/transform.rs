@@ -86,7 +86,7 @@ impl Handover<'_> {
             self.keep("after.mlir", Driver { pairing: driver.pairing, ..Driver::new(driver.pipeline) }, source)?;
         }
         if let (Side::Host(Some(file)), Some(plan)) = (&self.side, &output.plan) {
-            // With nothing to check, the device jobs need not come to us.
+            // With nothing to check, the device jobs need no plan.
             if !plan.kernels.is_empty() || !plan.bindings.is_empty() {
                 files::write(file, plan.to_json().as_bytes())?;
             }
@@ -99,10 +99,12 @@ impl Handover<'_> {
     }
 
     fn driver(&self, route: Route) -> Outcome<Driver> {
+        let on_device = || self.options.device_pipeline(self.job.is_for_cpu_device());
         let (pipeline, pairing) = match &self.side {
             Side::Host(None) => (self.options.pipeline(self.job.optimizes(), false), Pairing::Unedited),
             Side::Host(Some(_)) => (self.options.pipeline(self.job.optimizes(), false), Pairing::WritesPlan),
-            Side::Device(plan) => (self.options.device_pipeline(), Pairing::Follows(files::read_plan(plan)?)),
+            Side::Device(None) => (on_device(), Pairing::Unedited),
+            Side::Device(Some(plan)) => (on_device(), Pairing::Follows(files::read_plan(plan)?)),
         };
         Ok(Driver {
             pairing,

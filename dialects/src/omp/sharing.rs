@@ -1,0 +1,102 @@
+//! The constructs that share work among teams and threads.
+
+use crate::{
+    ir::{Op, Value, view},
+    schema::{Segment, attr, op, spelling},
+};
+
+view!(
+    /// A league of teams.
+    Teams = op::OMP_TEAMS
+);
+
+impl<'m> Teams<'m> {
+    pub fn condition(self) -> Option<Value<'m>> {
+        self.0.segment(Segment::IfExpr).pop()
+    }
+
+    /// The upper bound of `num_teams`.
+    pub fn count(self) -> Option<Value<'m>> {
+        self.0.segment(Segment::NumTeamsUpper).pop()
+    }
+
+    pub fn thread_limit(self) -> Option<Value<'m>> {
+        self.0.segment(Segment::ThreadLimit).pop()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Schedule {
+    /// Also `auto`, and no clause at all.
+    Static,
+    Dynamic,
+    Guided,
+    Runtime,
+}
+
+/// A `distribute`, a `do`, or the two as one.
+#[derive(Clone, Copy, Debug)]
+pub struct SharedLoop<'m> {
+    outermost: Op<'m>,
+    among_teams: Option<Op<'m>>,
+    among_threads: Option<Op<'m>>,
+}
+
+impl<'m> SharedLoop<'m> {
+    /// None for the inner one of two.
+    pub fn cast(outermost: Op<'m>) -> Option<Self> {
+        if outermost.is(op::OMP_DISTRIBUTE) {
+            let among_threads = outermost.region(0).entry()?.first().filter(|inner| inner.is(op::OMP_WSLOOP));
+            return Some(Self { outermost, among_teams: Some(outermost), among_threads });
+        }
+        let is_alone = outermost.is(op::OMP_WSLOOP) && !outermost.parent()?.is(op::OMP_DISTRIBUTE);
+        is_alone.then_some(Self { outermost, among_teams: None, among_threads: Some(outermost) })
+    }
+
+    pub fn op(self) -> Op<'m> {
+        self.outermost
+    }
+
+    pub fn is_among_threads(self) -> bool {
+        self.among_threads.is_some()
+    }
+
+    /// Whether it is a `distribute parallel do`, whose parent is then the parallel region.
+    pub fn is_combined(self) -> bool {
+        self.among_teams.is_some() && self.among_threads.is_some()
+    }
+
+    pub fn schedule(self) -> Schedule {
+        let kind = self.among_threads.and_then(|op| op.attribute(attr::SCHEDULE_KIND));
+        match kind.map(|kind| kind.to_string()).as_deref() {
+            Some(spelling::SCHEDULE_DYNAMIC) => Schedule::Dynamic,
+            Some(spelling::SCHEDULE_GUIDED) => Schedule::Guided,
+            Some(spelling::SCHEDULE_RUNTIME) => Schedule::Runtime,
+            _ => Schedule::Static,
+        }
+    }
+
+    /// The chunk of `schedule`.
+    pub fn chunk(self) -> Option<Value<'m>> {
+        self.among_threads?.segment(Segment::ScheduleChunk).pop()
+    }
+
+    /// The chunk of `dist_schedule`.
+    pub fn team_chunk(self) -> Option<Value<'m>> {
+        self.among_teams?.segment(Segment::DistScheduleChunkSize).pop()
+    }
+
+    pub fn is_ordered(self) -> bool {
+        self.among_threads.is_some_and(|op| op.is_marked(attr::ORDERED))
+    }
+
+    pub fn is_nowait(self) -> bool {
+        self.among_threads.is_some_and(|op| op.is_marked(attr::NOWAIT))
+    }
+
+    /// Whether it is the last thing in a parallel region.
+    pub fn ends_parallel(self) -> bool {
+        let is_last = self.outermost.next().is_some_and(super::tasking::ends_region);
+        is_last && self.outermost.parent().is_some_and(|parent| parent.is(op::OMP_PARALLEL))
+    }
+}

@@ -1,0 +1,131 @@
+//! `omp-cpu-device-clauses`: tells the CPU device's runtime the clauses that LLVM drops from a device's code.
+//!
+//! ```text
+//!                                         llvm.call @offload_cpu_teams_clauses(%n, 0, 0)
+//! omp.teams num_teams(to %n) {            omp.teams num_teams(to %n) {
+//!                                   =>      llvm.call @offload_cpu_loop_clauses(DYNAMIC, %chunk, 0, 0)
+//!   omp.wsloop schedule(dynamic = %chunk)   omp.wsloop schedule(dynamic = %chunk)
+//! ```
+//!
+//! LLVM leaves a GPU's teams to the launch, and gives every loop one schedule and no barrier. The calls
+//! only pass values that the constructs already have. `plugin/cpu_device.cpp` joins the first to its region,
+//! and `runtime/cpu_device/` has the rest.
+
+use crate::analysis::{Facts, Program};
+use crate::passes::{
+    log::Log,
+    pass::{Body, Definition, Pass, Stage, drive},
+};
+use dialects::{
+    ir::{Builder, Rewriter, Value},
+    llvm::{Signature, constant_integer},
+    omp::{self, Schedule, SharedLoop, Target, Teams},
+};
+
+pub static PASS: Definition = Definition {
+    name: "omp-cpu-device-clauses",
+    summary: "Tell the CPU device's runtime the clauses of teams and loops, in a device's module",
+    stage: Stage::OnRequest,
+    switch: None,
+    body: Body::Rewrite(|rewriter, log| drive(CpuClauses, rewriter, log)),
+};
+
+const TARGET: &str = "offload_cpu_limit_threads";
+const TEAMS: &str = "offload_cpu_teams_clauses";
+const LOOP: &str = "offload_cpu_loop_clauses";
+
+// As in `runtime/cpu_device/loops.c`.
+const IS_ORDERED: i64 = 1;
+const SKIPS_BARRIER: i64 = 2;
+
+struct CpuClauses;
+
+enum Clauses<'m> {
+    Target {
+        target: Target<'m>,
+        thread_limit: i64,
+    },
+    /// `is_spread`: it has a loop that only teams share.
+    Teams {
+        teams: Teams<'m>,
+        is_spread: bool,
+    },
+    Loop(SharedLoop<'m>),
+}
+
+impl<'m> Pass<'m> for CpuClauses {
+    type Plan = Clauses<'m>;
+
+    fn plan(&mut self, facts: &Facts<'m>, _: &mut Log) -> Vec<Clauses<'m>> {
+        let has_run = [TARGET, TEAMS, LOOP].iter().any(|name| facts.symbols.get(name).is_some());
+        if has_run || !omp::is_device_module(facts.module) || omp::is_gpu_module(facts.module) {
+            return Vec::new();
+        }
+        let mut plans = Vec::new();
+        for op in facts.module.descendants() {
+            if let Some(target) = Target::cast(op) {
+                let limit = target.thread_limit().and_then(constant_integer);
+                plans.extend(limit.map(|thread_limit| Clauses::Target { target, thread_limit }));
+            } else if let Some(teams) = Teams::cast(op) {
+                let mut loops = op.descendants().into_iter().filter_map(SharedLoop::cast);
+                plans.push(Clauses::Teams { teams, is_spread: loops.any(|shared| !shared.is_among_threads()) });
+            } else if let Some(shared) = SharedLoop::cast(op) {
+                plans.push(Clauses::Loop(shared));
+            }
+        }
+        plans
+    }
+
+    fn apply(&mut self, program: &mut Program<'m>, rewriter: &Rewriter<'m>, clauses: Clauses<'m>) {
+        match clauses {
+            Clauses::Target { target, thread_limit } => {
+                let builder = rewriter.at_kernel_start(target);
+                call(program, builder, TARGET, &[builder.constant(64, thread_limit)]);
+            }
+            Clauses::Teams { teams, is_spread } => {
+                let builder = rewriter.before(teams.op());
+                let mut count = or_zero(builder, teams.count());
+                if let Some(condition) = teams.condition() {
+                    count = builder.select(condition, count, builder.constant(64, 1));
+                }
+                let limit = or_zero(builder, teams.thread_limit());
+                call(program, builder, TEAMS, &[count, limit, builder.constant(64, is_spread.into())]);
+            }
+            Clauses::Loop(shared) => {
+                let builder = rewriter.before(shared.op());
+                let schedule = builder.constant(64, schedule_number(shared.schedule()));
+                let (chunk, team_chunk) = (or_zero(builder, shared.chunk()), or_zero(builder, shared.team_chunk()));
+                call(program, builder, LOOP, &[schedule, chunk, team_chunk, builder.constant(64, flags(shared))]);
+            }
+        }
+    }
+}
+
+fn schedule_number(schedule: Schedule) -> i64 {
+    match schedule {
+        Schedule::Static => 0,
+        Schedule::Dynamic => 1,
+        Schedule::Guided => 2,
+        Schedule::Runtime => 3,
+    }
+}
+
+fn flags(shared: SharedLoop) -> i64 {
+    let order = if shared.is_ordered() { IS_ORDERED } else { 0 };
+    let barrier = if shared.is_nowait() || shared.ends_parallel() { SKIPS_BARRIER } else { 0 };
+    order | barrier
+}
+
+fn or_zero<'m>(builder: Builder<'_, 'm>, number: Option<Value<'m>>) -> Value<'m> {
+    number.map_or_else(|| builder.constant(64, 0), |number| builder.widen(number))
+}
+
+fn call<'m>(program: &mut Program<'m>, builder: Builder<'_, 'm>, name: &str, arguments: &[Value<'m>]) {
+    let signature = Signature { parameters: arguments.iter().map(|argument| argument.ty()).collect(), result: None };
+    let function = program.function(name).unwrap_or_else(|| {
+        let function = builder.rewriter().at_module_end(program.module.location()).declare_function(name, &signature);
+        program.symbols.insert(function.op());
+        function
+    });
+    builder.call(function, &signature, arguments);
+}

@@ -1,0 +1,144 @@
+//! `omp-cpu-device-privates`: gives teams and threads of the CPU device the scalars that they have on a GPU.
+//!
+//! ```text
+//! omp.target private(%t) {          omp.target private(%t) {
+//!   omp.teams {               =>      omp.teams {
+//!                                       %own = llvm.alloca; copy %t to %own
+//!     llvm.store %x, %t                 llvm.store %x, %own
+//! ```
+//!
+//! A GPU runs the whole kernel once for each team, or each thread, so two things work there that would
+//! race here:
+//!
+//! - A scalar in no clause, or firstprivate on the target, is each team's own. Nothing follows `teams` in a
+//!   kernel, and only atomics order the accesses of two teams. So without those, no sound program can tell.
+//! - flang makes the variable of a `do` inside `teams loop` private to the team, and then shares the loop
+//!   among threads. Each thread gets a copy of a team's integer to which the loop's body assigns a counter,
+//!   outside any `critical`. Were the integer meant to be shared, that would be a race.
+
+use crate::analysis::{Facts, Program};
+use crate::passes::{
+    log::Log,
+    pass::{Body, Definition, Pass, Stage, drive},
+};
+use dialects::{
+    ir::{Op, Rewriter, Type, Use, Value},
+    llvm::Instruction,
+    omp::{self, MapInfo, SharedLoop, Target, Teams},
+};
+
+pub static PASS: Definition = Definition {
+    name: "omp-cpu-device-privates",
+    summary: "Give teams and threads of the CPU device the scalars that they have on a GPU, in a device's module",
+    stage: Stage::OnRequest,
+    switch: None,
+    body: Body::Rewrite(|rewriter, log| drive(CpuPrivates, rewriter, log)),
+};
+
+struct CpuPrivates;
+
+struct OwnCopy<'m> {
+    original: Value<'m>,
+    ty: Type<'m>,
+    /// The first operation of the region that gets the copy.
+    start: Op<'m>,
+    uses: Vec<Use<'m>>,
+}
+
+impl<'m> Pass<'m> for CpuPrivates {
+    type Plan = OwnCopy<'m>;
+
+    fn plan(&mut self, facts: &Facts<'m>, _: &mut Log) -> Vec<OwnCopy<'m>> {
+        if !omp::is_device_module(facts.module) || omp::is_gpu_module(facts.module) {
+            return Vec::new();
+        }
+        let mut copies = Vec::new();
+        for (target, _) in facts.kernels() {
+            for teams in target.body().all_ops().into_iter().filter_map(Teams::cast) {
+                let scalars = own_scalars(facts, target).into_iter();
+                copies.extend(scalars.filter_map(|(scalar, ty)| copy_for_team(teams, scalar, ty)));
+                copies.extend(copies_for_threads(teams));
+            }
+        }
+        copies
+    }
+
+    fn apply(&mut self, _: &mut Program<'m>, rewriter: &Rewriter<'m>, copy: OwnCopy<'m>) {
+        let builder = rewriter.before(copy.start);
+        let own = builder.alloca(copy.ty);
+        builder.store(builder.load(copy.ty, copy.original), own);
+        for used in copy.uses {
+            rewriter.set_operand(used.op, used.index, own);
+        }
+    }
+}
+
+/// The scalars that the kernel has by value.
+fn own_scalars<'m>(program: &Program<'m>, target: Target<'m>) -> Vec<(Value<'m>, Type<'m>)> {
+    let mut scalars = Vec::new();
+    for (operand, argument) in target.construct().map_operands().into_iter().zip(target.map_arguments()) {
+        let info = operand.definition().and_then(MapInfo::cast).filter(|info| info.is_by_copy());
+        scalars.extend(info.map(|info| (argument, info.var_type())));
+    }
+    for (argument, _, name) in omp::private_arguments(target.op()) {
+        scalars.extend(program.privatizer(name).map(|privatizer| (argument, privatizer.ty())));
+    }
+    scalars.retain(|(address, ty)| address.ty().is_pointer() && ty.as_array().is_none() && !ty.may_hold_pointer());
+    scalars
+}
+
+fn copy_for_team<'m>(teams: Teams<'m>, original: Value<'m>, ty: Type<'m>) -> Option<OwnCopy<'m>> {
+    let uses = uses_inside(teams.op(), original);
+    let is_assigned = uses.iter().any(|used| assigned(used.op, original).is_some());
+    // An address that goes anywhere else could reach an atomic.
+    let is_plain = |used: &Use<'m>| match Instruction::of(used.op) {
+        Instruction::Load { .. } | Instruction::Call(_) | Instruction::Debug => true,
+        Instruction::Store { value, .. } => value != original,
+        _ => omp::Tasking::of(used.op).is_some() || SharedLoop::cast(used.op).is_some() || is_wrapped(used.op),
+    };
+    if !is_assigned || !uses.iter().all(is_plain) {
+        return None;
+    }
+    Some(OwnCopy { original, ty, start: first_in(teams.op())?, uses })
+}
+
+/// Whether the operation is the inner construct of a shared loop.
+fn is_wrapped(op: Op) -> bool {
+    op.has_regions() && op.parent().and_then(SharedLoop::cast).is_some()
+}
+
+fn copies_for_threads<'m>(teams: Teams<'m>) -> Vec<OwnCopy<'m>> {
+    let (ops, mut copies) = (teams.op().descendants(), Vec::new());
+    let combined = ops.iter().filter_map(|&op| SharedLoop::cast(op)).filter(|shared| shared.is_combined());
+    for shared in combined {
+        let Some(start) = shared.op().parent().and_then(first_in) else { continue };
+        for &op in ops.iter().filter(|op| op.parent() == Some(teams.op())) {
+            let Instruction::Alloca(alloca) = Instruction::of(op) else { continue };
+            let Some(ty) = alloca.single_type().filter(|ty| ty.integer_width().is_some()) else { continue };
+            let (original, uses) = (op.result(), uses_inside(shared.op(), op.result()));
+            let sets_counter = |used: &Use<'m>| {
+                let is_counter = assigned(used.op, original).is_some_and(|value| value.as_argument().is_some());
+                is_counter && used.op.parent().is_some_and(Op::is_loop)
+            };
+            if uses.iter().any(sets_counter) {
+                copies.push(OwnCopy { original, ty, start, uses });
+            }
+        }
+    }
+    copies
+}
+
+fn assigned<'m>(op: Op<'m>, variable: Value<'m>) -> Option<Value<'m>> {
+    match Instruction::of(op) {
+        Instruction::Store { value, address } if address == variable => Some(value),
+        _ => None,
+    }
+}
+
+fn uses_inside<'m>(construct: Op<'m>, value: Value<'m>) -> Vec<Use<'m>> {
+    value.uses().into_iter().filter(|used| used.op.ancestors().any(|outer| outer == construct)).collect()
+}
+
+fn first_in(construct: Op<'_>) -> Option<Op<'_>> {
+    construct.regions().next()?.entry()?.first()
+}
