@@ -63,7 +63,7 @@ impl Build {
 
 impl Program {
     /// Says what is wrong with a routine, if anything. Each has a process of its own, since flang
-    /// leaves some descriptors and records mapped, where a later routine would find them.
+    /// leaves some descriptors mapped, where a later routine would find them.
     pub fn check(&self, case: &Case, mode: Mode) -> Result<(), String> {
         let output = execute(&run_command(case, mode), self.folder.path());
         let printed: Vec<_> = String::from_utf8_lossy(&output.stdout).lines().map(normalized).collect();

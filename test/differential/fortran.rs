@@ -71,9 +71,9 @@ impl Printer<'_> {
     fn module(&mut self) {
         self.open(&format!("module routine_{}", self.routine.seed));
         self.line("implicit none");
-        for (number, components) in self.routine.records.iter().enumerate() {
+        for (number, record) in self.routine.records.iter().enumerate() {
             self.open(&format!("type :: record{number}"));
-            for component in components {
+            for component in &record.components {
                 self.declare(component);
             }
             self.close("end type");
@@ -175,6 +175,14 @@ impl Printer<'_> {
             Statement::Allocate(place) => {
                 let shape = self.shape(routine.declaration(*place), Storage::Sized);
                 self.line(&format!("allocate({}{shape})", name(routine, *place)));
+            }
+            Statement::AllocateHolders(variable) => {
+                let Variable { name, element: Element::Record(record), .. } = &routine.variables[*variable] else {
+                    unreachable!("only a record has holders")
+                };
+                for holder in &routine.records[*record].holders {
+                    self.line(&format!("allocate({name}%{holder})"));
+                }
             }
             Statement::Associate { pointer, target } => {
                 self.line(&format!("{} => {}", routine.variables[*pointer].name, routine.variables[*target].name));

@@ -84,7 +84,9 @@ fn mentioned(statements: &[Statement]) -> Vec<VariableId> {
             Statement::Loop(Loop { first, last, .. }) => places.extend([first.places(), last.places()].concat()),
             Statement::TimeLoop { step, .. } => variables.push(*step),
             Statement::Allocate(place) | Statement::Print(place) => places.push(*place),
-            Statement::Associate { pointer, .. } => variables.push(*pointer),
+            Statement::Associate { pointer: variable, .. } | Statement::AllocateHolders(variable) => {
+                variables.push(*variable)
+            }
             Statement::Target(target) => {
                 places.extend(target.named());
                 variables.extend(target.private.iter().chain(&target.firstprivate));

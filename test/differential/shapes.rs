@@ -48,6 +48,8 @@ const SHAPES: &[(&str, Test)] = &[
     ("dummy record", |s| s.variable(|v| v.is_record() && v.is_dummy)),
     ("scalar component", |s| s.component(|v| v.is_scalar() && v.role == Role::Data)),
     ("fixed-array component", |s| s.component(|v| v.rank() > 0 && v.storage == Fixed)),
+    ("allocatable in an inner record", |s| s.component(|v| v.storage == Allocatable && v.is_nested())),
+    ("allocatable in an array of records", |s| s.component(|v| v.storage == Allocatable && v.is_in_array())),
     ("allocatable component", |s| s.component(|v| v.storage == Allocatable)),
     ("a bound from size()", |s| s.target(|t| t.controls().iter().any(|e| matches!(e, Expression::Inquire(..))))),
     ("a mapped scalar that is only a bound", |s| s.only_controls(|t, p| p.component.is_none() && t.lists(p.variable))),

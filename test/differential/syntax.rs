@@ -9,10 +9,20 @@ pub const RUN: ProcedureId = 0;
 #[derive(Clone, Default)]
 pub struct Routine {
     pub seed: u64,
-    /// The components of each derived type.
-    pub records: Vec<Vec<Variable>>,
+    /// A type comes after those of its components.
+    pub records: Vec<Record>,
     pub variables: Vec<Variable>,
     pub procedures: Vec<Procedure>,
+}
+
+/// A derived type.
+#[derive(Clone, Default)]
+pub struct Record {
+    pub components: Vec<Variable>,
+    /// Its scalars and arrays of numbers at any depth, with names such as `list(2)%w`. The first is never allocatable.
+    pub leaves: Vec<Variable>,
+    /// What an `allocate` must name before all leaves exist, outermost first.
+    pub holders: Vec<String>,
 }
 
 #[derive(Clone, Default)]
@@ -41,6 +51,8 @@ pub struct Variable {
     pub is_dummy: bool,
     pub is_target: bool,
     pub is_optional: bool,
+    /// It is a leaf of an allocatable record that is itself a component.
+    pub is_behind_holder: bool,
     /// Nothing uses it, so it is not declared.
     pub is_dropped: bool,
 }
@@ -88,7 +100,7 @@ pub struct Dimension {
     pub upper: Expression,
 }
 
-/// A variable, or one component of it.
+/// A variable, or one leaf of a record.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Place {
     pub variable: VariableId,
@@ -134,14 +146,33 @@ pub enum Operator {
 pub enum Statement {
     Assign(Reference, Expression),
     Loop(Loop),
-    TimeLoop { step: VariableId, trips: i64, body: Vec<Statement> },
+    TimeLoop {
+        step: VariableId,
+        trips: i64,
+        body: Vec<Statement>,
+    },
     Allocate(Place),
-    Associate { pointer: VariableId, target: VariableId },
+    /// Allocates the records that lie behind the components of a variable.
+    AllocateHolders(VariableId),
+    Associate {
+        pointer: VariableId,
+        target: VariableId,
+    },
     Print(Place),
-    Call { callee: ProcedureId, actuals: Vec<VariableId> },
+    Call {
+        callee: ProcedureId,
+        actuals: Vec<VariableId>,
+    },
     Target(Target),
-    Data { maps: Vec<Map>, body: Vec<Statement> },
-    Transfer { directive: Directive, maps: Vec<Map>, tasking: Tasking },
+    Data {
+        maps: Vec<Map>,
+        body: Vec<Statement>,
+    },
+    Transfer {
+        directive: Directive,
+        maps: Vec<Map>,
+        tasking: Tasking,
+    },
     Taskwait,
 }
 
@@ -234,10 +265,10 @@ impl Routine {
         }
     }
 
-    /// Empty unless the variable is a record.
+    /// The leaves of a record. Empty for any other variable.
     pub fn components(&self, variable: VariableId) -> &[Variable] {
         match self.variables[variable].element {
-            Element::Record(record) => &self.records[record],
+            Element::Record(record) => &self.records[record].leaves,
             _ => &[],
         }
     }
@@ -250,14 +281,6 @@ impl Routine {
         (0..self.components(place.variable).len()).map(|index| Place { component: Some(index), ..place }).collect()
     }
 
-    /// Whether flang may map this place through a mapper of its own making. Once a type has one,
-    /// all of its variables get it.
-    pub fn has_mapper(&self, place: Place) -> bool {
-        let declaration = self.declaration(place);
-        let of_same_type = self.variables.iter().filter(|variable| variable.element == declaration.element);
-        declaration.is_record() && of_same_type.chain(self.components(place.variable)).any(Variable::has_descriptor)
-    }
-
     /// Every statement of the procedures' bodies, at any depth.
     pub fn statements(&self) -> Vec<&Statement> {
         self.procedures.iter().flat_map(|procedure| flatten(&procedure.body)).collect()
@@ -265,6 +288,39 @@ impl Routine {
 
     pub fn targets(&self) -> Vec<&Target> {
         targets(self.statements())
+    }
+}
+
+impl Record {
+    /// The components that are records have types among `earlier`, and rank 0 or 1.
+    pub fn new(components: Vec<Variable>, earlier: &[Record]) -> Self {
+        let mut record = Self::default();
+        for component in &components {
+            let Element::Record(inner) = component.element else {
+                record.leaves.push(component.clone());
+                continue;
+            };
+            let name = &component.name;
+            let (whole, elements) = match component.dimensions.first() {
+                Some(&Dimension { extent, .. }) => {
+                    (format!("{name}({extent})"), (1..=extent).map(|index| format!("{name}({index})")).collect())
+                }
+                None => (name.clone(), vec![name.clone()]),
+            };
+            if component.is_allocated_later() {
+                record.holders.push(whole);
+            }
+            for element in elements {
+                record.holders.extend(earlier[inner].holders.iter().map(|holder| format!("{element}%{holder}")));
+                let within = |leaf: &Variable| Variable {
+                    name: format!("{element}%{}", leaf.name),
+                    is_behind_holder: leaf.is_behind_holder || component.is_allocated_later(),
+                    ..leaf.clone()
+                };
+                record.leaves.extend(earlier[inner].leaves.iter().map(within));
+            }
+        }
+        Self { components, ..record }
     }
 }
 
@@ -280,6 +336,7 @@ impl Variable {
             is_dummy: false,
             is_target: false,
             is_optional: false,
+            is_behind_holder: false,
             is_dropped: false,
         }
     }
@@ -294,6 +351,16 @@ impl Variable {
 
     pub fn is_scalar(&self) -> bool {
         self.rank() == 0 && !self.is_record()
+    }
+
+    /// Whether this is a leaf of an inner record.
+    pub fn is_nested(&self) -> bool {
+        self.name.contains('%')
+    }
+
+    /// Whether this is a leaf in an array of records.
+    pub fn is_in_array(&self) -> bool {
+        self.name.contains('(')
     }
 
     pub fn is_allocated_later(&self) -> bool {

@@ -77,8 +77,9 @@ impl Generator {
         (self.finish(entering, Alloc), self.finish(leaving, drop))
     }
 
-    /// Records are updated by component: flang's update of a whole one leaves out its allocatables.
+    /// An update of a place, or of the whole record that it is in.
     pub fn motion(&mut self, place: Place) -> Map {
+        let place = if place.component.is_some() && self.chance(40) { Place::whole(place.variable) } else { place };
         let kind = self.weighted(&[(1, To), (1, From)]);
         Map { always: false, ..self.map(place, kind) }
     }

@@ -144,12 +144,48 @@ impl Generator {
                 components.push(component);
             }
         }
+        if self.chance(45) {
+            components.push(self.inner_record(owner.unwrap_or(RUN), 1));
+        }
         self.random.shuffle(&mut components[1..]);
         let mut variable = Variable::new(String::new(), owner, Role::Data);
-        variable.element = Element::Record(self.routine.records.len());
+        variable.element = self.derived_type(components);
         variable.storage = self.weighted(&[(3, Storage::Fixed), (2, Storage::Allocatable)]);
-        self.routine.records.push(components);
         self.declare(variable)
+    }
+
+    /// A component that is a record or an array of them, with an allocatable and perhaps more records in it.
+    fn inner_record(&mut self, scope: ProcedureId, depth: usize) -> Variable {
+        let mut array = Variable { storage: Storage::Allocatable, ..Variable::new("w".into(), None, Role::Data) };
+        array.element = self.number();
+        array.dimensions = self.dimensions(1, array.storage, scope);
+        let mut components = vec![array];
+        if self.chance(40) {
+            components.push(Variable { element: self.number(), ..Variable::new("shift".into(), None, Role::Data) });
+        }
+        if depth < 2 && self.chance(30) {
+            components.push(self.inner_record(scope, depth + 1));
+        }
+        self.random.shuffle(&mut components);
+
+        let (name, storage, is_array) = self.weighted(&[
+            (4, ("inner", Storage::Fixed, false)),
+            (1, ("boxed", Storage::Allocatable, false)),
+            (2, ("pair", Storage::Fixed, true)),
+            (3, ("list", Storage::Allocatable, true)),
+        ]);
+        let mut component = Variable { storage, ..Variable::new(name.into(), None, Role::Data) };
+        component.element = self.derived_type(components);
+        if is_array {
+            component.dimensions.push(Dimension { lower: 1, extent: 2, upper: Expression::Literal(2) });
+        }
+        component
+    }
+
+    fn derived_type(&mut self, components: Vec<Variable>) -> Element {
+        let record = Record::new(components, &self.routine.records);
+        self.routine.records.push(record);
+        Element::Record(self.routine.records.len() - 1)
     }
 
     fn declare_pointer_to(&mut self, target: VariableId) {
@@ -195,6 +231,9 @@ impl Generator {
         for place in distinct([vec![whole], self.routine.leaves(whole)].concat()) {
             if self.routine.declaration(place).is_allocated_later() {
                 setup.push(Statement::Allocate(place));
+            }
+            if self.routine.declaration(place).is_record() {
+                setup.push(Statement::AllocateHolders(place.variable));
             }
         }
         for place in self.routine.leaves(whole) {

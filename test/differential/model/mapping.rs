@@ -118,24 +118,22 @@ impl Machine<'_> {
         }
     }
 
-    /// The maps that a target has for a variable that it names and no clause lists.
+    /// The maps that a target has for a variable that it names and no clause lists. Of a record that is
+    /// present in part, only that part is mapped.
     pub fn implicit_maps(&self, variable: VariableId, target: &Target) -> Checked<Vec<Map>> {
         let whole = Place::whole(variable);
-        let is_allocatable =
-            |place: &Place| place.component.is_some() && self.routine.declaration(*place).has_descriptor();
-        let mut named = target.named();
-        named.retain(|place| place.variable == variable);
-        if self.mode == Mode::Device && named.iter().any(is_allocatable) {
-            // flang maps the allocatable components that the statements use, and no other.
-            let used = [read(&target.body), written(&target.body)].concat();
-            if named.iter().all(|place| is_allocatable(place) && used.contains(place)) {
-                return Ok(named.into_iter().map(|place| Map::new(place, MapKind::ToFrom)).collect());
-            }
-            for place in self.routine.leaves(whole) {
-                require(self.is_present(self.block(place)?), "flang would map an implicit record in part")?;
+        let mut present = Vec::new();
+        for leaf in self.routine.leaves(whole) {
+            if self.is_present(self.block(leaf)?) {
+                present.push(leaf);
             }
         }
-        Ok(vec![Map::new(whole, MapKind::ToFrom)])
+        if present.is_empty() {
+            return Ok(vec![Map::new(whole, MapKind::ToFrom)]);
+        }
+        let mut named = target.named().into_iter().filter(|place| place.variable == variable);
+        require(named.all(|place| present.contains(&place)), "a kernel names a component that is not present")?;
+        Ok(present.into_iter().map(|place| Map::new(place, MapKind::ToFrom)).collect())
     }
 
     /// With any component of an allocatable record, flang copies in the plain ones too, if that

@@ -40,14 +40,6 @@ impl Block {
         Ok(copy)
     }
 
-    pub fn has_diverged(&self) -> bool {
-        self.device.as_ref().is_some_and(|copy| copy.cells[copy.range.clone()] != self.host[copy.range.clone()])
-    }
-
-    pub fn has_one_reference(&self) -> bool {
-        self.device.as_ref().is_some_and(|copy| copy.references == 1)
-    }
-
     /// Counts a reference, and tells whether it is the first.
     pub fn retain(&mut self, range: &Range<usize>) -> Checked<bool> {
         if self.device.is_none() {

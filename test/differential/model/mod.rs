@@ -4,14 +4,12 @@
 //! right answer: one that reads undefined data, races, breaks a rule of OpenMP or of Fortran's
 //! argument association, or computes a number that some type does not hold exactly.
 
-mod mappers;
 mod mapping;
 mod memory;
 mod target;
 mod tasks;
 
 use crate::{fortran, syntax::*};
-use mappers::Leftovers;
 use memory::{Block, BlockId};
 use std::collections::BTreeMap;
 use target::Iterations;
@@ -91,7 +89,6 @@ struct Machine<'a> {
     iterations: Option<Iterations>,
     accesses: Vec<Access>,
     pending: Pending,
-    leftovers: Leftovers,
     output: Vec<String>,
     facts: Facts,
 }
@@ -109,7 +106,6 @@ impl<'a> Machine<'a> {
             iterations: None,
             accesses: Vec::new(),
             pending: Pending::default(),
-            leftovers: Leftovers::default(),
             output: Vec::new(),
             facts: Facts::default(),
         };
@@ -143,7 +139,6 @@ impl<'a> Machine<'a> {
     }
 
     fn destroy_from(&mut self, first: BlockId) -> Checked {
-        self.leftovers.destroy_from(first);
         for (id, block) in self.blocks.iter().enumerate().skip(first) {
             require(block.device.is_none(), "storage dies while it is mapped")?;
             require(block.is_private || !self.pending.uses(id), "storage dies under a deferred construct")?;
@@ -233,6 +228,8 @@ impl<'a> Machine<'a> {
                 self.allocate(*place);
                 Ok(())
             }
+            // The leaves in them have had their blocks since the record was made.
+            Statement::AllocateHolders(_) => Ok(()),
             Statement::Associate { pointer, target } => self.associate(*pointer, *target),
             Statement::Print(place) => {
                 self.print(*place)?;
@@ -259,7 +256,6 @@ impl<'a> Machine<'a> {
         self.settle_on_host(launch)?;
         let start = self.accesses.len();
         self.claim(&entries);
-        self.avoid_mapper_faults(maps, directive)?;
         match directive {
             Directive::Enter => self.enter(&entries)?,
             Directive::Exit => self.exit(&entries)?,

@@ -38,7 +38,6 @@ impl Machine<'_> {
         }
         let listed: Vec<_> = maps.iter().map(|map| map.place.variable).collect();
         let mut firstprivate = target.firstprivate.clone();
-        let mut implicit = Vec::new();
         for variable in distinct(named.iter().map(|place| place.variable).collect()) {
             if listed.contains(&variable) || target.private.contains(&variable) || firstprivate.contains(&variable) {
                 continue;
@@ -48,7 +47,6 @@ impl Machine<'_> {
                 firstprivate.push(variable);
             } else {
                 maps.extend(self.implicit_maps(variable, target)?);
-                implicit.push(variable);
             }
         }
 
@@ -74,15 +72,12 @@ impl Machine<'_> {
         self.settle(launch, &Tasking::default(), Vec::new())?;
 
         let start = self.accesses.len();
-        self.avoid_mapper_faults(&maps, Directive::Enter)?;
         self.enter(&entries)?;
         self.in_kernel = true;
         require(self.controls(target)? == controls, "the host and the device disagree on a bound")?;
         self.region(target)?;
         self.in_kernel = false;
-        self.avoid_mapper_faults(&maps, Directive::Exit)?;
         self.exit(&entries)?;
-        self.leave_allocatable_records(&implicit)?;
         self.bindings = shared;
         self.settle(start, &target.tasking, captured)
     }
