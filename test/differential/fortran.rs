@@ -1,6 +1,7 @@
 //! Prints routines as a Fortran program. The program's argument is the seed of the routine to run.
 
 use crate::syntax::*;
+use std::ops::RangeInclusive;
 
 pub fn program(routines: &[&Routine]) -> String {
     let mut text = String::new();
@@ -172,6 +173,11 @@ impl Printer<'_> {
                 self.statements(body);
                 self.close("end do");
             }
+            Statement::IfPresent { dummy, body } => {
+                self.open(&format!("if (present({})) then", routine.variables[*dummy].name));
+                self.statements(body);
+                self.close("end if");
+            }
             Statement::Allocate(place) => {
                 let shape = self.shape(routine.declaration(*place), Storage::Sized);
                 self.line(&format!("allocate({}{shape})", name(routine, *place)));
@@ -189,7 +195,8 @@ impl Printer<'_> {
             }
             Statement::Print(place) => self.line(&format!("print '(*(g0, 1x))', '{0}', {0}", name(routine, *place))),
             Statement::Call { callee, actuals } => {
-                self.line(&format!("call {}({})", routine.procedures[*callee].name, self.names(actuals)));
+                let callee = &routine.procedures[*callee];
+                self.line(&format!("call {}({})", callee.name, self.arguments(&callee.dummies, actuals)));
             }
             Statement::Target(target) => self.target(target),
             Statement::Data { maps, body } => {
@@ -288,8 +295,19 @@ impl Printer<'_> {
         let name = name(self.routine, map.place);
         match &map.section {
             Some((first, last)) => format!("{name}({}:{})", self.expression(first), self.expression(last)),
-            None => name,
+            None => name + &parenthesized(&map.window.iter().map(subscript).collect::<Vec<_>>()),
         }
+    }
+
+    /// A call that leaves out an argument names the dummies of the others.
+    fn arguments(&self, dummies: &[VariableId], actuals: &[VariableId]) -> String {
+        if !actuals.contains(&ABSENT) {
+            return self.names(actuals);
+        }
+        let passed = dummies.iter().zip(actuals).filter(|&(_, &actual)| actual != ABSENT);
+        let named: Vec<_> =
+            passed.map(|(&dummy, &actual)| format!("{}={}", self.names(&[dummy]), self.names(&[actual]))).collect();
+        named.join(", ")
     }
 
     fn names(&self, variables: &[VariableId]) -> String {
@@ -343,6 +361,11 @@ impl Printer<'_> {
             _ => text,
         }
     }
+}
+
+fn subscript(range: &RangeInclusive<i64>) -> String {
+    let (first, last) = (range.start(), range.end());
+    if first == last { first.to_string() } else { format!("{first}:{last}") }
 }
 
 fn parenthesized(items: &[String]) -> String {

@@ -62,7 +62,7 @@ fn needs(routine: &Routine, variable: VariableId) -> Vec<VariableId> {
             Statement::Associate { pointer, target } if *pointer == variable => needed.push(*target),
             Statement::Call { callee, actuals } => {
                 let position = routine.procedures[*callee].dummies.iter().position(|&dummy| dummy == variable);
-                needed.extend(position.map(|position| actuals[position]));
+                needed.extend(position.map(|position| actuals[position]).filter(|&actual| actual != ABSENT));
             }
             _ => {}
         }
@@ -71,7 +71,7 @@ fn needs(routine: &Routine, variable: VariableId) -> Vec<VariableId> {
 }
 
 /// The variables that statements name, other than as actual arguments.
-fn mentioned(statements: &[Statement]) -> Vec<VariableId> {
+pub fn mentioned(statements: &[Statement]) -> Vec<VariableId> {
     let mut variables = Vec::new();
     let mut places = [read(statements), written(statements)].concat();
     for statement in flatten(statements) {
@@ -82,7 +82,9 @@ fn mentioned(statements: &[Statement]) -> Vec<VariableId> {
         variables.extend(statement.tasking().iter().flat_map(|tasking| &tasking.depends).map(|(_, id)| id));
         match statement {
             Statement::Loop(Loop { first, last, .. }) => places.extend([first.places(), last.places()].concat()),
-            Statement::TimeLoop { step, .. } => variables.push(*step),
+            Statement::TimeLoop { step: variable, .. } | Statement::IfPresent { dummy: variable, .. } => {
+                variables.push(*variable)
+            }
             Statement::Allocate(place) | Statement::Print(place) => places.push(*place),
             Statement::Associate { pointer: variable, .. } | Statement::AllocateHolders(variable) => {
                 variables.push(*variable)

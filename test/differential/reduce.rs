@@ -39,8 +39,8 @@ fn list_variants(statements: &[Statement], steps: Steps) -> Vec<Vec<Statement>> 
         let mut replacements = steps(statement);
         for children in list_variants(statement.children(), steps) {
             let mut variant = statement.clone();
-            let keeps_its_loops =
-                !children.is_empty() || !matches!(statement, Statement::Loop(_) | Statement::Target(_));
+            let keeps_its_loops = !children.is_empty()
+                || !matches!(statement, Statement::Loop(_) | Statement::Target(_) | Statement::IfPresent { .. });
             if keeps_its_loops && let Some(own) = variant.children_mut() {
                 *own = children;
                 replacements.push(vec![variant]);

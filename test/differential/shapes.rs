@@ -85,6 +85,17 @@ const SHAPES: &[(&str, Test)] = &[
     }),
     ("a map of a component", |s| s.map(|m| m.place.component.is_some())),
     ("a section", |s| s.map(|m| m.section.is_some())),
+    ("an update of a section with gaps", |s| {
+        s.update(|m, _| match &m.window[..] {
+            [rows, columns] => {
+                let extent = s.routine.declaration(m.place).dimensions[0].extent;
+                rows.end() - rows.start() + 1 < extent && columns.start() < columns.end()
+            }
+            _ => false,
+        })
+    }),
+    ("a kernel that asks about an absent dummy", |s| s.facts.asks_about_absent),
+    ("an absent dummy on a data directive", |s| s.facts.moves_absent),
     ("always", |s| s.map(|m| m.always)),
     ("present", |s| s.map(|m| m.present)),
     ("alloc", |s| s.map(|m| m.kind == MapKind::Alloc)),

@@ -1,10 +1,15 @@
 //! The syntax tree of a routine: one Fortran module, whose procedure `run` prints its results.
 
+use std::ops::RangeInclusive;
+
 pub type VariableId = usize;
 pub type ProcedureId = usize;
 
 /// The procedure that the main program calls.
 pub const RUN: ProcedureId = 0;
+
+/// Among the actual arguments of a call, it stands for one that is left out.
+pub const ABSENT: VariableId = VariableId::MAX;
 
 #[derive(Clone, Default)]
 pub struct Routine {
@@ -151,6 +156,10 @@ pub enum Statement {
         trips: i64,
         body: Vec<Statement>,
     },
+    IfPresent {
+        dummy: VariableId,
+        body: Vec<Statement>,
+    },
     Allocate(Place),
     /// Allocates the records that lie behind the components of a variable.
     AllocateHolders(VariableId),
@@ -242,6 +251,8 @@ pub struct Map {
     pub place: Place,
     /// The first and last subscript, for an array of rank 1.
     pub section: Option<(Expression, Expression)>,
+    /// On an update, in place of a section: the subscripts of each dimension. It need not be contiguous.
+    pub window: Vec<RangeInclusive<i64>>,
     pub kind: MapKind,
     pub always: bool,
     pub present: bool,
@@ -417,6 +428,7 @@ impl Statement {
         match self {
             Self::Loop(Loop { body, .. })
             | Self::TimeLoop { body, .. }
+            | Self::IfPresent { body, .. }
             | Self::Target(Target { body, .. })
             | Self::Data { body, .. } => body,
             _ => &[],
@@ -427,6 +439,7 @@ impl Statement {
         match self {
             Self::Loop(Loop { body, .. })
             | Self::TimeLoop { body, .. }
+            | Self::IfPresent { body, .. }
             | Self::Target(Target { body, .. })
             | Self::Data { body, .. } => Some(body),
             _ => None,
@@ -479,7 +492,7 @@ impl Target {
 
 impl Map {
     pub fn new(place: Place, kind: MapKind) -> Self {
-        Self { place, section: None, kind, always: false, present: false }
+        Self { place, section: None, window: Vec::new(), kind, always: false, present: false }
     }
 }
 

@@ -3,6 +3,7 @@
 
 use super::Generator;
 use crate::syntax::{MapKind::*, *};
+use std::ops::RangeInclusive;
 
 impl Generator {
     pub fn target_maps(&mut self, scope: ProcedureId, target: &Target) -> Vec<Map> {
@@ -81,7 +82,23 @@ impl Generator {
     pub fn motion(&mut self, place: Place) -> Map {
         let place = if place.component.is_some() && self.chance(40) { Place::whole(place.variable) } else { place };
         let kind = self.weighted(&[(1, To), (1, From)]);
+        let dimensions = self.routine.declaration(place).dimensions.clone();
+        if !dimensions.is_empty() && self.chance(if dimensions.len() > 1 { 85 } else { 35 }) {
+            let window = dimensions.iter().map(|dimension| self.subscripts(dimension)).collect();
+            return Map { window, ..Map::new(place, kind) };
+        }
         Map { always: false, ..self.map(place, kind) }
+    }
+
+    /// One subscript, all of them, or some neighbours.
+    fn subscripts(&mut self, dimension: &Dimension) -> RangeInclusive<i64> {
+        let last = dimension.lower + dimension.extent - 1;
+        let first = self.random.i64(dimension.lower..=last);
+        match self.random.u32(0..3) {
+            0 => first..=first,
+            1 => dimension.lower..=last,
+            _ => first..=self.random.i64(first..=last),
+        }
     }
 
     /// Orders the maps, and sometimes lists an item twice, with `neutral` or with half of `tofrom`.
@@ -142,7 +159,8 @@ impl Generator {
             let is_visible = !declaration.is_allocated_later();
             let constant = Expression::Literal(dimension.lower + dimension.extent - 1);
             let last = if is_visible { dimension.upper.clone() } else { constant };
-            map.section = Some((Expression::Literal(dimension.lower), last));
+            let margin = i64::from(self.chance(35));
+            map.section = Some((Expression::Literal(dimension.lower + margin), last.plus(-margin)));
         }
         map
     }
@@ -163,6 +181,7 @@ impl Generator {
                 _ => {}
             }
         }
+        used.retain(|place| place.variable != ABSENT);
         distinct(used)
     }
 }

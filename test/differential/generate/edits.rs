@@ -2,8 +2,8 @@
 //! returns `None`, or if the model rejects the result.
 
 use super::{Generator, WORK};
-use crate::syntax::*;
-use std::ops::Range;
+use crate::{prune::mentioned, syntax::*};
+use std::{ops::Range, slice};
 
 pub type Edit = fn(&mut Generator) -> Option<()>;
 
@@ -22,6 +22,8 @@ pub const EDITS: &[(u32, Edit)] = &[
     (2, add_deferred_chain),
     (2, add_internal_kernel),
     (2, demand_presence),
+    (3, update_part_of_matrix),
+    (3, leave_out_argument),
 ];
 
 /// A list of statements on the host: a procedure's body, or that of a loop or data region in it.
@@ -55,8 +57,16 @@ fn wrap_in_enter_and_exit(generator: &mut Generator) -> Option<()> {
 }
 
 fn add_update(generator: &mut Generator) -> Option<()> {
+    update_one_of(generator, |variable| variable.role == Role::Data)
+}
+
+fn update_part_of_matrix(generator: &mut Generator) -> Option<()> {
+    update_one_of(generator, |variable| variable.role == Role::Data && variable.rank() > 1)
+}
+
+fn update_one_of(generator: &mut Generator, wanted: fn(&Variable) -> bool) -> Option<()> {
     let site = generator.site();
-    let place = generator.choose(site.scope, |variable| variable.role == Role::Data)?;
+    let place = generator.choose(site.scope, wanted)?;
     let maps = vec![generator.motion(place)];
     let is_printed =
         maps[0].kind == MapKind::From && generator.routine.declaration(place).storage != Storage::AssumedSize;
@@ -126,6 +136,40 @@ fn call_again(generator: &mut Generator) -> Option<()> {
         actuals.push(generator.random.choice(suitable)?);
     }
     generator.insert(&site, vec![Statement::Call { callee: WORK, actuals }])
+}
+
+/// Makes a dummy of `work` optional, and calls `work` once more without it. Its maps stay as they are.
+fn leave_out_argument(generator: &mut Generator) -> Option<()> {
+    let dummies = generator.routine.procedures[WORK].dummies.clone();
+    let (position, dummy) = generator.random.choice(dummies.into_iter().enumerate())?;
+    let is_named = generator.routine.targets().iter().flat_map(|target| target.named()).any(|p| p.variable == dummy);
+    let declaration = &mut generator.routine.variables[dummy];
+    if !is_named || declaration.role != Role::Data || declaration.storage == Storage::Value {
+        return None;
+    }
+    declaration.is_optional = true;
+    generator.routine.procedures.iter_mut().for_each(|procedure| guard(&mut procedure.body, dummy));
+
+    let site = Site { scope: RUN, path: Vec::new() };
+    let mut actuals = flatten(&generator.routine.procedures[RUN].body).into_iter().find_map(|call| match call {
+        Statement::Call { callee: WORK, actuals } => Some(actuals.clone()),
+        _ => None,
+    })?;
+    actuals[position] = ABSENT;
+    generator.insert(&site, vec![Statement::Call { callee: WORK, actuals }])
+}
+
+/// Makes each assignment and print that names `dummy` ask first whether it is present.
+fn guard(statements: &mut [Statement], dummy: VariableId) {
+    for statement in statements {
+        match statement {
+            Statement::IfPresent { dummy: asked, .. } if *asked == dummy => {}
+            Statement::Assign(..) | Statement::Print(_) if mentioned(slice::from_ref(statement)).contains(&dummy) => {
+                *statement = Statement::IfPresent { dummy, body: vec![statement.clone()] };
+            }
+            _ => statement.children_mut().into_iter().for_each(|children| guard(children, dummy)),
+        }
+    }
 }
 
 fn add_deferred_kernel(generator: &mut Generator) -> Option<()> {

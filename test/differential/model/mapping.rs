@@ -9,6 +9,8 @@ pub struct Entry {
     place: Place,
     block: BlockId,
     range: Range<usize>,
+    /// What an update moves: the range, or the parts of it that a window shows.
+    runs: Vec<Range<usize>>,
     motion: Motion,
 }
 
@@ -30,13 +32,17 @@ impl Machine<'_> {
             return Ok(entries);
         }
         for map in maps {
+            if self.is_absent(map.place.variable) {
+                continue;
+            }
             for place in self.routine.leaves(map.place) {
                 let block = self.block(place)?;
                 let range = self.range(place, map)?;
                 require(!map.present || self.is_present(block), "data is not present")?;
                 let position = entries.iter().position(|entry| entry.place == place).unwrap_or(entries.len());
                 if position == entries.len() {
-                    entries.push(Entry { place, block, range: range.clone(), motion: Motion::default() });
+                    let runs = self.runs(place, map, &range)?;
+                    entries.push(Entry { place, block, range: range.clone(), runs, motion: Motion::default() });
                 }
                 require(entries[position].range == range, "two sections of one array are mapped together")?;
                 let motion = &mut entries[position].motion;
@@ -58,6 +64,16 @@ impl Machine<'_> {
         let last = self.offset(place, std::slice::from_ref(last))?;
         require(first <= last, "a section is empty")?;
         Ok(first..last + 1)
+    }
+
+    fn runs(&mut self, place: Place, map: &Map, range: &Range<usize>) -> Checked<Vec<Range<usize>>> {
+        let Some((along, across)) = map.window.split_first() else { return Ok(vec![range.clone()]) };
+        let mut runs = Vec::new();
+        for column in across.first().cloned().unwrap_or(0..=0) {
+            let mut offset = |row: i64| self.offset(place, &[row, column].map(Expression::Literal));
+            runs.push(offset(*along.start())?..offset(*along.end())? + 1);
+        }
+        Ok(runs)
     }
 
     pub fn enter(&mut self, entries: &[Entry]) -> Checked {
@@ -103,7 +119,7 @@ impl Machine<'_> {
             self.check_aliases(entry, entries)?;
             self.note_mapping(entry);
             if entry.motion.to {
-                self.blocks[entry.block].copy_in(&entry.range)?;
+                entry.runs.iter().try_for_each(|run| self.blocks[entry.block].copy_in(run))?;
             } else {
                 self.copy_out(entry)?;
             }
@@ -147,7 +163,7 @@ impl Machine<'_> {
                 && !written(&target.body).contains(&place)
                 && !listed.is_empty()
                 && listed.iter().all(|map| map.place.component.is_some() && map.place != place && map.kind.copies_in());
-            if comes_along && !self.is_present(self.block(place)?) {
+            if comes_along && !self.is_absent(place.variable) && !self.is_present(self.block(place)?) {
                 maps.push(Map::new(place, MapKind::To));
             }
         }
@@ -165,8 +181,10 @@ impl Machine<'_> {
     }
 
     fn copy_out(&mut self, entry: &Entry) -> Checked {
-        if self.blocks[entry.block].copy_out(&entry.range)? {
-            self.note(entry.block, entry.place.variable, Effect::Write);
+        for run in &entry.runs {
+            if self.blocks[entry.block].copy_out(run)? {
+                self.note(entry.block, entry.place.variable, Effect::Write);
+            }
         }
         Ok(())
     }

@@ -49,6 +49,10 @@ pub struct Facts {
     pub changes_captured: bool,
     /// A kernel reads a value that differs from the host's.
     pub reads_diverged: bool,
+    /// A kernel asks whether a dummy is present, and it is not.
+    pub asks_about_absent: bool,
+    /// A data directive lists an absent dummy.
+    pub moves_absent: bool,
 }
 
 pub fn predict(routine: &Routine) -> Checked<Prediction> {
@@ -164,6 +168,10 @@ impl<'a> Machine<'a> {
     }
 
     fn associate(&mut self, name: VariableId, original: VariableId) -> Checked {
+        if original == ABSENT {
+            self.bindings.retain(|place, _| place.variable != name);
+            return require(self.routine.variables[name].is_optional, "a dummy that is not optional is left out");
+        }
         if self.routine.variables[name].storage == Storage::Value {
             self.allocate(Place::whole(name));
             let value = Expression::scalar(Place::whole(original));
@@ -224,6 +232,11 @@ impl<'a> Machine<'a> {
                 *self.cell(&step, Effect::Write)? = Some(trips + 1);
                 Ok(())
             }
+            Statement::IfPresent { dummy, .. } if self.is_absent(*dummy) => {
+                self.facts.asks_about_absent |= self.in_kernel;
+                Ok(())
+            }
+            Statement::IfPresent { body, .. } => self.statements(body),
             Statement::Allocate(place) => {
                 self.allocate(*place);
                 Ok(())
@@ -252,6 +265,7 @@ impl<'a> Machine<'a> {
 
     fn transfer(&mut self, directive: Directive, maps: &[Map], tasking: &Tasking) -> Checked {
         let launch = self.accesses.len();
+        self.facts.moves_absent |= maps.iter().any(|map| self.is_absent(map.place.variable));
         let entries = self.entries(maps)?;
         self.settle_on_host(launch)?;
         let start = self.accesses.len();
@@ -281,6 +295,7 @@ impl<'a> Machine<'a> {
             Expression::Index(index) => self.indices[*index],
             Expression::Read(reference) => self.read(reference)?,
             Expression::Inquire(inquiry, place, dimension) => {
+                require(!self.is_absent(place.variable), "the bounds of an absent dummy are read")?;
                 let Dimension { lower, extent, .. } = self.routine.declaration(*place).dimensions[*dimension];
                 match inquiry {
                     Inquiry::Size => extent,
@@ -323,6 +338,11 @@ impl<'a> Machine<'a> {
         self.blocks[block].cell(offset, on_device)
     }
 
+    fn is_absent(&self, variable: VariableId) -> bool {
+        let first = self.routine.leaves(Place::whole(variable))[0];
+        self.routine.variables[variable].is_optional && !self.bindings.contains_key(&first)
+    }
+
     fn block(&self, place: Place) -> Checked<BlockId> {
         self.bindings.get(&place).copied().ok_or("a variable is not allocated")
     }
@@ -350,6 +370,7 @@ impl<'a> Machine<'a> {
     fn settle(&mut self, start: usize, tasking: &Tasking, captured: Vec<BlockId>) -> Checked {
         let mut depends = Vec::new();
         for &(dependence, variable) in &tasking.depends {
+            require(!self.is_absent(variable), "a task depends on an absent dummy")?;
             let activation = self.routine.variables[variable].owner.map_or(0, |owner| self.activations[owner]);
             depends.push((dependence, (variable, activation)));
         }

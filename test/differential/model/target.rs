@@ -43,6 +43,9 @@ impl Machine<'_> {
                 continue;
             }
             require(self.routine.variables[variable].storage != Storage::AssumedSize, "an assumed size is not mapped")?;
+            if self.is_absent(variable) {
+                continue;
+            }
             if self.routine.variables[variable].is_scalar() {
                 firstprivate.push(variable);
             } else {
