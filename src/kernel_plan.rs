@@ -145,6 +145,8 @@ pub enum Source {
 pub enum Capture {
     Private(usize),
     Parameter(usize),
+    /// An item of `has_device_addr`, whose descriptor is copied.
+    DeviceAddress(usize),
 }
 
 impl Default for KernelPlan {

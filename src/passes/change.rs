@@ -12,7 +12,7 @@ use crate::{
     kernel_plan::{Capture, Change, Source},
 };
 use dialects::{
-    ir::{Rewriter, Type, Use, Value},
+    ir::{Rewriter, Type, Value},
     llvm::Instruction,
     omp::{MapFlags, Privatizer},
 };
@@ -150,20 +150,18 @@ fn pass_presence<'m>(rewriter: &Rewriter<'m>, copied: &Copied<'m>) {
     let start = rewriter.at_kernel_start(target);
     let flag = *target.map_arguments().last().expect("just added");
     let is_absent = start.equal(start.load(flag_type, flag), start.constant(32, 0));
-    // A mere test gets some other address, so that the analyses see no new name for the variable.
-    let is_test =
-        |one: &Use<'m>| matches!(Instruction::of(one.op), Instruction::PointerToInteger(_)) && is_only_compared(one.op);
-    let (tests, others): (Vec<_>, Vec<_>) = tests.into_iter().partition(is_test);
     for one in tests {
-        rewriter.set_operand(one.op, one.index, start.select(is_absent, start.null(), flag));
-    }
-    if others.is_empty() {
-        return;
-    }
-    let copy = if is_address { copied.argument } else { start.extract_field(copied.argument, 0) };
-    let seen = start.select(is_absent, start.null(), copy);
-    let seen = if is_address { seen } else { start.insert_field(copied.argument, seen, 0) };
-    for one in others {
+        let (builder, name) = (rewriter.before(one.op), one.op.operand(one.index));
+        let is_mere_test =
+            matches!(Instruction::of(one.op), Instruction::PointerToInteger(_)) && is_only_compared(one.op);
+        let seen = if is_mere_test {
+            // Any address will do, and with this one the analyses see no new name for the variable.
+            builder.select(is_absent, builder.null(), flag)
+        } else if is_address {
+            builder.select(is_absent, builder.null(), name)
+        } else {
+            builder.insert_field(name, builder.select(is_absent, builder.null(), builder.extract_field(name, 0)), 0)
+        };
         rewriter.set_operand(one.op, one.index, seen);
     }
 }

@@ -13,7 +13,7 @@ use crate::{
 use dialects::{
     ir::{Rewriter, Type, Use, Value},
     llvm::Instruction,
-    omp::{self, Target},
+    omp::{self, MapInfo, Target},
 };
 
 pub struct Copied<'m> {
@@ -58,21 +58,35 @@ impl<'m> Copied<'m> {
                     ty: info.var_type(),
                 }
             }
+            Capture::DeviceAddress(position) => {
+                let operand = target.device_address_operands().get(position).copied();
+                let info = operand.and_then(MapInfo::defining).ok_or(Reason::NoSuchParameter)?;
+                let argument = *target.device_address_arguments().get(position).ok_or(Reason::NoBody)?;
+                Self { target, capture, original: info.var_ptr(), argument, group: None, ty: info.var_type() }
+            }
         };
         let ty = copied.argument.ty();
         let is_known = ty == copied.original.ty() && (ty.is_default_pointer() || ty.is_address_and_length());
         if is_known { Ok(copied) } else { Err(Reason::UnknownPassing) }
     }
 
-    /// The uses of the copy that may ask whether it is present.
+    /// The uses that may ask whether it is present: of the copy, and of those that inner constructs make of it.
     pub fn presence_tests(&self) -> Vec<Use<'m>> {
-        let mut uses = self.argument.uses();
-        uses.retain(|one| match Instruction::of(one.op) {
-            Instruction::Load { .. } | Instruction::Copy { .. } | Instruction::Gep(_) | Instruction::Debug => false,
-            Instruction::Store { value, .. } => value == self.argument,
-            _ => !one.op.has_regions(),
-        });
-        uses
+        let (mut names, mut tests) = (vec![self.argument], Vec::new());
+        while let Some(name) = names.pop() {
+            for one in name.uses() {
+                names.extend(omp::inner_copy(one));
+                let may_ask = match Instruction::of(one.op) {
+                    Instruction::Load { .. } | Instruction::Copy { .. } | Instruction::Gep(_) | Instruction::Debug => {
+                        false
+                    }
+                    Instruction::Store { value, .. } => value == name,
+                    _ => !one.op.has_regions(),
+                };
+                tests.extend(may_ask.then_some(one));
+            }
+        }
+        tests
     }
 
     /// Whether the kernel may ask if it is present. Only the device's copy has the code of a loop bound.

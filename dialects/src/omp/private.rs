@@ -1,6 +1,6 @@
 //! Privatizers, and the `private` clauses that name them.
 
-use crate::ir::{Attribute, Op, Region, Rewriter, Type, Value, view};
+use crate::ir::{Attribute, Op, Region, Rewriter, Type, Use, Value, view};
 use crate::schema::{Segment, attr, op};
 
 /// One item of a target's `private` clause, as written. The verifier checks neither the symbol
@@ -72,6 +72,15 @@ impl<'m> Privatizer<'m> {
     fn filled(self, index: usize) -> Option<Region<'m>> {
         Some(self.0.region(index)).filter(|region| region.entry().is_some())
     }
+}
+
+/// What the construct's body calls its own copy, if `item` is in a `private` or `reduction` clause.
+pub fn inner_copy(item: Use<'_>) -> Option<Value<'_>> {
+    let op = item.op;
+    let (privates, reductions) = (op.segment_range(Segment::PrivateVars), op.segment_range(Segment::ReductionVars));
+    // The arguments of the reductions follow those of the privates.
+    let position = privates.chain(reductions).position(|index| index == item.index)?;
+    op.region(0).entry()?.arguments().nth(op.argument_range(Segment::PrivateVars).start + position)
 }
 
 /// Whether `variable` is an item of the `reduction` clause of some construct.

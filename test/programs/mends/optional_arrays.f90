@@ -39,7 +39,7 @@ contains
     integer, optional, allocatable :: grown(:)
     character(20), optional :: label
     !$omp target enter data map(to: shaped, sized, open(2:n), grown)
-    !$omp target data map(to: count, label)
+    !$omp target data map(to: count, label, shaped(1:n, 2:2))
     !$omp target update to(shaped(2, :), sized(2, :), open(3:4), grown, count)
     !$omp target parallel do map(from: got) map(present, to: shaped, sized(:, 2), open(2:n), grown) &
     !$omp map(tofrom: count, label) nowait
@@ -74,6 +74,31 @@ contains
     got = got(1)
     !$omp end target
     call expect(got, wanted, 'private')
+  end subroutine
+  subroutine copied_inside(wanted, shaped, count, total)
+    integer :: wanted, got(n), i
+    integer, optional :: shaped(:, :), count, total
+    !$omp target teams distribute parallel do map(from: got) firstprivate(shaped, count) reduction(+: total)
+    do i = 1, n
+      got(i) = 0
+      if (present(shaped)) got(i) = got(i) + shaped(i, 2)
+      if (present(count)) got(i) = got(i) + count
+      if (present(total)) got(i) = got(i) + 1
+      if (present(total)) total = total + 1
+    end do
+    call expect(got, wanted, 'private in each thread')
+  end subroutine
+  subroutine on_the_device(wanted, shaped, sized)
+    integer :: wanted, got(n)
+    integer, optional, target :: shaped(:, :), sized(n)
+    !$omp target data map(to: shaped, sized) use_device_addr(shaped, sized)
+    !$omp target has_device_addr(shaped, sized) map(from: got)
+    got = 0
+    if (present(shaped)) got = got + shaped(1, 2)
+    if (present(sized)) got = got + sized(2)
+    !$omp end target
+    !$omp end target data
+    call expect(got, wanted, 'device addresses')
   end subroutine
   subroutine of_the_host(wanted, shaped, sized)
     integer :: wanted
@@ -111,6 +136,11 @@ program optional_arrays
   call scribble(); call listed(2, sized=other, count=one)
   call scribble(); call private_copies(0)
   call private_copies(3, grid, grown, short)
+  call scribble(); call copied_inside(0)
+  call copied_inside(3, grid, one, long(1))
+  if (long(1) /= 1 + n) error stop 'FAIL: reduction'
+  call scribble(); call on_the_device(0)
+  call on_the_device(2, grid, short)
   call scribble(); call of_the_host(0)
   call of_the_host(2, grid, spare)
   call scribble(); call of_the_host(1, sized=spare)

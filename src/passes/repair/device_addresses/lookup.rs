@@ -4,7 +4,7 @@ use crate::{analysis::Program, fortran::functions::DEVICE_ADDRESS, passes::runti
 use dialects::{
     ir::{Builder, Rewriter, Value},
     llvm::{Function, Signature},
-    omp::Construct,
+    omp::{self, Construct},
 };
 
 /// As for a directive, any negative number stands for the default device.
@@ -19,6 +19,9 @@ pub fn device_address<'m>(
     base: Value<'m>,
     offset: Value<'m>,
 ) -> Value<'m> {
+    if !omp::has_offload_targets(program.module) {
+        return base;
+    }
     let is_wanted = construct.condition().unwrap_or_else(|| builder.constant(1, 1));
     let device = construct.device().map_or_else(|| builder.constant(32, DEFAULT_DEVICE), |id| builder.resize(id, 32));
     let arguments = [is_wanted, device, base, offset];

@@ -18,6 +18,8 @@
 //! copy of the variable that holds it. The copy is in the host's frame. Where the data has no other
 //! address, because it is not mapped or there is no device, the body uses the variable itself.
 //!
+//! An absent optional stays absent. In a module with no device, nothing else needs mending.
+//!
 //! The clause is right for any other variable, and keeps it unless there is an `if`.
 
 mod lookup;
@@ -36,7 +38,8 @@ use crate::{
 };
 use dialects::{
     ir::{Builder, Rewriter, Value},
-    omp::{self, Construct, DeviceUse},
+    llvm::{Gep, Instruction},
+    omp::{self, Bounds, Construct, DeviceUse},
 };
 
 pub static PASS: Definition = Definition {
@@ -60,6 +63,9 @@ struct Item<'m> {
     variable: DeviceUse<'m>,
     members: Vec<DeviceUse<'m>>,
     kind: Kind<'m>,
+    may_be_absent: bool,
+    /// If so, the addresses of the descriptor's fields that flang reads for the bounds without asking.
+    blind_reads: Vec<Gep<'m>>,
 }
 
 /// Each has the section whose first element must be mapped, if the clause names one.
@@ -73,9 +79,8 @@ impl<'m> Pass<'m> for DeviceAddresses {
     type Plan = Plan<'m>;
 
     fn plan(&mut self, facts: &Facts<'m>, log: &mut Log) -> Vec<Plan<'m>> {
-        let has_device = omp::has_offload_targets(facts.module);
         let mut plans = Vec::new();
-        for list in log.map_lists(facts, |construct| has_device && construct.uses_device_addresses()) {
+        for list in log.map_lists(facts, Construct::uses_device_addresses) {
             let (construct, items) = (list.construct, items(facts, list.construct, log));
             let is_idle = |group: &Group<'m>| {
                 let is_item = |item: &Item| item.variable.info.var_ptr() == group.parent.info.var_ptr();
@@ -111,17 +116,24 @@ impl<'m> Pass<'m> for DeviceAddresses {
     }
 }
 
-fn items<'m>(program: &Program<'m>, construct: Construct<'m>, log: &mut Log) -> Vec<Item<'m>> {
+fn items<'m>(program: &Facts<'m>, construct: Construct<'m>, log: &mut Log) -> Vec<Item<'m>> {
     let (uses, mut items) = (construct.device_uses(), Vec::new());
     let has_member = |parent: &DeviceUse, one: &DeviceUse| parent.info.members().iter().any(|own| own.info == one.info);
     for &variable in uses.iter().filter(|one| !uses.iter().any(|parent| has_member(parent, one))) {
         let members: Vec<_> = uses.iter().copied().filter(|one| has_member(&variable, one)).collect();
         let name = variable.info.name();
+        let whole = name.and_then(|name| name.split('(').next());
+        let may_be_absent = whole.is_some_and(|name| program.optionals_around(construct.op()).contains(&name));
+        if !may_be_absent && !omp::has_offload_targets(program.module) {
+            continue;
+        }
         match kind_of(program, variable, &members) {
             Some(Kind::Plain(_)) if construct.condition().is_none() => {}
             Some(kind) => {
                 log.did(construct, name, Action::LookedUpAddress);
-                items.push(Item { variable, members, kind });
+                let blind_reads =
+                    if may_be_absent { reads_for_bounds(program, construct, &members) } else { Vec::new() };
+                items.push(Item { variable, members, kind, may_be_absent, blind_reads });
             }
             None => {
                 log.declined(construct, name, Reason::UnknownPassing);
@@ -132,6 +144,16 @@ fn items<'m>(program: &Program<'m>, construct: Construct<'m>, log: &mut Log) -> 
         }
     }
     items
+}
+
+fn reads_for_bounds<'m>(facts: &Facts<'m>, construct: Construct<'m>, members: &[DeviceUse<'m>]) -> Vec<Gep<'m>> {
+    let mut extents = members.iter().flat_map(|member| member.info.bounds()).filter_map(Bounds::extent);
+    let descriptor = extents.find_map(|extent| match Instruction::defining(extent) {
+        Instruction::Load { address } => Gep::defining(address).map(Gep::base),
+        _ => None,
+    });
+    let fields = descriptor.into_iter().flat_map(Value::uses).filter_map(|one| Gep::cast(one.op));
+    fields.filter(|field| facts.dominates(field.op(), construct.op())).collect()
 }
 
 fn kind_of<'m>(program: &Program<'m>, variable: DeviceUse<'m>, members: &[DeviceUse<'m>]) -> Option<Kind<'m>> {
@@ -174,9 +196,20 @@ impl<'m> Item<'m> {
                 builder.store(builder.load(descriptor.ty, original), copy.address);
                 copy.set_data(builder, device);
                 let chosen = builder.select(builder.equal(device, host), original, copy.address);
-                // The copy that flang maps for an absent optional stays blank.
-                let may_be_blank = is_temporary(original);
-                if may_be_blank { builder.select(descriptor.is_blank(builder), builder.null(), chosen) } else { chosen }
+                if !self.may_be_absent || !is_temporary(original) {
+                    return chosen;
+                }
+                // flang fills its copy of the descriptor only if the dummy is present.
+                descriptor.clear(rewriter.after(original.definition().expect("a temporary is an alloca")));
+                for field in &self.blind_reads {
+                    let before = rewriter.before(field.op());
+                    rewriter.set_operand(
+                        field.op(),
+                        0,
+                        before.select(before.is_null(field.base()), original, field.base()),
+                    );
+                }
+                builder.select(descriptor.is_blank(builder), builder.null(), chosen)
             }
         }
     }

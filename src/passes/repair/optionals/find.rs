@@ -16,6 +16,7 @@ use crate::{
 use dialects::{
     ir::{Op, Type, Use, Value},
     llvm::{Instruction, tested_for_address},
+    omp,
 };
 
 /// An item that may be absent.
@@ -27,8 +28,8 @@ pub struct Absent<'m> {
     pub passing: Passing<'m>,
     /// The uses that read through the address before the construct, whether it is null or not.
     pub reads: Vec<Use<'m>>,
-    /// The record that the maps of components reach into.
-    pub record: Option<Type<'m>>,
+    /// The type of the data, if that is read in any case.
+    pub object: Option<Type<'m>>,
     /// What the privatizer expects the elements to be, if it copies them with Fortran's runtime.
     pub elements: Option<Elements>,
 }
@@ -37,8 +38,8 @@ pub struct Absent<'m> {
 pub enum Passing<'m> {
     /// The address is that of the data, and nothing but the runtime reads it.
     Bare,
-    /// The address is that of a record.
-    Record,
+    /// The address is that of one object, which the launch or the kernel reads in any case.
+    Object,
     /// The address is that of a descriptor, and this one is mapped: a copy of it, or itself.
     Described(StoredDescriptor<'m>),
 }
@@ -75,19 +76,21 @@ impl<'m> Absent<'m> {
         reads.retain(|one| is_read(address, one.op) && facts.dominates(one.op, construct));
         let data = group.described().map_or(info.var_type(), |data| data.info.var_type());
         let has_components = group.members.len() > usize::from(descriptor.is_some()) || !reads.is_empty();
-        let record = Some(data).filter(|ty| ty.is_named_structure() && has_components);
+        let mut uses = group.parent.argument.into_iter().flat_map(Value::uses);
+        let is_copied_inside = descriptor.is_none() && uses.any(|one| omp::inner_copy(one).is_some());
+        let object = Some(data).filter(|ty| (ty.is_named_structure() && has_components) || is_copied_inside);
         let passing = match descriptor {
             Some(descriptor) => Passing::Described(descriptor),
-            None if record.is_some() && info.bounds().is_empty() => Passing::Record,
-            None if group.members.is_empty() => Passing::Bare,
+            None if object.is_some() && info.bounds().is_empty() => Passing::Object,
+            None if group.members.is_empty() && !is_copied_inside => Passing::Bare,
             None => return Err(Reason::UnknownPassing),
         };
-        if matches!(passing, Passing::Bare) && facts.layout.size(info.var_type()).is_none() {
+        if facts.layout.size(info.var_type()).is_none() {
             return Err(Reason::NoFixedSize);
         }
         let built = group.privatizers.iter().flat_map(|privatizer| privatizer.op().descendants());
         let elements = built.flat_map(Op::results).find_map(|value| BuiltDescriptor::of(value)?.elements());
-        Ok(Some(Self { group: group.clone(), address, passing, reads, record, elements }))
+        Ok(Some(Self { group: group.clone(), address, passing, reads, object, elements }))
     }
 }
 

@@ -29,7 +29,8 @@ impl<'m> Mender<'m> {
         item: &Absent<'m>,
     ) {
         let mut editor = Editor::new(rewriter, construct);
-        let group = editor.renew(&item.group);
+        let is_listed = item.group.parent.index.is_some();
+        let group = if is_listed { editor.renew(&item.group) } else { item.group.clone() };
         for entry in group.entries().filter(|entry| entry.flags.contains(MapFlags::PRESENT)) {
             entry.info.set_flags(rewriter, entry.flags - MapFlags::PRESENT);
         }
@@ -39,12 +40,16 @@ impl<'m> Mender<'m> {
             Passing::Bare => empty_if_null(program, rewriter, group.parent.info),
             Passing::Described(copy) if is_temporary(copy.address) => {
                 let start = rewriter.after(copy.address.definition().expect("a temporary is an alloca"));
-                self.clear(program, start, copy, item.record);
+                self.clear(program, start, copy, item.object);
+                // A data directive maps the data without its descriptor.
+                if group.parent.info.var_ptr() != copy.address {
+                    empty_if_null(program, rewriter, group.parent.info);
+                }
                 if !item.reads.is_empty() {
                     self.redirect(program, rewriter, construct, item, &group);
                 }
             }
-            Passing::Described(_) | Passing::Record => self.redirect(program, rewriter, construct, item, &group),
+            Passing::Described(_) | Passing::Object => self.redirect(program, rewriter, construct, item, &group),
         }
     }
 
@@ -89,10 +94,10 @@ impl<'m> Mender<'m> {
         let stand_in = match item.passing {
             Passing::Described(mapped) => {
                 let blank = StoredDescriptor { address: rewriter.frame_slot(next, mapped.ty), ..mapped };
-                self.clear(program, builder, blank, item.record);
+                self.clear(program, builder, blank, item.object);
                 blank.address
             }
-            _ => self.spare(program, builder, item.record.expect("the plan has found it")),
+            _ => self.spare(program, builder, item.object.expect("the plan has found it")),
         };
         let readable = builder.select(builder.is_null(address), stand_in, address);
         self.readable.insert(address, readable);
@@ -104,16 +109,16 @@ impl<'m> Mender<'m> {
         program: &mut Program<'m>,
         builder: Builder<'_, 'm>,
         descriptor: StoredDescriptor<'m>,
-        record: Option<Type<'m>>,
+        object: Option<Type<'m>>,
     ) {
         descriptor.clear(builder);
-        if let Some(record) = record {
-            descriptor.set_data(builder, self.spare(program, builder, record));
+        if let Some(ty) = object {
+            descriptor.set_data(builder, self.spare(program, builder, ty));
         }
     }
 
-    /// A record of zeros. It is no local, as it may stay mapped after the frame is gone.
-    fn spare(&mut self, program: &mut Program<'m>, builder: Builder<'_, 'm>, record: Type<'m>) -> Value<'m> {
+    /// An object of zeros. It is no local, as it may stay mapped after the frame is gone.
+    fn spare(&mut self, program: &mut Program<'m>, builder: Builder<'_, 'm>, ty: Type<'m>) -> Value<'m> {
         let name = loop {
             self.spares += 1;
             let name = format!("offload_opt.absent.{}", self.spares);
@@ -121,7 +126,7 @@ impl<'m> Mender<'m> {
                 break name;
             }
         };
-        let global = builder.rewriter().at_module_end(program.module.location()).zeroed_variable(&name, record);
+        let global = builder.rewriter().at_module_end(program.module.location()).zeroed_variable(&name, ty);
         program.symbols.insert(global.op());
         builder.address_of(&name)
     }

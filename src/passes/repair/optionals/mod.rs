@@ -6,7 +6,7 @@
 //! | --- | --- | --- |
 //! | Has no descriptor | Copies its declared size from address 0. | Its bounds are empty, and the kernel gets null. |
 //! | Has a descriptor | Maps a copy of that, which it has never filled. | The copy starts blank. |
-//! | Is a record, or is private | Reads descriptors from it to find the bounds. | It reads a stand-in of zeros. |
+//! | Is a record, private or reduced | Reads from it, before the launch or in the kernel. | It reads a stand-in of zeros. |
 //!
 //! In the last two the kernel gets an address in any case, so a parameter tells it what `present` is.
 //! With a dummy that is there, each repair gives the addresses and bounds that flang did.
@@ -18,8 +18,12 @@ mod find;
 mod mend;
 
 use crate::{
-    analysis::{Facts, Program, entries::MapList},
+    analysis::{
+        Facts, Program,
+        entries::{Entry, Group, MapList},
+    },
     diagnostic::Diagnostic,
+    fortran::descriptor::Described,
     kernel_plan::{Capture, Change},
     passes::{
         change::Edit,
@@ -30,7 +34,10 @@ use crate::{
         pass::{Body, Definition, Pass, Stage, drive},
     },
 };
-use dialects::{ir::Rewriter, omp::Construct};
+use dialects::{
+    ir::Rewriter,
+    omp::{Construct, MapInfo, Target},
+};
 use find::{Absent, Passing};
 use mend::Mender;
 
@@ -77,14 +84,16 @@ impl<'m> Pass<'m> for Optionals<'m> {
 fn plan<'m>(facts: &Facts<'m>, list: &MapList<'m>, log: &mut Log) -> Plan<'m> {
     let (construct, optionals) = (list.construct, facts.optionals_around(list.construct.op()));
     let mut plan = Plan { construct, items: Vec::new(), edits: Vec::new() };
-    for group in &list.groups {
+    let listed = list.groups.iter().map(|group| (group.clone(), capture(list, group)));
+    for (group, capture) in listed.chain(device_addresses(list)) {
+        let group = &group;
         let name = find::variable(facts, group);
         let found = if optionals.contains(&name) { Absent::find(facts, list, group) } else { Ok(None) };
         let mended = found.and_then(|item| {
             let Some(item) = item else { return Ok(()) };
             log.did(construct, Some(group.name(facts)), Action::GuardedAbsent);
             plan.items.push(item.clone());
-            plan.edits.extend(tell_kernel(facts, list, &item, log)?);
+            plan.edits.extend(tell_kernel(facts, list, &item, capture, log)?);
             Ok(())
         });
         if let Err(reason) = mended {
@@ -97,19 +106,41 @@ fn plan<'m>(facts: &Facts<'m>, list: &MapList<'m>, log: &mut Log) -> Plan<'m> {
     plan
 }
 
+/// What a kernel has of the group's variable.
+fn capture<'m>(list: &MapList<'m>, group: &Group<'m>) -> Capture {
+    let index = group.parent.index.map(|index| index as i64);
+    let privates = list.construct.as_target().map(Target::privates).unwrap_or_default();
+    let private = privates.iter().position(|private| private.map_index == index);
+    private.map_or(Capture::Parameter(list.position_of(group)), Capture::Private)
+}
+
+/// The items of `has_device_addr` whose descriptors flang copies. Any other address reaches the kernel as it is.
+fn device_addresses<'m>(list: &MapList<'m>) -> Vec<(Group<'m>, Capture)> {
+    let operands = list.construct.as_target().map(Target::device_address_operands).unwrap_or_default();
+    let mut items = Vec::new();
+    for (position, info) in operands.into_iter().filter_map(MapInfo::defining).enumerate() {
+        if info.var_type().is_descriptor() {
+            let parent = Entry { info, index: None, argument: None, path: Vec::new(), flags: info.flags() };
+            items.push((
+                Group { parent, members: Vec::new(), privatizers: Vec::new() },
+                Capture::DeviceAddress(position),
+            ));
+        }
+    }
+    items
+}
+
 /// None if the kernel does not ask, or sees the null address itself.
 fn tell_kernel<'m>(
     program: &Program<'m>,
     list: &MapList<'m>,
     item: &Absent<'m>,
+    capture: Capture,
     log: &mut Log,
 ) -> Result<Option<Edit<'m>>, Reason> {
     let Some(target) = list.construct.as_target().filter(|_| !matches!(item.passing, Passing::Bare)) else {
         return Ok(None);
     };
-    let index = item.group.parent.index.map(|index| index as i64);
-    let private = target.privates().iter().position(|private| private.map_index == index);
-    let capture = private.map_or(Capture::Parameter(list.position_of(&item.group)), Capture::Private);
     if !Copied::find(program, list, capture)?.is_asked_about(program) {
         return Ok(None);
     }

@@ -25,6 +25,7 @@ pub fn find<'m>(planner: &Planner<'_, '_, 'm>, capture: Capture) -> Option<Optio
     let (program, list) = (planner.program, planner.list);
     let name = match capture {
         Capture::Private(position) => private_name(list.target().privates()[position].symbol),
+        Capture::DeviceAddress(_) => return None,
         Capture::Parameter(position) => {
             let group = &list.groups[position];
             group.parent.info.name().filter(|_| group.privatizers.is_empty() && group.parent.info.is_by_copy())?
