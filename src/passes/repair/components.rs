@@ -61,13 +61,21 @@ struct Plan<'m> {
 
 enum Mend<'m> {
     /// The members at these paths get the address and the type of their fields.
-    Readdress(Vec<(Vec<i64>, Type<'m>)>),
+    Readdress(Vec<Field<'m>>),
     /// The group takes over the members of these.
     Join(Vec<Group<'m>>),
     /// The unlisted record gets this map type.
     SpareSiblings(MapFlags),
     /// An update has no use for the unlisted record, and can take no entry that copies nothing.
     DropRecord,
+}
+
+/// A component that flang maps through a descriptor which is not the component's.
+struct Field<'m> {
+    /// The positions, among the group's members, of that descriptor and of its data.
+    descriptor: usize,
+    data: usize,
+    ty: Type<'m>,
 }
 
 impl<'m> Pass<'m> for Components {
@@ -139,9 +147,14 @@ fn field_type<'m>(record: &Entry<'m>, path: &[i64]) -> Option<Type<'m>> {
     Some(ty)
 }
 
-/// The member for the data of the descriptor at `path`.
-fn data_at<'g, 'm>(group: &'g Group<'m>, path: &[i64]) -> Option<&'g Entry<'m>> {
-    group.members.iter().find(|member| member.is_pointee() && member.path == [path, &[0]].concat())
+/// The position of the member for the data of the descriptor at `position`. Where a component is listed
+/// twice, flang's path to its data has a 0 too many.
+fn data_of(group: &Group, position: usize) -> Option<usize> {
+    let descriptor = &group.members[position];
+    group.members.iter().position(|member| {
+        let is_behind = matches!(member.path.strip_prefix(&descriptor.path[..]), Some([0] | [0, 0]));
+        member.is_pointee() && is_behind && member.info.var_ptr() == descriptor.info.var_ptr()
+    })
 }
 
 fn readdress<'m>(
@@ -151,8 +164,11 @@ fn readdress<'m>(
     log: &mut Log,
 ) -> Option<(Mend<'m>, Action)> {
     let (record, mut fields) = (record(group)?, Vec::new());
-    for member in group.members.iter().filter(|member| group.is_descriptor(member)) {
-        let (Some(ty), Some(data)) = (field_type(record, &member.path), data_at(group, &member.path)) else { continue };
+    for (descriptor, member) in group.members.iter().enumerate().filter(|(_, member)| group.is_descriptor(member)) {
+        let (Some(ty), Some(position)) = (field_type(record, &member.path), data_of(group, descriptor)) else {
+            continue;
+        };
+        let data = &group.members[position];
         let is_fixed_array = ty.as_array().is_some();
         let is_records_descriptor = group.described().is_some() && member.info.var_ptr() == group.parent.info.var_ptr();
         let is_misplaced = is_records_descriptor && ty.is_descriptor();
@@ -162,25 +178,25 @@ fn readdress<'m>(
         let is_section = !data.info.bounds().into_iter().all(Bounds::is_whole);
         let is_repeated = group.members.iter().filter(|other| other.path == member.path).count() > 1;
         let is_used = member.first_use().or(data.first_use()).is_some();
-        if (is_section && !is_fixed_array) || is_repeated || is_used || data.info.mapper().is_some() {
+        if ((is_section || is_repeated) && !is_fixed_array) || is_used || data.info.mapper().is_some() {
             let name = member.info.name().unwrap_or(group.name(program));
             log.declined(list.construct, Some(name), Reason::MemberNotWhole);
             let text = format!("flang maps the wrong storage for '{name}'");
             log.say(Diagnostic::warning(list.construct.op().location(), text).help("list the whole component, once"));
         } else {
-            fields.push((member.path.clone(), ty));
+            fields.push(Field { descriptor, data: position, ty });
         }
     }
     if fields.is_empty() { None } else { Some((Mend::Readdress(fields), Action::Readdressed)) }
 }
 
-fn apply_readdress<'m>(editor: &mut Editor<'_, 'm>, group: &Group<'m>, fields: &[(Vec<i64>, Type<'m>)]) {
+fn apply_readdress<'m>(editor: &mut Editor<'_, 'm>, group: &Group<'m>, fields: &[Field<'m>]) {
     let (rewriter, mut group) = (editor.rewriter, editor.renew(group));
     let builder = rewriter.before(group.members[0].info.op());
-    for (path, ty) in fields {
-        let address = field_address(builder, &group, path);
-        let member = group.members.iter().find(|member| member.path == *path).expect("the plan has found it").info;
-        let data = data_at(&group, path).expect("the plan has found it").clone();
+    let members = group.members.clone();
+    for Field { descriptor, data, ty } in fields {
+        let address = field_address(builder, &group, &members[*descriptor].path);
+        let (member, data) = (members[*descriptor].info, &members[*data]);
         member.set_addresses(rewriter, address, None);
         member.set_var_type(rewriter, *ty);
         if ty.is_descriptor() {

@@ -35,6 +35,13 @@ contains
     end subroutine
   end subroutine
 
+  subroutine listed_twice(g)
+    type(grid) :: g
+    !$omp target map(to: g%edge, g%cells) map(from: g%edge)
+    g%edge(1) = g%edge(0) + g%cells
+    !$omp end target
+  end subroutine
+
   subroutine keep_present(g)
     class(grid) :: g
     !$omp target data map(tofrom: g%v)
@@ -61,6 +68,8 @@ program components_of_every_record
   call expect(all(g%u(3, :) == [13, 24]), 'an optional record')
   call through_host(g)
   call expect(all(g%v == [103, 104]) .and. all(g%edge == [1, 2, 0, 0]), 'the record of a host')
+  call listed_twice(g)
+  call expect(all(g%edge == [1, 2, 102, 0]), 'a component in two clauses')
   call keep_present(g)
   deallocate(g)
   print *, 'PASS'
