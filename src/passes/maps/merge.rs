@@ -142,9 +142,13 @@ impl<'m> Planner<'_, 'm> {
             }
         }
         if let Some(UnlistedWhole { whole, component }) = self.unlisted_whole(groups[0])
-            && let Some(&fate @ Fate::Flags(_)) = fates.get(&component)
+            && let Some(&Fate::Flags(mut flags)) = fates.get(&component)
         {
-            fates.entry(whole).or_insert(fate);
+            // No later pass narrows a data directive, so to copy the whole again would overwrite the siblings.
+            if self.list.construct.kind() != ConstructKind::Target {
+                flags = flags.without((MapFlags::FROM | MapFlags::ALWAYS) - self.entry(whole).flags);
+            }
+            fates.entry(whole).or_insert(Fate::Flags(flags));
         }
         Ok(fates)
     }

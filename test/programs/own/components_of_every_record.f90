@@ -44,7 +44,7 @@ contains
 
   subroutine keep_present(g)
     class(grid) :: g
-    !$omp target data map(tofrom: g%v)
+    !$omp target data map(alloc: g%v) map(tofrom: g%v)
     g%steps = 1
     g%v = 5
     !$omp target update to(g%v)
