@@ -55,6 +55,14 @@ impl<'m> Program<'m> {
         kernels
     }
 
+    /// What a device may run: the `declare target` functions, and the targets of the others.
+    pub fn device_code(&self) -> Vec<Op<'m>> {
+        let shared = self.functions().filter(|function| function.is_declare_target()).map(Function::op);
+        let is_apart = |&op: &Op| Function::around(op).is_some_and(|around| !around.is_declare_target());
+        let targets = self.constructs().into_iter().filter_map(Construct::as_target).map(Target::op);
+        shared.chain(targets.filter(is_apart)).collect()
+    }
+
     fn constructs(&self) -> Vec<Construct<'m>> {
         let mut found = Vec::new();
         self.module.walk(&mut |op| {

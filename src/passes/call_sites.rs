@@ -1,16 +1,13 @@
 //! The type-bound calls that a device may run, by their places in the source.
 
 use crate::{analysis::Program, fortran::dispatch::Dispatch, kernel_plan::CallSite};
-use dialects::{ir::Walk, llvm::Function, omp::Target};
+use dialects::{ir::Walk, llvm::Function};
 use indexmap::IndexMap;
 
 /// The calls of each place are in the order of the text.
 pub fn call_sites<'m>(program: &Program<'m>) -> IndexMap<CallSite, Vec<Dispatch<'m>>> {
     let mut sites = IndexMap::<_, Vec<_>>::new();
-    let shared = program.functions().filter(|function| function.is_declare_target()).map(Function::op);
-    let is_apart = |target: &Target| Function::around(target.op()).is_some_and(|around| !around.is_declare_target());
-    let kernels = program.kernels().into_iter().map(|(target, _)| target).filter(is_apart).map(Target::op);
-    for code in shared.chain(kernels) {
+    for code in program.device_code() {
         let function = Function::cast(code).or(Function::around(code)).map_or("", Function::name);
         code.walk(&mut |op| {
             if let Some(call) = Dispatch::of(op) {

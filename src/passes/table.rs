@@ -26,6 +26,7 @@ pub static PASSES: &[&Definition] = &[
     &repair::concurrent::PASS,
     &repair::optionals::PASS,
     &repair::bindings::PASS,
+    &repair::unmended::PASS,
     &maps::merge::PASS,
     &maps::narrow::PASS,
     &maps::unused::PASS,

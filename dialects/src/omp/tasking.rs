@@ -54,6 +54,18 @@ impl Op<'_> {
     }
 }
 
+impl<'m> Op<'m> {
+    /// Whether this is a `single` that hands values to the other threads.
+    pub fn has_copyprivate(self) -> bool {
+        !self.segment_range(Segment::CopyprivateVars).is_empty()
+    }
+
+    /// The type of the variable, if this is an `atomic update`.
+    pub fn atomically_updated(self) -> Option<Type<'m>> {
+        self.is(op::OMP_ATOMIC_UPDATE).then(|| self.region(0).entry()?.arguments().next())?.map(Value::ty)
+    }
+}
+
 /// Whether control leaves the region of an `omp` operation here.
 pub fn ends_region(op: Op) -> bool {
     matches!(op.name_bytes(), op::OMP_TERMINATOR | op::OMP_YIELD)

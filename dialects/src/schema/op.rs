@@ -59,6 +59,7 @@ names! {
     LLVM_SWITCH = "llvm.switch",
     LLVM_TRUNC = "llvm.trunc",
     LLVM_UNREACHABLE = "llvm.unreachable",
+    OMP_ATOMIC_UPDATE = "omp.atomic.update",
     OMP_BARRIER = "omp.barrier",
     OMP_DECLARE_MAPPER = "omp.declare_mapper",
     OMP_DECLARE_MAPPER_INFO = "omp.declare_mapper.info",

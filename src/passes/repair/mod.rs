@@ -12,3 +12,4 @@ pub mod privates;
 pub mod records;
 pub mod sections;
 pub mod strings;
+pub mod unmended;
