@@ -60,6 +60,36 @@ void forkTeams(Module &module) {
   }
 }
 
+// `simd` puts the accesses of a loop in a group, and has the loop claim that group and ask to be vectorised.
+// The loop is gone from a device's code, so a group that no loop of `body` claims is the sign of one.
+MDNode *simdProperties(Function *body) {
+  SetVector<Metadata *> groups;
+  SmallPtrSet<Metadata *, 4> claimed;
+  for (Instruction &instruction : instructions(body)) {
+    // It is one group, which is empty, or a list of them.
+    if (MDNode *list = instruction.getMetadata(LLVMContext::MD_access_group); list && list->getNumOperands())
+      groups.insert_range(list->operands());
+    else if (list)
+      groups.insert(list);
+    if (MDNode *loop = instruction.getMetadata(LLVMContext::MD_loop))
+      for (Metadata *property : drop_begin(loop->operands()))
+        if (auto *parts = dyn_cast<MDNode>(property))
+          claimed.insert_range(parts->operands());
+  }
+  groups.remove_if([&](Metadata *group) { return claimed.contains(group); });
+  if (groups.size() != 1)
+    return nullptr;
+  LLVMContext &context = body->getContext();
+  auto property = [&](StringRef name, Metadata *value) {
+    return MDNode::get(context, {MDString::get(context, name), value});
+  };
+  Metadata *yes = ConstantAsMetadata::get(ConstantInt::getTrue(context));
+  MDNode *loop = MDNode::getDistinct(context, {nullptr, property("llvm.loop.parallel_accesses", groups[0]),
+                                               property("llvm.loop.vectorize.enable", yes)});
+  loop->replaceOperandWith(0, loop);
+  return loop;
+}
+
 // `call` takes a location, the body, what the body captures, and the number of iterations.
 void expandLoop(CallInst *call, unsigned sharers) {
   auto *body = cast<Function>(call->getArgOperand(1));
@@ -94,7 +124,8 @@ void expandLoop(CallInst *call, unsigned sharers) {
   PHINode *iteration = builder.CreatePHI(counter, 2);
   builder.CreateCall(body, ArrayRef<Value *>{iteration, captured}.take_front(body->arg_size()));
   Value *next = builder.CreateNUWAdd(iteration, ConstantInt::get(counter, 1));
-  builder.CreateCondBr(builder.CreateICmpULT(next, end), iterate, ask);
+  Instruction *latch = builder.CreateCondBr(builder.CreateICmpULT(next, end), iterate, ask);
+  latch->setMetadata(LLVMContext::MD_loop, simdProperties(body));
   iteration->addIncoming(begin, ask);
   iteration->addIncoming(next, iterate);
 
