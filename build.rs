@@ -2,8 +2,8 @@
 
 use std::{env, path::PathBuf, process::Command};
 
-const RUNTIMES: &[&str] = &["cpu_device", "keep"];
-const PLUGINS: &[&str] = &["cpu_device"];
+const RUNTIMES: &[&str] = &["cpu_device", "keep", "profile", "sanitize", "sanitize_device", "watch"];
+const PLUGINS: &[&str] = &["cpu_device", "sanitize"];
 
 fn main() {
     println!("cargo:rerun-if-changed=runtime");

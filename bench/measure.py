@@ -143,6 +143,13 @@ def device() -> Iterator[Row]:
         yield race.row(f"{name}.f90, on the CPU device against the host's OpenMP", 1.2, own_seconds)
 
 
+def watching() -> Iterator[Row]:
+    for name, option, bar, rounds in (("cg", "--offload-profile", 1.1, 31), ("stencil", "--offload-sanitize", 10, 3)):
+        run([OURS, *OFFLOAD, option, HERE / f"{name}.f90", "-o", "watched"])
+        run([OURS, *OFFLOAD, HERE / f"{name}.f90", "-o", "plain"])
+        yield Race(["./watched"], ["./plain"], rounds).row(f"{name}.f90, with {option} against without", bar)
+
+
 def own_seconds(one: Run) -> float:
     return float(re.findall(r"seconds +([\d.]+)", one.output)[0])
 
@@ -185,7 +192,7 @@ def overlap() -> Iterator[Row]:
 
 
 def main() -> None:
-    groups = {group.__name__: group for group in (privatization, scaling, launches, traffic, device, compiles, overlap)}
+    groups = {group.__name__: group for group in (privatization, scaling, launches, traffic, device, watching, compiles, overlap)}
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument("--only", choices=groups, help="run one group, and leave the chart as it is")
     only = parser.parse_args().only

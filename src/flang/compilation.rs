@@ -4,7 +4,7 @@ use super::{
     cpu_device,
     handover::{Handover, Side},
     host_runtime,
-    jobs::Job,
+    jobs::{Job, is_cpu_triple},
     messages::{contains, tells_of_wrong_code},
     options::Options,
     runner::{Finished, Runner},
@@ -28,6 +28,7 @@ pub struct Compilation<'a> {
 impl Compilation<'_> {
     /// Returns the exit code. As with flang, a failure skips only the jobs that need its output.
     pub fn run(mut self, jobs: Vec<Job>) -> io::Result<u8> {
+        self.require_cpu_device(jobs.iter().filter_map(Job::device_triple).find(|triple| !is_cpu_triple(triple)))?;
         let (mut code, mut missing) = (0, Vec::<PathBuf>::new());
         for mut job in jobs {
             let is_skipped = missing.iter().any(|file| job.mentions(file));
@@ -103,10 +104,18 @@ impl Compilation<'_> {
             job.0[0] = Path::new(&job.0[0]).with_file_name("clang").into();
         }
         if job.links_devices() {
-            cpu_device::add_runtime(self.runner, job)?;
-            host_runtime::add(self.runner, job)?;
+            let others = cpu_device::add_runtime(self.runner, job, self.options)?;
+            self.require_cpu_device(others.first().map(String::as_str))?;
+            host_runtime::add(self.runner, job, self.options)?;
         }
         Ok(())
+    }
+
+    fn require_cpu_device(&self, other_triple: Option<&str>) -> io::Result<()> {
+        let Some(triple) = other_triple.filter(|_| self.options.offload_sanitize) else { return Ok(()) };
+        Err(io::Error::other(format!(
+            "--offload-sanitize needs the CPU device, and this build is for {triple}: use -fopenmp-targets=x86_64-pc-linux-gnu alone"
+        )))
     }
 }
 
@@ -118,6 +127,10 @@ fn explain(job: &Job, finished: &Finished) -> Option<Diagnostic> {
         let help = "Debian's LLVM 22 has none: name a flang built with the offload runtimes for your GPU with --offload-flang, \
             or test on the CPU device with -fopenmp-targets=x86_64-pc-linux-gnu";
         return Some(Diagnostic::general(text).help(help));
+    }
+    if job.links_devices() && contains(&finished.messages, b"offload_sanitize_must_be_linked") {
+        let text = "the link failed because some of its objects were compiled with --offload-sanitize";
+        return Some(Diagnostic::general(text).help("link with --offload-sanitize too"));
     }
     if job.is_front_end() && contains(&finished.messages, b"Minimum required PTX version") {
         let help = "install one and put its ptxas on PATH, or choose the PTX version with -Xflang -target-feature -Xflang +ptx80";

@@ -16,11 +16,21 @@ use std::{
 
 const RUNTIME: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/cpu_device.o"));
 const PARALLEL_PLUGIN: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/cpu_device.so"));
+const SANITIZER: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/sanitize_device.o"));
+const SANITIZER_PLUGIN: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/sanitize.so"));
+
+/// What `runtime/sanitize_device.c` wraps.
+const ALLOCATORS: [&str; 7] = ["malloc", "calloc", "aligned_alloc", "realloc", "omp_alloc", "free", "omp_free"];
 
 /// The files must stay open until the job has run. They are in memory, as a temporary folder may forbid code.
 pub fn add_plugins(job: &mut Job, options: &Options) -> io::Result<Vec<File>> {
+    if options.offload_sanitize {
+        job.keep_lines();
+    }
+    // Each goes before the last, and so runs before it.
+    let plugins = [(SANITIZER_PLUGIN, options.offload_sanitize), (PARALLEL_PLUGIN, options.has_parallel_kernels())];
     let mut files = Vec::new();
-    for plugin in options.has_parallel_kernels().then_some(PARALLEL_PLUGIN).into_iter() {
+    for (plugin, _) in plugins.into_iter().filter(|&(_, is_wanted)| is_wanted) {
         let mut file = File::from(memfd_create("offload-flang", MemfdFlags::empty())?);
         file.write_all(plugin)?;
         job.insert([format!("-fpass-plugin=/proc/self/fd/{}", file.as_raw_fd()).into()]);
@@ -29,13 +39,23 @@ pub fn add_plugins(job: &mut Job, options: &Options) -> io::Result<Vec<File>> {
     Ok(files)
 }
 
-pub fn add_runtime(runner: &Runner, link: &mut Job) -> io::Result<()> {
-    let object = runner.scratch().join("device_runtime.o");
-    fs::write(&object, RUNTIME)?;
-    for triple in triples(runner, link)? {
-        link.insert([OsString::from_iter([format!("--device-linker={triple}=").as_ref(), object.as_os_str()])]);
+/// Returns the triples of the link's other devices.
+pub fn add_runtime(runner: &Runner, link: &mut Job, options: &Options) -> io::Result<Vec<String>> {
+    let write = |name: &str, bytes: &[u8]| {
+        let object = runner.scratch().join(name);
+        fs::write(&object, bytes).map(|()| object.into_os_string())
+    };
+    let mut arguments = vec![write("device_runtime.o", RUNTIME)?];
+    if options.offload_sanitize {
+        arguments.push(write("sanitize_device.o", SANITIZER)?);
+        arguments.extend(ALLOCATORS.map(|name| format!("--wrap={name}").into()));
     }
-    Ok(())
+    let (cpus, others): (Vec<_>, _) = triples(runner, link)?.into_iter().partition(|triple| is_cpu_triple(triple));
+    for triple in cpus {
+        let prefix = OsString::from(format!("--device-linker={triple}="));
+        link.insert(arguments.iter().map(|argument| OsString::from_iter([prefix.as_os_str(), argument])));
+    }
+    Ok(others)
 }
 
 /// The linker matches a triple by its spelling, and that is the one with which each object was
@@ -46,5 +66,5 @@ fn triples(runner: &Runner, link: &Job) -> io::Result<BTreeSet<String>> {
     let commands = runner.run_job(&rehearsal)?.messages;
     let commands = String::from_utf8_lossy(&commands);
     let triples = commands.split_whitespace().filter_map(|word| word.strip_prefix("--target="));
-    Ok(triples.filter(|triple| is_cpu_triple(triple)).map(str::to_owned).collect())
+    Ok(triples.map(str::to_owned).collect())
 }

@@ -1,17 +1,48 @@
-//! Links into a program what our passes call on the host.
+//! Links into a program what our passes call on the host, and what watches it run.
 
-use super::{jobs::Job, runner::Runner};
+use super::{jobs::Job, options::Options, runner::Runner};
 use std::{fs, io};
 
 const KEEP: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/keep.o"));
+const WATCH: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/watch.o"));
+const PROFILE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/profile.o"));
+const SANITIZE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/sanitize.o"));
 
-pub fn add(runner: &Runner, link: &mut Job) -> io::Result<()> {
+/// What `runtime/watch/calls.c` wraps.
+const WRAPPED: [&str; 8] = [
+    "__tgt_target_kernel",
+    "__tgt_target_data_begin_mapper",
+    "__tgt_target_data_end_mapper",
+    "__tgt_target_data_update_mapper",
+    "__tgt_target_data_begin_nowait_mapper",
+    "__tgt_target_data_end_nowait_mapper",
+    "__tgt_target_data_update_nowait_mapper",
+    "__tgt_push_mapper_component",
+];
+
+/// What the device's images, and libraries that are loaded later, must find in the program.
+const EXPORTED: [&str; 4] =
+    ["__wrap___tgt_*", "offload_sanitize_*", "offload_opt_count_profiles", "offload_opt_label_next"];
+
+pub fn add(runner: &Runner, link: &mut Job, options: &Options) -> io::Result<()> {
     // The link that takes a relocatable object in will add it.
     if link.has("-r") || link.has("--relocatable") {
         return Ok(());
     }
-    let object = runner.scratch().join("keep.o");
-    fs::write(&object, KEEP)?;
-    link.insert([object.into()]);
+    let objects = [
+        ("keep.o", KEEP, true),
+        ("watch.o", WATCH, options.is_watched()),
+        ("profile.o", PROFILE, options.offload_profile),
+        ("sanitize.o", SANITIZE, options.offload_sanitize),
+    ];
+    for (name, bytes, _) in objects.into_iter().filter(|&(.., is_wanted)| is_wanted) {
+        let object = runner.scratch().join(name);
+        fs::write(&object, bytes)?;
+        link.insert([object.into()]);
+    }
+    if options.is_watched() {
+        link.insert(WRAPPED.map(|name| format!("--wrap={name}").into()));
+        link.insert(EXPORTED.map(|pattern| format!("--export-dynamic-symbol={pattern}").into()));
+    }
     Ok(())
 }

@@ -123,6 +123,11 @@ impl Job {
         self.add_mlir_options([DELAYED_PRIVATIZATION.into()]);
     }
 
+    /// Makes the job's LLVM IR have source lines. An option of the user's comes later, and wins.
+    pub fn keep_lines(&mut self) {
+        self.insert(["-debug-info-kind=line-tables-only".into()]);
+    }
+
     /// A job that only lowers the source to MLIR, as stock flang would, and writes nothing.
     pub fn lowering_without_delay(&self) -> Self {
         let mut job = self.clone();
@@ -175,7 +180,11 @@ impl Job {
     }
 
     pub fn is_for_cpu_device(&self) -> bool {
-        self.is_for_device() && self.value_of("-triple").and_then(OsStr::to_str).is_some_and(is_cpu_triple)
+        self.device_triple().is_some_and(is_cpu_triple)
+    }
+
+    pub fn device_triple(&self) -> Option<&str> {
+        self.value_of("-triple").filter(|_| self.is_for_device())?.to_str()
     }
 
     /// The output of the host's job, from which a device's job learns the kernels.

@@ -4,8 +4,8 @@ use super::response::Word;
 use crate::{
     Pipeline,
     passes::{
-        CHECK_LIFETIMES, CHECK_RUNTIME_CALLS, CPU_CLAUSES, CPU_PRIVATES, Definition, OVERLAP, PASSES, REPAIR_PRIVATES,
-        Stage, in_stage,
+        CHECK_LIFETIMES, CHECK_RUNTIME_CALLS, CPU_CLAUSES, CPU_PRIVATES, Definition, LABEL_MAPS, OVERLAP, PASSES,
+        REPAIR_PRIVATES, Stage, in_stage,
     },
     report::ReportFormat,
 };
@@ -34,6 +34,12 @@ pub struct Options {
     /// Tell what each construct moves and what the passes did, on standard output
     #[arg(long, value_name = "FORMAT", num_args = 0..=1, require_equals = true, default_missing_value = "text")]
     pub offload_report: Option<ReportFormat>,
+    /// Make the program print at exit what each construct has launched and copied, or write that to the file OFFLOAD_PROFILE names; for compiling and linking
+    #[arg(long)]
+    pub offload_profile: bool,
+    /// Make kernels on the CPU device stop at data that is not mapped or not written, and warn of stale data; for compiling and linking
+    #[arg(long)]
+    pub offload_sanitize: bool,
     /// Run only the repairs and these of the default passes, in their usual order; `none` runs no pass
     #[arg(long, value_name = "PASSES", value_delimiter = ',', value_parser = pass_names(["none"]))]
     offload_passes: Option<Vec<String>>,
@@ -120,6 +126,11 @@ impl Options {
         self.offload_check.map(|level| Pipeline::of([(&CHECK_LIFETIMES, level == Level::Error)]))
     }
 
+    /// Whether the program follows its own maps and copies as it runs.
+    pub fn is_watched(&self) -> bool {
+        self.offload_profile || self.offload_sanitize
+    }
+
     /// Whether the kernels of the CPU device get more than one thread.
     pub fn has_parallel_kernels(&self) -> bool {
         self.has_passes() && !self.is_disabled(&CPU_CLAUSES)
@@ -139,11 +150,14 @@ impl Options {
     }
 
     pub fn pipeline(&self, optimizes: bool, has_no_private_clauses: bool) -> Pipeline {
+        // The sanitizer must see the copies that the source asks for.
+        let optimizes = optimizes && !self.offload_sanitize;
         let mut passes = Vec::new();
         for pass in self.chosen().into_iter().filter(|pass| optimizes || pass.stage != Stage::Optimizing) {
             passes.push((pass, *pass == REPAIR_PRIVATES && has_no_private_clauses));
         }
         passes.extend(self.offload_overlap.then_some((&OVERLAP, false)));
+        passes.extend(self.is_watched().then_some((&LABEL_MAPS, false)));
         Pipeline::of(passes)
     }
 }

@@ -1,13 +1,14 @@
 //! The passes, in the order in which they run. A row here gives a pass its flag and its help.
 
 use super::{
-    cpu, launch, lints, maps, overlap, pairing,
+    cpu, labels, launch, lints, maps, overlap, pairing,
     pass::{Definition, Stage},
     privatize, repair, traffic,
 };
 
 pub use cpu::clauses::PASS as CPU_CLAUSES;
 pub use cpu::privates::PASS as CPU_PRIVATES;
+pub use labels::PASS as LABEL_MAPS;
 pub use lints::{CHECK_LIFETIMES, CHECK_RUNTIME_CALLS};
 pub use overlap::PASS as OVERLAP;
 pub use pairing::{follow::PASS as FOLLOW_PLAN, open::PASS as OPEN_PLAN, slots::PASS as FOLLOW_SLOTS};
@@ -41,6 +42,7 @@ pub static PASSES: &[&Definition] = &[
     &launch::descriptors::PASS,
     &launch::inner_copies::PASS,
     &overlap::PASS,
+    &labels::PASS,
     &cpu::privates::PASS,
     &cpu::clauses::PASS,
     &lints::CHECK_LIFETIMES,

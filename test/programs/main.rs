@@ -22,7 +22,7 @@
 //!
 //! A C file of the same name is compiled by clang, and linked with the program.
 //!
-//! A program with no `warns` line is sound, so the checker must have nothing to say of it.
+//! A program with no `warns` line and no `--offload-sanitize` is sound, so the checker must have nothing to say of it.
 
 #[path = "../support.rs"]
 mod support;
@@ -100,9 +100,10 @@ impl Program {
 
     fn compile(&self, binary: &Path, level: &str, offload: bool) -> Result<(), String> {
         let warning = self.setting("warns");
+        let is_sound = warning.is_none() && !self.words("product-flags").any(|flag| flag == "--offload-sanitize");
         let output = Command::new(env!("CARGO_BIN_EXE_offload-flang"))
             .args(["-fopenmp", "-fopenmp-version=52", level])
-            .args(warning.is_none().then_some("--offload-check=error"))
+            .args(is_sound.then_some("--offload-check=error"))
             .args(offload.then_some(CPU_DEVICE))
             .args(self.compile_c(binary, offload)?)
             .args(self.words("flags").chain(self.words("product-flags")))

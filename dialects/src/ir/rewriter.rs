@@ -153,6 +153,13 @@ impl<'m> Rewriter<'m> {
         op.set_attribute(attr::OPERAND_SEGMENT_SIZES, self.i32_array(&sizes).0);
     }
 
+    /// Gives the operation the location `name(position)`.
+    pub fn set_named_location(&self, op: Op<'m>, name: &str, position: &super::Position) {
+        let (context, file) = (self.context(), position.file.to_string_lossy());
+        let place = melior::ir::Location::new(context, &file, position.line as usize, position.column as usize);
+        self.edit(op).set_location(melior::ir::Location::name(context, name, place));
+    }
+
     pub(crate) fn set_attribute(&self, op: Op<'m>, name: &str, value: Attribute<'m>) {
         self.edit(op).set_attribute(name, value.0);
     }

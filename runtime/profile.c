@@ -1,0 +1,5 @@
+// `--offload-profile`, as one unit: charges each launch and copy to a line, and tells the sums at exit.
+
+#define _GNU_SOURCE
+#include "profile/charges.c"
+#include "profile/output.c"

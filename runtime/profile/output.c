@@ -1,0 +1,175 @@
+// The table and the JSON. `docs/profile-and-sanitize.md` describes both.
+
+#include "../watch/watch.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <locale.h>
+
+enum { FORMAT_VERSION = 1, VARIABLES_IN_TABLE = 3 };
+
+struct row {
+  const struct construct *construct;
+  struct traffic total;
+  // Those that have been copied, dearest first.
+  const struct variable **variables;
+  int variable_count;
+};
+
+static int64_t bytes(struct traffic traffic) { return traffic.bytes_to + traffic.bytes_from; }
+
+static int compare_variables(const void *left, const void *right) {
+  const struct variable *first = *(struct variable *const *)left, *second = *(struct variable *const *)right;
+  int64_t difference = bytes(second->traffic) - bytes(first->traffic);
+  return difference ? (difference > 0) - (difference < 0) : strcmp(first->name, second->name);
+}
+
+static int compare_rows(const void *left, const void *right) {
+  double first = ((const struct row *)left)->construct->seconds,
+         second = ((const struct row *)right)->construct->seconds;
+  return (first < second) - (first > second);
+}
+
+static void add(struct traffic *sum, struct traffic more) {
+  *sum = (struct traffic){sum->copies + more.copies, sum->bytes_to + more.bytes_to, sum->bytes_from + more.bytes_from};
+}
+
+static struct row row_of(const struct construct *construct) {
+  struct row row = {construct};
+  for (const struct variable *variable = construct->variables; variable; variable = variable->next) {
+    if (!variable->traffic.copies)
+      continue;
+    add(&row.total, variable->traffic);
+    row.variables = needed(realloc(row.variables, (row.variable_count + 1) * sizeof *row.variables));
+    row.variables[row.variable_count++] = variable;
+  }
+  if (row.variables)
+    qsort(row.variables, row.variable_count, sizeof *row.variables, compare_variables);
+  return row;
+}
+
+struct amount {
+  char text[24];
+};
+
+static struct amount amount(int64_t count) {
+  static const char *const units[] = {"B", "kB", "MB", "GB", "TB", "PB", "EB"};
+  double figure = count;
+  int unit = 0;
+  for (; figure >= 999.5; unit++)
+    figure /= 1000;
+  struct amount shown;
+  snprintf(shown.text, sizeof shown.text, "%.3g %s", figure, units[unit]);
+  return shown;
+}
+
+static void print_figures(double seconds, int64_t launches, struct traffic traffic) {
+  fprintf(stderr, "%10.6f %9" PRId64 " %9" PRId64 " %10s %10s  ", seconds, launches, traffic.copies,
+          amount(traffic.bytes_to).text, amount(traffic.bytes_from).text);
+}
+
+static void print_table(const struct row *rows, int count) {
+  fprintf(stderr, "\nOffload profile\n%10s %9s %9s %10s %10s  %s\n", "seconds", "launches", "copies", "to device",
+          "to host", "construct");
+  struct construct all = {0};
+  struct traffic total = {0};
+  for (const struct row *row = rows; row < rows + count; row++) {
+    const struct construct *construct = row->construct;
+    print_figures(construct->seconds, construct->launches, row->total);
+    const char *slash = strrchr(construct->file, '/');
+    if (construct->line)
+      fprintf(stderr, "%s:%d %s", slash ? slash + 1 : construct->file, construct->line, construct->directive);
+    else
+      fputs("library routines, and code without --offload-profile", stderr);
+    for (int rank = 0; rank < row->variable_count && rank < VARIABLES_IN_TABLE; rank++) {
+      const struct variable *variable = row->variables[rank];
+      fprintf(stderr, "%s %s %s", rank ? "," : ":", variable->name, amount(bytes(variable->traffic)).text);
+    }
+    fputc('\n', stderr);
+    all.seconds += construct->seconds;
+    all.launches += construct->launches;
+    add(&total, row->total);
+  }
+  print_figures(all.seconds, all.launches, total);
+  fputs("in all\n", stderr);
+}
+
+static void write_string(FILE *out, const char *key, const char *text) {
+  fprintf(out, "\"%s\": \"", key);
+  for (const unsigned char *next = (const unsigned char *)text; *next; next++)
+    fprintf(out, *next < ' ' || *next == '"' || *next == '\\' ? "\\u%04x" : "%c", *next);
+  fputs("\", ", out);
+}
+
+static void write_traffic(FILE *out, struct traffic traffic) {
+  fprintf(out, "\"copies\": %" PRId64 ", \"bytes_to\": %" PRId64 ", \"bytes_from\": %" PRId64, traffic.copies,
+          traffic.bytes_to, traffic.bytes_from);
+}
+
+// Returns whether it could.
+static bool write_json(const char *path, const struct row *rows, int count) {
+  FILE *out = fopen(path, "w");
+  if (!out)
+    return false;
+  fprintf(out, "{\"version\": %d, \"constructs\": [", FORMAT_VERSION);
+  for (const struct row *row = rows; row < rows + count; row++) {
+    const struct construct *construct = row->construct;
+    fputs(row == rows ? "\n  {" : ",\n  {", out);
+    write_string(out, "file", construct->file);
+    fprintf(out, "\"line\": %d, ", construct->line);
+    write_string(out, "directive", construct->directive);
+    fprintf(out, "\"launches\": %" PRId64 ", ", construct->launches);
+    write_traffic(out, row->total);
+    fprintf(out, ", \"seconds\": %.9f, \"variables\": [", construct->seconds);
+    for (int rank = 0; rank < row->variable_count; rank++) {
+      fputs(rank ? ", {" : "{", out);
+      write_string(out, "name", row->variables[rank]->name);
+      write_traffic(out, row->variables[rank]->traffic);
+      fputc('}', out);
+    }
+    fputs("]}", out);
+  }
+  fputs("\n]}\n", out);
+  bool has_failed = ferror(out);
+  return !fclose(out) && !has_failed;
+}
+
+static void report(void) {
+  struct row *rows = NULL;
+  int count = 0;
+  for (const struct construct *construct = constructs; construct; construct = construct->next) {
+    struct row row = row_of(construct);
+    if (!construct->line && !construct->launches && !row.total.copies)
+      continue;
+    rows = needed(realloc(rows, (count + 1) * sizeof *rows));
+    rows[count++] = row;
+  }
+  if (rows)
+    qsort(rows, count, sizeof *rows, compare_rows);
+  const char *path = getenv("OFFLOAD_PROFILE");
+  if (!path || !*path)
+    print_table(rows, count);
+  else if (!write_json(path, rows, count))
+    fprintf(stderr, "offload-flang: warning: cannot write the profile to '%s': %s\n", path, strerror(errno));
+  while (count)
+    free(rows[--count].variables);
+  free(rows);
+}
+
+// The program and each of its libraries call this, and the last one reports.
+EXPORTED void offload_opt_count_profiles(int change) {
+  static _Atomic int users;
+  if (users += change)
+    return;
+  // A program may have chosen a decimal comma.
+  locale_t plain = needed(newlocale(LC_ALL_MASK, "C", NULL)), chosen = uselocale(plain);
+  pthread_mutex_lock(&labels_lock);
+  report();
+  pthread_mutex_unlock(&labels_lock);
+  uselocale(chosen);
+  freelocale(plain);
+}
+
+__attribute__((constructor)) static void begin_profile(void) { offload_opt_count_profiles(1); }
+
+__attribute__((destructor)) static void end_profile(void) { offload_opt_count_profiles(-1); }

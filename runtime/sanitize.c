@@ -1,0 +1,9 @@
+// `--offload-sanitize`, as one unit. It is linked into the host's program, and kernels call it before each
+// access to memory; `plugin/sanitize.cpp` makes them.
+
+#define _GNU_SOURCE
+#include "sanitize/access.c"
+#include "sanitize/descriptors.c"
+#include "sanitize/memory.c"
+#include "sanitize/messages.c"
+#include "sanitize/shadow.c"

@@ -1,0 +1,39 @@
+// Checks the arrays that a kernel hands to Fortran's runtime, whose own accesses we cannot see.
+
+#include "sanitize.h"
+
+struct dimension {
+  int64_t lower, extent, stride;
+};
+
+struct descriptor {
+  char *base;
+  size_t element_size;
+  int32_t version;
+  uint8_t rank, type, attribute, extra;
+  struct dimension dimensions[];
+};
+
+typedef void Check(struct site *, char *address, char *base, size_t size);
+
+static void check_elements(Check *check, struct site *site, const struct descriptor *array, int rank, char *first) {
+  if (!rank)
+    return check(site, first, array->base, array->element_size);
+  const struct dimension *dimension = &array->dimensions[rank - 1];
+  for (int64_t index = 0; index < dimension->extent; index++)
+    check_elements(check, site, array, rank - 1, first + index * dimension->stride);
+}
+
+static void check_array(Check *check, struct site *site, const struct descriptor *array) {
+  offload_sanitize_read(site, (char *)array, (char *)array, sizeof *array);
+  if (array->base)
+    check_elements(check, site, array, array->rank, array->base);
+}
+
+EXPORTED void offload_sanitize_read_array(struct site *site, const struct descriptor *array) {
+  check_array(offload_sanitize_read, site, array);
+}
+
+EXPORTED void offload_sanitize_write_array(struct site *site, const struct descriptor *array) {
+  check_array(offload_sanitize_write, site, array);
+}

@@ -1,0 +1,114 @@
+// Works out which variable a mistake is about, and says what to add.
+
+#include "sanitize.h"
+
+#include <stdarg.h>
+#include <unistd.h>
+
+// Descriptors and records are searched for a stray pointer, and larger blocks are not.
+enum { LARGEST_SEARCHED = 1 << 16 };
+
+// The thread that stops the program keeps it.
+static pthread_mutex_t message_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static __attribute__((format(printf, 2, 3))) void say(const char *prefix, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  fputs(prefix, stderr);
+  vfprintf(stderr, format, arguments);
+  fputc('\n', stderr);
+  va_end(arguments);
+}
+
+static void begin_message(const struct site *site) {
+  pthread_mutex_lock(&message_lock);
+  fprintf(stderr, "%s:%d: ", site->file, site->line);
+}
+
+static const char *name_of(const struct allocation *allocation) {
+  return allocation->variable ? allocation->variable->name : "VARIABLE";
+}
+
+struct subject {
+  char text[256];
+};
+
+static struct subject subject_of(const struct allocation *allocation) {
+  struct subject subject = {"a variable"};
+  if (allocation->variable)
+    snprintf(subject.text, sizeof subject.text, "'%s'", allocation->variable->name);
+  return subject;
+}
+
+static void note_map(const struct allocation *allocation) {
+  const struct construct *construct = allocation->variable ? allocation->variable->construct : NULL;
+  if (construct && construct->line)
+    say("  note: ", "it is mapped by the %s at %s:%d", construct->directive, construct->file, construct->line);
+}
+
+// Other threads are still in the kernel, so nothing may be cleaned up.
+static _Noreturn void stop(void) { _exit(EXIT_FAILURE); }
+
+static bool starts_at(const struct allocation *allocation, const void *base) {
+  return allocation->is_written && (allocation->base == base || holds(allocation->range, base));
+}
+
+static bool is_copy_at(const struct allocation *allocation, const void *address) {
+  char *host = allocation->host;
+  return host && holds((struct range){host, host + length(allocation->range)}, address);
+}
+
+static bool holds_pointer(const struct allocation *allocation, const void *pointer) {
+  size_t size = length(allocation->range);
+  return allocation->variable && size <= LARGEST_SEARCHED &&
+         memmem(allocation->range.begin, size, &pointer, sizeof pointer);
+}
+
+static void stop_at_stray(struct access access, const struct allocation *nearby) {
+  const char *verb = access.is_write ? "writes" : "reads";
+  begin_message(access.site);
+  pthread_rwlock_rdlock(&allocations_lock);
+  const struct allocation *found = nearby ? nearby : find_allocation(starts_at, access.base);
+  if (!access.base) {
+    say("error: ", "the kernel %s an array or a pointer that has no data on the device", verb);
+    say("  help: ", "allocate or associate it first, and list it in map(tofrom: VARIABLE) on the target");
+  } else if (found) {
+    say("error: ", "the kernel %s outside the mapped section of %s, at byte %td of %zu", verb, subject_of(found).text,
+        access.range.begin - found->range.begin, length(found->range));
+    note_map(found);
+    say("  help: ", "check the subscript, or map all that the kernel uses, as with map(tofrom: %s)", name_of(found));
+  } else if ((found = find_allocation(is_copy_at, access.range.begin))) {
+    say("error: ", "the kernel %s the host's copy of %s, through a pointer that is not attached", verb,
+        subject_of(found).text);
+    note_map(found);
+    say("  help: ", "list the pointer too, in map(tofrom: POINTER) on the target");
+  } else if ((found = find_allocation(holds_pointer, access.base))) {
+    say("error: ", "the kernel %s the host's memory, through a pointer in %s", verb, subject_of(found).text);
+    note_map(found);
+    say("  help: ", "map what it points to, as with map(tofrom: %s%%COMPONENT) on the target", name_of(found));
+  } else {
+    say("error: ", "the kernel %s the host's memory, or past the end of an array", verb);
+    say("  help: ", "check the subscript, or list the data in map(tofrom: VARIABLE) on the target");
+  }
+  stop();
+}
+
+static void stop_at_unwritten(struct access access, const struct allocation *allocation) {
+  begin_message(access.site);
+  say("error: ", "the kernel reads a part of %s that nothing has written on the device", subject_of(allocation).text);
+  note_map(allocation);
+  const char *name = name_of(allocation);
+  say("  help: ", "send it with map(to: %s) or map(tofrom: %s) there, or add target update to(%s)", name, name, name);
+  stop();
+}
+
+static void warn_of_stale(struct access access, const struct allocation *allocation) {
+  if (atomic_exchange(&access.site->has_warned, true))
+    return;
+  begin_message(access.site);
+  say("warning: ", "the kernel reads %s, which the host has changed since it was copied", subject_of(allocation).text);
+  note_map(allocation);
+  const char *name = name_of(allocation);
+  say("  help: ", "add target update to(%s) after the change, or map(always, to: %s) on the target", name, name);
+  pthread_mutex_unlock(&message_lock);
+}

@@ -1,0 +1,109 @@
+// The wrappers of libomptarget's entry points. `src/flang/host_runtime.rs` lists them for the linker.
+
+#include "watch.h"
+
+static _Thread_local struct call *current;
+static _Thread_local const char *next_label;
+
+struct call *current_call(void) { return current; }
+
+// Labels the next call on this thread, which has no map with a name.
+EXPORTED void offload_opt_label_next(const char *label) { next_label = label; }
+
+int map_holding(const struct call *call, const char *host) {
+  enum { IS_VALUE = 0x100 };
+  int found = -1;
+  for (int position = 0; position < call->count; position++) {
+    struct range range = {call->begins[position], call->begins[position] + call->sizes[position]};
+    bool is_smaller = found < 0 || call->sizes[position] < call->sizes[found];
+    if (!(call->types[position] & IS_VALUE) && holds(range, host) && is_smaller)
+      found = position;
+  }
+  return found;
+}
+
+struct variable *variable_at(const struct call *call, int position) {
+  return call->names && position >= 0 ? labelled(call->names[position]) : NULL;
+}
+
+// Returns the call that this one is inside.
+static struct call *begin_call(struct call *call, int64_t device, char *frame) {
+  struct variable *first = NULL;
+  for (int position = 0; position < call->count && !first; position++)
+    first = variable_at(call, position);
+  if (!first && !call->is_early && !call->is_late)
+    first = labelled(next_label);
+  if (!call->is_early && !call->is_late)
+    next_label = NULL;
+  call->construct = first ? first->construct : NULL;
+  if (sanitize_call_begins)
+    sanitize_call_begins(call, device, frame);
+  if (profile_call_begins)
+    profile_call_begins(call);
+  struct call *outer = current;
+  current = call;
+  return outer;
+}
+
+static void end_call(struct call *outer) {
+  if (profile_call_ends)
+    profile_call_ends(current);
+  if (sanitize_call_ends)
+    sanitize_call_ends();
+  current = outer;
+}
+
+struct kernel_arguments {
+  uint32_t version, count;
+  char **bases, **begins;
+  int64_t *sizes, *types;
+  const char **names;
+};
+
+typedef int Launch(void *where, int64_t device, int32_t teams, int32_t threads, void *kernel,
+                   struct kernel_arguments *);
+Launch __real___tgt_target_kernel;
+
+EXPORTED int __wrap___tgt_target_kernel(void *where, int64_t device, int32_t teams, int32_t threads, void *kernel,
+                                        struct kernel_arguments *maps) {
+  struct call call = {maps->count, maps->bases, maps->begins, maps->sizes, maps->types, maps->names};
+  struct call *outer = begin_call(&call, device, (char *)&call);
+  int result = __real___tgt_target_kernel(where, device, teams, threads, kernel, maps);
+  end_call(outer);
+  return result;
+}
+
+#define MAP_PARAMETERS                                                                                                 \
+  void *where, int64_t device, int32_t count, char **bases, char **begins, int64_t *sizes, int64_t *types,             \
+      const char **names, void **mappers
+#define MAP_ARGUMENTS where, device, count, bases, begins, sizes, types, names, mappers
+#define WRAP(name, parameters, arguments, ...)                                                                         \
+  void __real_##name parameters;                                                                                       \
+  EXPORTED void __wrap_##name parameters {                                                                             \
+    struct call call = {count, bases, begins, sizes, types, names, __VA_ARGS__};                                       \
+    struct call *outer = begin_call(&call, device, NULL);                                                              \
+    __real_##name arguments;                                                                                           \
+    end_call(outer);                                                                                                   \
+  }
+#define WRAP_DEFERRED(name)                                                                                            \
+  WRAP(name, (MAP_PARAMETERS, int32_t waits, void *awaited, int32_t other_waits, void *others),                        \
+       (MAP_ARGUMENTS, waits, awaited, other_waits, others))
+
+// Of those who enter and exit data, only `keep.c` gives no location.
+WRAP(__tgt_target_data_begin_mapper, (MAP_PARAMETERS), (MAP_ARGUMENTS), .is_early = !where)
+WRAP(__tgt_target_data_end_mapper, (MAP_PARAMETERS), (MAP_ARGUMENTS), .is_late = !where)
+WRAP(__tgt_target_data_update_mapper, (MAP_PARAMETERS), (MAP_ARGUMENTS))
+WRAP_DEFERRED(__tgt_target_data_begin_nowait_mapper)
+WRAP_DEFERRED(__tgt_target_data_end_nowait_mapper)
+WRAP_DEFERRED(__tgt_target_data_update_nowait_mapper)
+
+void __real___tgt_push_mapper_component(void *list, char *base, char *begin, int64_t size, int64_t type, void *name);
+
+// libomptarget runs a map's mapper, and moves what that lists, before it goes on to the next map.
+EXPORTED void __wrap___tgt_push_mapper_component(void *list, char *base, char *begin, int64_t size, int64_t type,
+                                                 void *name) {
+  struct variable *owner = current ? variable_at(current, map_holding(current, begin)) : NULL;
+  if (owner)
+    current->mapping = owner;
+  __real___tgt_push_mapper_component(list, base, begin, size, type, name);
+}
