@@ -10,6 +10,7 @@
 #pragma once
 
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 
 namespace offload {
@@ -33,8 +34,11 @@ public:
       if (auto *call = llvm::dyn_cast<llvm::CallInst>(user); call && call->arg_size() <= 4)
         calls.push_back(call);
     llvm::Function *starter = calls.empty() ? nullptr : buildStarter(buildFork(fork));
-    for (llvm::CallInst *call : calls)
+    for (llvm::CallInst *call : calls) {
+      if (auto *region = llvm::dyn_cast<llvm::Function>(call->getArgOperand(2)))
+        removeBarriers(*region);
       redirect(call, starter);
+    }
   }
 
 private:
@@ -56,6 +60,16 @@ private:
       llvm::Function *callee = call ? call->getCalledFunction() : nullptr;
       if (callee && callee->getName() == pushName)
         return call;
+    }
+  }
+
+  // LLVM puts a barrier after a reduction of teams. It can wait for threads of an earlier league that
+  // never come. The reduction has its own, and a user may write none here.
+  static void removeBarriers(llvm::Function &region) {
+    for (llvm::Instruction &instruction : llvm::make_early_inc_range(llvm::instructions(region))) {
+      auto *call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+      if (call && call->getCalledOperand()->getName() == "__kmpc_barrier")
+        call->eraseFromParent();
     }
   }
 

@@ -1,5 +1,4 @@
 ! A simd loop that teams and threads share keeps its reductions, its last value, and the order inside an iteration.
-! modes: device
 ! levels: -O2
 ! env: OMP_NUM_THREADS=3
 program simd_loops
