@@ -64,8 +64,7 @@ impl<'m> Pass<'m> for CpuClauses {
         let mut plans = Vec::new();
         for op in facts.module.descendants() {
             if let Some(target) = Target::cast(op) {
-                let limit = target.thread_limit().and_then(constant_integer);
-                plans.extend(limit.map(|thread_limit| Clauses::Target { target, thread_limit }));
+                plans.extend(limit_of(target).map(|thread_limit| Clauses::Target { target, thread_limit }));
             } else if let Some(teams) = Teams::cast(op) {
                 let mut loops = op.descendants().into_iter().filter_map(SharedLoop::cast);
                 plans.push(Clauses::Teams { teams, is_spread: loops.any(|shared| !shared.is_among_threads()) });
@@ -99,6 +98,15 @@ impl<'m> Pass<'m> for CpuClauses {
             }
         }
     }
+}
+
+/// Only the host knows a limit that is not constant, and one thread keeps to any. But a combined
+/// construct gives the clause to its `teams` too, which evaluates it in the kernel.
+fn limit_of(target: Target) -> Option<i64> {
+    let limit = target.thread_limit()?;
+    let mut leagues = target.body().all_ops().into_iter().filter_map(Teams::cast);
+    let has_limited_teams = leagues.any(|teams| teams.thread_limit().is_some());
+    constant_integer(limit).or((!has_limited_teams).then_some(1))
 }
 
 fn schedule_number(schedule: Schedule) -> i64 {

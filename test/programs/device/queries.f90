@@ -55,6 +55,12 @@ program queries
   !$omp end parallel
   !$omp end target
   if (any(sizes /= [1, 4, 4])) error stop 'FAIL: thread_limit of a target'
+  !$omp target thread_limit(limit) map(from: sizes)
+  !$omp parallel num_threads(5)
+  sizes = omp_get_num_threads()
+  !$omp end parallel
+  !$omp end target
+  if (any(sizes > limit)) error stop 'FAIL: thread_limit of a target, from a variable'
   !$omp target teams distribute parallel do num_teams(3) if(teams: teams < 0) if(parallel: teams < 0) map(from: sizes)
   do i = 1, 1
     sizes(1:2) = [omp_get_num_teams(), omp_get_num_threads()]
