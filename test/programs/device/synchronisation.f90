@@ -42,6 +42,10 @@ program synchronisation
   do i = 1, n
     tasks(i) = tasks(i) + 1
   end do
+  !$omp taskloop shared(tasks)
+  do i = 1, counts(7) - 1
+    tasks(i) = -1
+  end do
   do i = 1, n
     !$omp task firstprivate(i) shared(tasks)
     tasks(i) = tasks(i) + omp_get_level()

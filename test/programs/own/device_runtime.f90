@@ -49,7 +49,7 @@ program device_runtime
   call expect(all(grid == 2), 'nested and empty loops')
   !$omp target map(from: on_host, last)
   on_host = omp_is_initial_device()
-  !$omp parallel
+  !$omp parallel num_threads(3)
   !$omp do lastprivate(last)
   do i = 1, 9
     last = i
@@ -72,6 +72,6 @@ program device_runtime
   !$omp end master
   !$omp end parallel
   !$omp end target
-  call expect(.not. on_host .and. last == 9 .and. all(marks == 1), 'constructs in a parallel region')
+  call expect(.not. on_host .and. last == 9 .and. all(marks == [3, 3, 3, 1, 1]), 'constructs in a parallel region')
   print *, 'PASS'
 end program
