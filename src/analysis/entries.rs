@@ -10,7 +10,7 @@ use super::{
     place::{Place, Root},
 };
 use crate::diagnostic::Diagnostic;
-use crate::fortran::{descriptor::Described, functions::Role, names::is_temporary, names::variable_in_symbol};
+use crate::fortran::{descriptor::Described, functions::Role, names::is_temporary, names::variable_of_privatizer};
 use dialects::{
     ir::{Op, Value},
     llvm::{Function, Instruction, constant_integer},
@@ -179,7 +179,7 @@ impl<'m> Group<'m> {
 
     /// What to call the group in a message.
     pub fn name(&self, program: &Program<'m>) -> &'m str {
-        let privatized = || variable_in_symbol(self.privatizers.first()?.name());
+        let privatized = || variable_of_privatizer(self.privatizers.first()?.name());
         let variable = || self.data().find_map(|entry| program.variable(entry.place(program).root));
         self.parent.info.name().or_else(privatized).or_else(variable).unwrap_or("(temporary)")
     }

@@ -8,7 +8,7 @@
 use super::{Program, temporary::Content};
 use crate::fortran::{
     dummy::Dummy,
-    names::{local_variable, variable_in_symbol},
+    names::{local_variable, variable_in_symbol, variable_of_privatizer},
 };
 use dialects::{
     ir::Value,
@@ -145,7 +145,7 @@ impl<'m> Program<'m> {
             Root::Alloca(alloca) => local_variable(alloca),
             Root::Global(symbol) => variable_in_symbol(symbol).or(Some(symbol)),
             Root::Parameter(value) => Dummy::of(value)?.name(),
-            Root::Private(value) => variable_in_symbol(privatizer_of(value)?),
+            Root::Private(value) => variable_of_privatizer(privatizer_of(value)?),
             Root::Unknown(_) => None,
         }
     }

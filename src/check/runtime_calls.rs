@@ -3,7 +3,7 @@
 use crate::{
     analysis::{Facts, Program, effects::Callee, entries::MapList, solver::Solver},
     diagnostic::{Diagnostic, Severity},
-    fortran::{functions::is_fortran_runtime, names::variable_in_symbol},
+    fortran::{functions::is_fortran_runtime, names::variable_of_privatizer},
 };
 use dialects::{ir::Op, llvm::Call, omp};
 use indexmap::IndexMap;
@@ -44,7 +44,7 @@ fn needs<'m>(program: &Program<'m>, op: Op<'m>) -> Vec<Need<'m>> {
     let called = |op| Call::cast(op)?.callee().filter(|name| is_fortran_runtime(name));
     let mut found = Vec::from_iter(called(op).map(|function| Need { function, variable: None }));
     for (_, _, symbol) in omp::private_arguments(op) {
-        let variable = Some(variable_in_symbol(symbol).unwrap_or(symbol));
+        let variable = Some(variable_of_privatizer(symbol).unwrap_or(symbol));
         let inside = program.privatizer(symbol).into_iter().flat_map(|privatizer| privatizer.op().descendants());
         found.extend(inside.filter_map(called).map(|function| Need { function, variable }));
     }

@@ -5,10 +5,17 @@ use dialects::{
     llvm::{Alloca, Function},
 };
 
-/// The variable in one of flang's symbols, such as `_QFmainEtable` or `_QFmainEtable_private_i32`.
+/// The variable in the symbol of a global, such as `_QFmainEtable`.
 pub fn variable_in_symbol(symbol: &str) -> Option<&str> {
-    let (_, name) = symbol.strip_prefix("_Q")?.split_once('E')?;
-    ["_firstprivate_", "_private_"].iter().find_map(|kind| Some(name.split_once(kind)?.0)).or(Some(name))
+    Some(symbol.strip_prefix("_Q")?.split_once('E')?.1)
+}
+
+/// The variable in the symbol of a privatizer, such as `_QFmainEtable_private_i32`. The name of a derived
+/// type may follow, as a symbol of its own.
+pub fn variable_of_privatizer(symbol: &str) -> Option<&str> {
+    let name = variable_in_symbol(symbol)?.split("_Q").next()?;
+    let end = ["_firstprivate_", "_private_"].iter().filter_map(|kind| name.rfind(kind)).max();
+    Some(&name[..end.unwrap_or(name.len())])
 }
 
 /// The variable that a frame holds here. flang's temporaries have no name, or one with a dot.

@@ -12,7 +12,7 @@ use crate::{
         kernel,
         presence::{Item, Presence},
     },
-    fortran::names::variable_in_symbol,
+    fortran::names::variable_of_privatizer,
     passes::{BYTES, CARRIER},
 };
 use dialects::omp::{Construct, ConstructKind, MapFlags, Target};
@@ -49,7 +49,7 @@ impl<'m> Meter<'_, 'm> {
         }
         for private in list.construct.as_target().map(Target::privates).unwrap_or_default() {
             if private.map_index.is_none() {
-                let name = variable_in_symbol(private.symbol).unwrap_or(private.symbol).to_owned();
+                let name = variable_of_privatizer(private.symbol).unwrap_or(private.symbol).to_owned();
                 rows.push(VariableReport {
                     name,
                     passed: "private".to_owned(),

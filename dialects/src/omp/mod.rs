@@ -19,7 +19,7 @@ pub use map::{Bounds, MapInfo, Member, describes_map};
 pub use mapper::Mapper;
 pub use private::{Private, Privatizer, inner_copy, is_reduced, private_arguments};
 pub use sharing::{Schedule, SharedLoop, Teams};
-pub use tasking::{Tasking, ends_region};
+pub use tasking::{Tasking, atomic_destination, ends_region};
 
 use crate::{ir::Op, schema::attr};
 

@@ -66,6 +66,11 @@ impl<'m> Op<'m> {
     }
 }
 
+/// The address that an atomic write or update changes.
+pub fn atomic_destination(op: Op<'_>) -> Option<Value<'_>> {
+    matches!(op.name_bytes(), op::OMP_ATOMIC_UPDATE | op::OMP_ATOMIC_WRITE).then(|| op.operand(0))
+}
+
 /// Whether control leaves the region of an `omp` operation here.
 pub fn ends_region(op: Op) -> bool {
     matches!(op.name_bytes(), op::OMP_TERMINATOR | op::OMP_YIELD)

@@ -60,6 +60,7 @@ names! {
     LLVM_TRUNC = "llvm.trunc",
     LLVM_UNREACHABLE = "llvm.unreachable",
     OMP_ATOMIC_UPDATE = "omp.atomic.update",
+    OMP_ATOMIC_WRITE = "omp.atomic.write",
     OMP_BARRIER = "omp.barrier",
     OMP_DECLARE_MAPPER = "omp.declare_mapper",
     OMP_DECLARE_MAPPER_INFO = "omp.declare_mapper.info",

@@ -7,7 +7,7 @@
 
 use crate::{
     analysis::Facts,
-    fortran::names::variable_in_symbol,
+    fortran::names::variable_of_privatizer,
     kernel_plan::Change,
     passes::{
         codes::{Action, Reason},
@@ -39,9 +39,9 @@ fn plan(facts: &Facts, log: &mut Log) {
             }
             if log.can_change_kernels(facts) {
                 log.changed(facts, target, Change::InlineCopy { privatizer: symbol.to_owned() });
-                log.did(target.construct(), variable_in_symbol(symbol), Action::InlinedCopy);
+                log.did(target.construct(), variable_of_privatizer(symbol), Action::InlinedCopy);
             } else {
-                log.declined(target.construct(), variable_in_symbol(symbol), Reason::NoPlan);
+                log.declined(target.construct(), variable_of_privatizer(symbol), Reason::NoPlan);
             }
         }
     }

@@ -16,7 +16,7 @@ use crate::{
     analysis::{Facts, Program},
     fortran::{
         descriptor::Described,
-        names::variable_in_symbol,
+        names::variable_of_privatizer,
         record_type::{holds_allocatables, is_table},
     },
     kernel_plan::Change,
@@ -62,7 +62,7 @@ impl<'m> Pass<'m> for PrivateRecords {
                 if !is_needed || privatizer.op().is_marked(COMPLETED) || !planned.insert(privatizer) {
                     continue;
                 }
-                let name = variable_in_symbol(privatizer.name());
+                let name = variable_of_privatizer(privatizer.name());
                 match RecordCopy::plan(facts, privatizer.name(), table) {
                     Ok(_) if !log.can_change_kernels(facts) => log.declined(construct, name, Reason::NoPlan),
                     Ok(copy) => {

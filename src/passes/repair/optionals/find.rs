@@ -8,7 +8,7 @@ use crate::{
     fortran::{
         built::{BuiltDescriptor, Elements},
         descriptor::Described,
-        names::{is_temporary, variable_in_symbol},
+        names::{is_temporary, variable_of_privatizer},
         stored::StoredDescriptor,
     },
     passes::codes::Reason,
@@ -47,7 +47,7 @@ pub enum Passing<'m> {
 /// The variable of which the group maps all or a part.
 pub fn variable<'m>(program: &Program<'m>, group: &Group<'m>) -> &'m str {
     let name = group.name(program);
-    variable_in_symbol(name).unwrap_or(name).split(['(', '%']).next().unwrap_or_default()
+    variable_of_privatizer(name).unwrap_or(name).split(['(', '%']).next().unwrap_or_default()
 }
 
 impl<'m> Absent<'m> {

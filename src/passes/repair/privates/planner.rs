@@ -2,7 +2,7 @@
 
 use crate::{
     analysis::{Program, entries::MapList},
-    fortran::names::variable_in_symbol,
+    fortran::names::variable_of_privatizer,
     kernel_plan::Change,
     passes::{
         change::Edit,
@@ -43,5 +43,5 @@ impl<'m> Planner<'_, '_, 'm> {
 }
 
 pub fn private_name(symbol: &str) -> &str {
-    variable_in_symbol(symbol).unwrap_or(symbol)
+    variable_of_privatizer(symbol).unwrap_or(symbol)
 }
