@@ -1,5 +1,6 @@
 //! A function as a graph of the events that bear on lifetimes.
 
+use super::given::described;
 use crate::{
     analysis::{
         Facts,
@@ -9,14 +10,18 @@ use crate::{
         flow::Flow,
         place::Place,
     },
-    fortran::functions::Role,
+    fortran::{
+        descriptor::Described,
+        functions::{APPEND, ASSIGN, MOVE_ALLOC, Role, finalizes},
+    },
 };
 use dialects::{
     ir::{Block, Op, Region, Value},
-    llvm::{Function, Instruction},
+    llvm::{Alloca, Call, Function, Instruction},
     omp::{self, Construct, ConstructKind, Tasking},
 };
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::iter::successors;
 
 pub enum Event<'m> {
     Nothing,
@@ -38,9 +43,24 @@ pub enum Event<'m> {
     Leave(Op<'m>),
     Return,
     Free(Place<'m>),
+    /// Gives an allocatable other storage, and frees this.
+    Replace(Place<'m>, Replacement),
+    /// Runs the final procedure of the record here, if it has one.
+    Finalize(Place<'m>),
+    /// An operation that the graph was asked to show, before it runs.
+    Watched,
     /// May make the pointers at these places point elsewhere.
     Redirect(Vec<Place<'m>>),
     Unmap(Vec<Entry<'m>>),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Replacement {
+    MoveAlloc,
+    /// As in `a = [a, x]`.
+    Growth,
+    /// Any other assignment of an array, which reallocates only if the shapes differ.
+    Assignment,
 }
 
 pub struct Node<'m> {
@@ -51,8 +71,10 @@ pub struct Node<'m> {
 
 pub struct Graph<'m> {
     pub nodes: Vec<Node<'m>>,
-    /// For each construct and task, the node from which the task that met it goes on.
+    /// For each construct, task and watched operation, the node from which the task that met it goes on.
     pub after: FxHashMap<Op<'m>, usize>,
+    /// The node of each watched operation.
+    pub watched: FxHashMap<Op<'m>, usize>,
 }
 
 struct GraphBuilder<'a, 'm> {
@@ -60,18 +82,29 @@ struct GraphBuilder<'a, 'm> {
     exits: FxHashMap<Op<'m>, &'a MapList<'m>>,
     /// The places that hold a pointer to mapped data.
     holders: FxHashSet<Place<'m>>,
+    watched: FxHashSet<Op<'m>>,
     graph: Graph<'m>,
 }
 
 impl<'m> Graph<'m> {
     pub fn of(facts: &Facts<'m>, function: Function<'m>, lists: &[&MapList<'m>]) -> Self {
+        Self::watching(facts, function, lists, FxHashSet::default())
+    }
+
+    pub fn watching(
+        facts: &Facts<'m>,
+        function: Function<'m>,
+        lists: &[&MapList<'m>],
+        watched: FxHashSet<Op<'m>>,
+    ) -> Self {
         let exits = lists.iter().filter(|list| list.construct.kind() == ConstructKind::ExitData);
         let entries = lists.iter().flat_map(|list| &list.groups).flat_map(Group::entries);
         let mut builder = GraphBuilder {
             facts,
             exits: exits.map(|&list| (list.construct.op(), list)).collect(),
             holders: entries.filter_map(|entry| entry.place(facts).pointer()).collect(),
-            graph: Self { nodes: Vec::new(), after: FxHashMap::default() },
+            watched,
+            graph: Self { nodes: Vec::new(), after: FxHashMap::default(), watched: FxHashMap::default() },
         };
         builder.region(function.op(), function.body());
         builder.graph
@@ -128,7 +161,11 @@ impl<'m> GraphBuilder<'_, 'm> {
         if waits_for_dependences(op) {
             last = self.then(last, op, Event::DependenceWait);
         }
-        let construct = Construct::cast(op);
+        let (construct, is_watched) = (Construct::cast(op), self.watched.contains(&op));
+        if is_watched {
+            last = self.then(last, op, Event::Watched);
+            self.graph.watched.insert(op, last);
+        }
         if op.has_regions() && construct.and_then(Construct::as_target).is_none() {
             let next = self.add(op, Event::Nothing);
             if matches!(Tasking::of(op), Some(Tasking::Task | Tasking::Team)) {
@@ -146,24 +183,34 @@ impl<'m> GraphBuilder<'_, 'm> {
                 }
             }
             last = next;
-        } else if let Some(event) = self.event(op) {
-            last = self.then(last, op, event);
+        } else {
+            for event in self.freeing(op).into_iter().chain(self.event(op)) {
+                last = self.then(last, op, event);
+            }
         }
-        if construct.is_some() || Tasking::of(op) == Some(Tasking::Task) {
+        if is_watched || construct.is_some() || Tasking::of(op) == Some(Tasking::Task) {
             last = self.then(last, op, Event::Nothing);
             self.graph.after.insert(op, last);
         }
         last
     }
 
+    fn freeing(&self, op: Op<'m>) -> Option<Event<'m>> {
+        match self.facts.freed_by(op) {
+            Some(place) => Some(Event::Free(place)),
+            None => self.replacement(op).map(|how| Event::Replace(self.facts.place_behind(op.operand(0)), how)),
+        }
+    }
+
     fn event(&self, op: Op<'m>) -> Option<Event<'m>> {
-        if let Some(place) = self.facts.freed_by(op) {
-            return Some(Event::Free(place));
+        if Call::cast(op).and_then(Call::callee).is_some_and(finalizes) {
+            let descriptor = op.operands().next()?;
+            return Some(Event::Finalize(described(self.facts, op, descriptor)));
         }
         if let Some(list) = self.exits.get(&op) {
             return Some(Event::Unmap(list.groups.iter().flat_map(Group::entries).cloned().collect()));
         }
-        // We take it that no procedure which the library calls back waits or unmaps.
+        // We take it that no other procedure which the library calls back waits or unmaps.
         let behaviour =
             self.facts.callee(op).map_or(Behaviour::empty(), |callee| self.facts.summaries().of_callee(callee));
         let (may_wait, may_unmap) = (behaviour.contains(Behaviour::WAITS), behaviour.contains(Behaviour::UNMAPS));
@@ -179,6 +226,26 @@ impl<'m> GraphBuilder<'_, 'm> {
         let places = self.redirected_by(op).into_iter().map(|address| self.facts.place(address));
         let holders: Vec<_> = places.filter(|place| self.holders.contains(place)).collect();
         if holders.is_empty() { None } else { Some(Event::Redirect(holders)) }
+    }
+
+    fn replacement(&self, op: Op<'m>) -> Option<Replacement> {
+        let (facts, callee) = (self.facts, Call::cast(op)?.callee()?);
+        if ![MOVE_ALLOC, ASSIGN].contains(&callee) || !self.holders.contains(&facts.place(op.operands().next()?)) {
+            return None;
+        }
+        if callee == MOVE_ALLOC {
+            return Some(Replacement::MoveAlloc);
+        }
+        let source = Alloca::defining(op.operands().nth(1)?)?.single_type()?;
+        let appends_old_data = |earlier: Op<'m>| {
+            let append = Call::cast(earlier).filter(|call| call.callee() == Some(APPEND));
+            let appended = append.and_then(|call| call.argument(1)).map(|array| described(facts, earlier, array));
+            appended == Some(facts.place_behind(op.operand(0)))
+        };
+        let is_other_assignment = |earlier: &Op<'m>| Call::cast(*earlier).and_then(Call::callee) == Some(ASSIGN);
+        let mut statement = successors(op.previous(), |op| op.previous()).take_while(|op| !is_other_assignment(op));
+        (source.rank() > 0)
+            .then(|| if statement.any(appends_old_data) { Replacement::Growth } else { Replacement::Assignment })
     }
 
     /// The addresses at which `op` is likely to change a pointer. An assignment seldom reallocates.

@@ -2,10 +2,14 @@
 //!
 //! In `if (async) launch ... if (async) taskwait`, no run launches and then skips the wait.
 
-use crate::analysis::{Facts, Program, place::Place, slice::pure_slice};
+use crate::{
+    analysis::{Facts, Program, place::Place, slice::pure_slice},
+    fortran::{functions::Role, names::is_temporary},
+};
 use dialects::{
     ir::{Op, Value},
-    llvm::{Instruction, constant_integer},
+    llvm::{Instruction, constant_integer, tested_for_address, tested_for_null},
+    omp::Construct,
 };
 
 /// How many blocks above a launch are searched for the branches that lead to it.
@@ -17,8 +21,10 @@ const DEEPEST: u32 = 12;
 pub struct Guards<'m> {
     /// The conditions under which the launch runs, each with its value.
     conditions: Vec<(Value<'m>, bool)>,
-    /// The addresses that are stored to beside a conditional launch, as in `pending = .true.`.
+    /// The addresses that are stored to beside a launch that may not happen, as in `pending = .true.`.
     flags: Vec<Value<'m>>,
+    /// Storage that is known to be allocated.
+    allocated: Option<Place<'m>>,
 }
 
 pub enum Verdict {
@@ -30,7 +36,10 @@ pub enum Verdict {
 
 impl<'m> Guards<'m> {
     pub fn of(facts: &Facts<'m>, launch: Op<'m>) -> Self {
-        let mut conditions = Vec::new();
+        // With a false `if`, a data directive does nothing. A target still runs, on the host.
+        let directive = Construct::cast(launch).filter(|construct| construct.as_target().is_none());
+        let mut conditions: Vec<_> =
+            directive.and_then(Construct::condition).map(|on| (on, true)).into_iter().collect();
         for home in std::iter::once(launch).chain(launch.ancestors()).filter_map(Op::block) {
             if home.parent().is_none_or(Op::is_module) {
                 break;
@@ -55,14 +64,34 @@ impl<'m> Guards<'m> {
             Instruction::Store { value, address } if value.ty().integer_width().is_some() => Some(address),
             _ => None,
         });
-        let flags = stored.filter(|_| !conditions.is_empty()).collect();
-        Self { conditions, flags }
+        // flang counts the trips of some loops in temporaries.
+        let is_counter = |&address: &Value<'m>| facts.is_in_loop(launch) && !is_temporary(address);
+        let flags = stored.filter(|address| !conditions.is_empty() || is_counter(address)).collect();
+        Self { conditions, flags, allocated: None }
+    }
+
+    pub fn knowing_allocated(self, object: Place<'m>) -> Self {
+        Self { allocated: Some(object).filter(|object| !object.is_direct()), ..self }
+    }
+
+    /// Whether these make the tests of `other` over again, and so hold only where those do.
+    pub fn repeat(&self, program: &Program<'m>, other: &Self) -> bool {
+        let is_repeated = |&(theirs, side): &(Value<'m>, bool)| {
+            self.conditions.iter().any(|&(own, own_side)| own_side == side && looks_same(program, own, theirs, DEEPEST))
+        };
+        other.conditions.iter().all(is_repeated) && other.conditions.iter().any(|test| !self.conditions.contains(test))
     }
 
     pub fn judge(&self, program: &Program<'m>, branch: Op<'m>) -> Verdict {
-        let Some(condition) = branch.branch_condition().filter(|_| !self.conditions.is_empty()) else {
+        let Some(condition) = branch.branch_condition() else { return Verdict::Open };
+        for (tested, side) in [(tested_for_address(condition), true), (tested_for_null(condition), false)] {
+            if self.allocated.is_some() && tested.map(|pointer| program.place(pointer)) == self.allocated {
+                return Verdict::Decided(side);
+            }
+        }
+        if self.conditions.is_empty() && self.flags.is_empty() {
             return Verdict::Open;
-        };
+        }
         if let Some(&(_, side)) =
             self.conditions.iter().find(|&&(known, _)| looks_same(program, known, condition, DEEPEST))
         {
@@ -97,7 +126,7 @@ fn looks_same<'m>(program: &Program<'m>, left: Value<'m>, right: Value<'m>, dept
         }
         (kind, _) => {
             let mut operands = first.operands().zip(second.operands());
-            kind.is_pure()
+            (kind.is_pure() || program.library_role(first) == Some(Role::Reads))
                 && first.is_like(second)
                 && operands.all(|(left, right)| looks_same(program, left, right, depth))
         }

@@ -2,13 +2,14 @@
 //!
 //! - a local that deferred work maps, when its routine or region can end before any wait;
 //! - data that can be deallocated before a wait for the deferred work that maps it;
-//! - a local that `target enter data` has mapped, and that is still mapped when it dies.
+//! - a local that `target enter data` has mapped, and that is still mapped when it dies;
+//! - an allocatable that gets other storage while it is mapped.
 //!
 //! It warns only when it finds a path. A call that it cannot see into, or anything else that might
 //! wait or unmap, ends the search in silence.
 
 use super::{
-    events::Graph,
+    events::{Graph, Replacement},
     search::{Death, Search},
     variable::{Variable, deferred_start},
 };
@@ -83,37 +84,55 @@ fn check_variable<'m>(
 fn in_flight_warning(construct: Construct, variable: &Variable, death: Death) -> Diagnostic {
     let (name, directive) = (variable.name, construct.kind().directive());
     let at = construct.op().location();
+    let freed = |op, how: &str| {
+        let undefer = if construct.is_nowait() { ", or remove nowait" } else { "" };
+        Diagnostic::warning(at, format!("'{name}' may be deallocated while this deferred {directive} still uses it"))
+            .note(freeing_line(op), format!("'{name}' {how} here, with no wait in between"))
+            .help(format!("put `!$omp taskwait` before that line{undefer}"))
+    };
     match death {
-        Death::Freed(op) => Diagnostic::warning(
-            at,
-            format!("'{name}' may be deallocated while this deferred {directive} still uses it"),
-        )
-        .note(freeing_line(op), format!("'{name}' is deallocated here, with no wait in between"))
-        .help("put `!$omp taskwait` before that line, or remove nowait"),
+        Death::Freed(op) => freed(op, "is deallocated"),
+        Death::Replaced(op, how) => freed(op, replaced(how)),
         Death::OutOfScope(op) => {
+            let or_copy =
+                if variable.can_be_firstprivate { format!(", or make '{name}' firstprivate") } else { String::new() };
             Diagnostic::warning(at, format!("the local '{name}' may die while this deferred {directive} still uses it"))
                 .note(
                     op.location(),
                     format!("'{name}' dies {}, with no taskwait, taskgroup end or barrier in between", moment(op)),
                 )
-                .help(format!(
-                    "put `!$omp taskwait` before that point, or make '{name}' firstprivate if the kernel only reads it"
-                ))
+                .help(format!("put `!$omp taskwait` before that point{or_copy}"))
         }
     }
 }
 
-fn left_mapped_warning(construct: Construct, variable: &Variable, end: Op) -> Diagnostic {
-    let name = variable.name;
-    Diagnostic::warning(construct.op().location(), format!("the local '{name}' may still be mapped when it dies"))
-        .note(
-            end.location(),
-            format!(
-                "'{name}' dies {}, and a later variable at its address would seem to be on the device",
-                moment(end)
-            ),
-        )
-        .help(format!("put `!$omp target exit data map(delete: {name})` before that point"))
+fn left_mapped_warning(construct: Construct, variable: &Variable, death: Death) -> Diagnostic {
+    let (name, item, at) = (variable.name, variable.item, construct.op().location());
+    let exit = format!("`!$omp target exit data map(delete: {item})`");
+    match death {
+        Death::Replaced(op, how) => {
+            Diagnostic::warning(at, format!("the storage of '{item}' may be freed while it is still mapped"))
+                .note(
+                    op.location(),
+                    format!("'{item}' {} here, and its new storage is not on the device", replaced(how)),
+                )
+                .help(format!("put {exit} before that line, and enter '{item}' again after it"))
+        }
+        Death::Freed(end) | Death::OutOfScope(end) => {
+            let risk = "a later variable at its address would seem to be on the device";
+            Diagnostic::warning(at, format!("the local '{name}' may still be mapped when it dies"))
+                .note(end.location(), format!("'{name}' dies {}, and {risk}", moment(end)))
+                .help(format!("put {exit} before that point"))
+        }
+    }
+}
+
+fn replaced(how: Replacement) -> &'static str {
+    match how {
+        Replacement::MoveAlloc => "is deallocated by move_alloc",
+        Replacement::Growth => "is reallocated by the assignment",
+        Replacement::Assignment => "may be reallocated by the assignment",
+    }
 }
 
 /// flang gives the end of a construct the location of its directive.

@@ -1,8 +1,9 @@
 //! Searches a function's events for a path on which storage dies too soon.
 
 use super::{
-    events::{Event, Graph},
-    guards::{Guards, Verdict},
+    events::{Event, Graph, Replacement},
+    guards::Guards,
+    paths::{Paths, Step},
     variable::{Variable, deferred_start},
 };
 use crate::analysis::{
@@ -21,17 +22,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub enum Death<'m> {
     Freed(Op<'m>),
+    Replaced(Op<'m>, Replacement),
     OutOfScope(Op<'m>),
-}
-
-/// What one node means to a search.
-enum Step<T> {
-    Found(T),
-    Safe,
-    /// Go on, and say whether the work is now a grandchild, for which `taskwait` does not wait.
-    Continue {
-        is_orphan: bool,
-    },
 }
 
 pub struct Search<'a, 'm> {
@@ -40,6 +32,8 @@ pub struct Search<'a, 'm> {
     presence: &'a Presence<'m>,
     /// The objects that the function frees, and whether deferred work can be in flight by then.
     freed: FxHashMap<&'a Place<'m>, bool>,
+    /// Those among them that it frees for good.
+    deallocated: FxHashSet<&'a Place<'m>>,
     /// Whether deferred work can be in flight when the function returns.
     returns_early: bool,
 }
@@ -61,12 +55,16 @@ impl<'a, 'm> Search<'a, 'm> {
         for (number, node) in graph.nodes.iter().enumerate() {
             let in_flight = flood.has_reached(number);
             match &node.event {
-                Event::Free(place) => *freed.entry(place).or_default() |= in_flight,
+                Event::Free(place) | Event::Replace(place, _) => *freed.entry(place).or_default() |= in_flight,
                 Event::Return => returns_early |= in_flight,
                 _ => {}
             }
         }
-        Self { facts, graph, presence, freed, returns_early }
+        let deallocated = graph.nodes.iter().filter_map(|node| match &node.event {
+            Event::Free(place) => Some(place),
+            _ => None,
+        });
+        Self { facts, graph, presence, freed, deallocated: deallocated.collect(), returns_early }
     }
 
     /// Where the variable can die while the work that `launch` starts has not been waited for.
@@ -81,41 +79,47 @@ impl<'a, 'm> Search<'a, 'm> {
             return None;
         }
         let holder = object.clone().pointer();
-        self.run(launch, false, |op, event, is_orphan| match event {
+        // Once its parent has ended, the work is an orphan, for which `taskwait` does not wait.
+        self.run(launch, variable, false, |op, event, is_orphan| match event {
             Event::Free(place) if can_be_freed && place == object => Step::Found(Death::Freed(op)),
+            &Event::Replace(ref place, how) if can_be_freed && place == object => Step::Found(Death::Replaced(op, how)),
             Event::Return if owner.is_some() => Step::Found(Death::OutOfScope(op)),
             Event::Leave(end) if Some(op) == owner => Step::Found(Death::OutOfScope(*end)),
             Event::Leave(_) => match Tasking::of(op) {
                 Some(Tasking::Team | Tasking::EndsInBarrier) => Step::Safe,
                 Some(Tasking::Group) if around.contains(&op) => Step::Safe,
-                tasking => Step::Continue { is_orphan: is_orphan || tasking == Some(Tasking::Task) },
+                tasking => Step::Continue(is_orphan || tasking == Some(Tasking::Task)),
             },
             Event::Barrier | Event::Call { may_wait: true, .. } => Step::Safe,
             Event::Taskwait if !is_orphan => Step::Safe,
             Event::DependenceWait if !is_orphan && launch.has_dependences() => Step::Safe,
             Event::Redirect(places) if holder.as_ref().is_some_and(|holder| places.contains(holder)) => Step::Safe,
-            _ => Step::Continue { is_orphan },
+            _ => Step::Continue(is_orphan),
         })
     }
 
-    /// Where a local can die with too few `target exit data` since `entry`.
-    pub fn still_mapped(&self, entry: Op<'m>, variable: &Variable<'m>) -> Option<Op<'m>> {
-        let (aliases, owner) = (self.facts.aliases(), variable.owner?);
+    /// Where the variable's storage can die with too few `target exit data` since `entry`.
+    pub fn still_mapped(&self, entry: Op<'m>, variable: &Variable<'m>) -> Option<Death<'m>> {
+        let (aliases, object) = (self.facts.aliases(), &variable.object);
         // The data of a local pointer may be meant to stay, and its descriptor is then no fault.
         let is_descriptor = variable.entry.info.var_type().is_descriptor() && !variable.entry.is_pointee();
-        let dies = if variable.object.is_direct() {
-            !is_descriptor && !variable.entry.info.is_partial()
+        let dies = if object.is_direct() {
+            variable.owner.is_some() && !is_descriptor && !variable.entry.info.is_partial()
         } else {
-            self.freed.contains_key(&variable.object)
+            self.freed.contains_key(object)
         };
         if !dies {
             return None;
         }
-        let storage = aliases.of_map(variable.entry.info);
-        let holder = variable.object.clone().pointer();
-        self.run(entry, true, |op, event, _| match event {
-            Event::Return => Step::Found(op),
-            Event::Leave(end) if op == owner => Step::Found(*end),
+        let owner = variable.owner.filter(|_| object.is_direct() || self.deallocated.contains(object));
+        let (storage, holder) = (aliases.of_map(variable.entry.info), object.clone().pointer());
+        self.run(entry, variable, true, |op, event, _| match event {
+            Event::Return if owner.is_some() => Step::Found(Death::OutOfScope(op)),
+            Event::Leave(end) if Some(op) == owner => Step::Found(Death::OutOfScope(*end)),
+            &Event::Replace(ref place, how) if place == object && how != Replacement::Assignment => {
+                Step::Found(Death::Replaced(op, how))
+            }
+            Event::Finalize(record) if record.root == variable.root => Step::Safe,
             Event::Call { may_unmap: true, .. } if aliases.is_exposed(storage) => Step::Safe,
             Event::Unmap(entries) if self.may_take_off(op, entries, variable) => Step::Safe,
             Event::Redirect(places)
@@ -123,7 +127,7 @@ impl<'a, 'm> Search<'a, 'm> {
             {
                 Step::Safe
             }
-            _ => Step::Continue { is_orphan: false },
+            _ => Step::Continue(false),
         })
     }
 
@@ -143,36 +147,15 @@ impl<'a, 'm> Search<'a, 'm> {
         !naming.is_empty() && (deletes || entered as usize <= releases.max(1))
     }
 
-    /// Breadth first, so the nearest fault is the one reported. With `into_bodies`, the search goes
-    /// through the tasks and teams that it meets; without, past them.
     fn run<T>(
         &self,
         start: Op<'m>,
-        into_bodies: bool,
+        variable: &Variable<'m>,
+        enters_bodies: bool,
         step: impl Fn(Op<'m>, &Event<'m>, bool) -> Step<T>,
     ) -> Option<T> {
-        let guards = Guards::of(self.facts, start);
-        let mut solver = Solver::starting_at([(*self.graph.after.get(&start)?, false)]);
-        while let Some(((number, is_orphan), ())) = solver.next() {
-            let node = &self.graph.nodes[number];
-            let is_orphan = match step(node.op, &node.event, is_orphan) {
-                Step::Found(found) => return Some(found),
-                Step::Safe => continue,
-                Step::Continue { is_orphan } => is_orphan,
-            };
-            let successors = match node.event {
-                Event::Spawn if into_bodies => &node.successors[1..],
-                Event::Spawn => &node.successors[..1],
-                Event::Branch => match guards.judge(self.facts, node.op) {
-                    Verdict::Open => &node.successors[..],
-                    Verdict::Decided(true) => &node.successors[..1],
-                    Verdict::Decided(false) => &node.successors[1..],
-                    Verdict::Related => continue,
-                },
-                _ => &node.successors[..],
-            };
-            solver.reach(successors.iter().map(|&next| (next, is_orphan)));
-        }
-        None
+        let guards = Guards::of(self.facts, start).knowing_allocated(variable.object.clone());
+        Paths { program: self.facts, graph: self.graph, guards, enters_bodies }
+            .search(*self.graph.after.get(&start)?, step)
     }
 }

@@ -5,8 +5,9 @@ use crate::{
         Program,
         entries::{Entry, Group},
         place::{Place, Root},
+        uses::Depth,
     },
-    fortran::names::is_main_program,
+    fortran::names::{is_added_component, is_main_program},
 };
 use dialects::{
     ir::Op,
@@ -28,6 +29,10 @@ pub fn deferred_start(construct: Construct<'_>) -> Option<Op<'_>> {
 /// Mapped storage that belongs to a variable with a name.
 pub struct Variable<'m> {
     pub name: &'m str,
+    /// The variable or its component, as a clause would list it.
+    pub item: &'m str,
+    /// Whether it is a whole variable that a kernel only reads.
+    pub can_be_firstprivate: bool,
     pub root: Root<'m>,
     /// The start of the object that the entry maps.
     pub object: Place<'m>,
@@ -50,8 +55,13 @@ impl<'m> Variable<'m> {
                 |&op: &Op| op == function.op() || matches!(Tasking::of(op), Some(Tasking::Team | Tasking::Task));
             let owner = home.and_then(|home| std::iter::once(home).chain(home.ancestors()).find(has_frame));
             let owner = owner.filter(|&owner| owner != function.op() || !is_main_program(function));
+            let name = program.variable(place.root)?;
+            let position = group.entries().position(|other| other.info == entry.info)?;
+            let is_read = |argument| !program.may_write_through(argument, Depth::Deep);
             Some(Self {
-                name: program.variable(place.root)?,
+                name,
+                item: group.spelling(position).filter(|item| !is_added_component(item)).unwrap_or(name),
+                can_be_firstprivate: !group.parent.info.is_partial() && group.parent.argument.is_some_and(is_read),
                 root: place.root,
                 object: place.object(),
                 entry: entry.clone(),

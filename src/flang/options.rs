@@ -4,8 +4,8 @@ use super::response::Word;
 use crate::{
     Pipeline,
     passes::{
-        CHECK_LIFETIMES, CHECK_RUNTIME_CALLS, CPU_CLAUSES, CPU_PRIVATES, Definition, LABEL_MAPS, OVERLAP, PASSES,
-        REPAIR_PRIVATES, Stage, in_stage,
+        CHECK_LIFETIMES, CHECK_MAPS, CHECK_RUNTIME_CALLS, CPU_CLAUSES, CPU_PRIVATES, Definition, LABEL_MAPS, OVERLAP,
+        PASSES, REPAIR_PRIVATES, Stage, in_stage,
     },
     report::ReportFormat,
 };
@@ -28,7 +28,7 @@ pub struct Options {
     /// Overlap large transfers with independent host work
     #[arg(long)]
     offload_overlap: bool,
-    /// Warn of storage that can die while it is mapped, and with =error fail the compile; name kernels' calls of Fortran's runtime
+    /// Warn of mistakes in maps and lifetimes, and with =error fail the compile; name kernels' calls of Fortran's runtime
     #[arg(long, value_name = "LEVEL", num_args = 0..=1, require_equals = true, default_missing_value = "warning")]
     offload_check: Option<Level>,
     /// Tell what each construct moves and what the passes did, on standard output
@@ -123,7 +123,8 @@ impl Options {
 
     /// The checker runs apart from the passes, on the whole module as flang has made it.
     pub fn checks(&self) -> Option<Pipeline> {
-        self.offload_check.map(|level| Pipeline::of([(&CHECK_LIFETIMES, level == Level::Error)]))
+        self.offload_check
+            .map(|level| Pipeline::of([&CHECK_LIFETIMES, &CHECK_MAPS].map(|lint| (lint, level == Level::Error))))
     }
 
     /// Whether the program follows its own maps and copies as it runs.

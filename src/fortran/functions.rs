@@ -47,7 +47,9 @@ const TABLE: &[(&str, Option<Known>)] = &[
     ("_FortranAioOutput* _FortranAioBeginExternal* _FortranAioEndIoStatement", plain(Role::Reads)),
     ("_FortranACharacterCompareScalar* _FortranAStop* _FortranAReportFatalUserError", plain(Role::Reads)),
     ("_FortranAio* _FortranACpuTime _FortranASystemClock* _FortranARandomNumber", plain(Role::Writes)),
-    ("_FortranAAll _FortranAAny* _FortranACount* _FortranADotProduct*", plain(Role::Writes)),
+    ("_FortranAAll _FortranAAny _FortranACount _FortranASumInteger* _FortranASumReal*", plain(Role::Reads)),
+    ("_FortranAMaxvalInteger* _FortranAMaxvalReal* _FortranAMinvalInteger* _FortranAMinvalReal*", plain(Role::Reads)),
+    ("_FortranAAny* _FortranACount* _FortranADotProduct*", plain(Role::Writes)),
     ("_FortranAMaxval* _FortranAMinval* _FortranANorm2* _FortranASum*", plain(Role::Writes)),
     ("_FortranAAllocatableAllocate _FortranAAllocatableSetBounds", plain(Role::Redescribes)),
     ("_FortranAAllocatableDeallocate* _FortranAPointerDeallocate*", calling_back(Role::Deallocates)),
@@ -88,4 +90,17 @@ impl Known {
 
 pub fn is_fortran_runtime(name: &str) -> bool {
     name.starts_with("_Fortran")
+}
+
+/// `move_alloc`, which takes the descriptor of `to` first.
+pub const MOVE_ALLOC: &str = "_FortranAMoveAlloc";
+/// An assignment, which reallocates an allocatable of another shape.
+pub const ASSIGN: &str = "_FortranAAssign";
+/// Appends the array of its second argument to an array constructor.
+pub const APPEND: &str = "_FortranAPushArrayConstructorValue";
+
+/// Whether the function ends the life of a record, and so runs its final procedure.
+pub fn finalizes(name: &str) -> bool {
+    matches!(name, "_FortranADestroy" | "_FortranAFinalize")
+        || Known::named(name).is_some_and(|known| known.role == Role::Deallocates)
 }

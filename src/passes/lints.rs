@@ -19,6 +19,13 @@ pub static CHECK_LIFETIMES: Definition = Definition {
     )
 };
 
+pub static CHECK_MAPS: Definition = Definition {
+    switch: Some("error"),
+    ..lint("omp-check-maps", "Warn of values that never reach the device, or never come back", |facts, log| {
+        run(check::check_maps, facts, log)
+    })
+};
+
 pub static CHECK_RUNTIME_CALLS: Definition =
     lint("omp-check-runtime-calls", "Name the calls of Fortran's runtime in kernels", |facts, log| {
         run(check::check_runtime_calls, facts, log)

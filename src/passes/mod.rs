@@ -32,6 +32,6 @@ pub use codes::{Action, Reason};
 pub use marks::{BYTES, CARRIER};
 pub use pass::{Definition, Stage};
 pub use table::{
-    CHECK_LIFETIMES, CHECK_RUNTIME_CALLS, CPU_CLAUSES, CPU_PRIVATES, FOLLOW_PLAN, FOLLOW_SLOTS, LABEL_MAPS, OPEN_PLAN,
-    OVERLAP, PASSES, REPAIR_PRIVATES, in_stage, named, repair_for,
+    CHECK_LIFETIMES, CHECK_MAPS, CHECK_RUNTIME_CALLS, CPU_CLAUSES, CPU_PRIVATES, FOLLOW_PLAN, FOLLOW_SLOTS, LABEL_MAPS,
+    OPEN_PLAN, OVERLAP, PASSES, REPAIR_PRIVATES, in_stage, named, repair_for,
 };

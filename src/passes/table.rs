@@ -9,7 +9,7 @@ use super::{
 pub use cpu::clauses::PASS as CPU_CLAUSES;
 pub use cpu::privates::PASS as CPU_PRIVATES;
 pub use labels::PASS as LABEL_MAPS;
-pub use lints::{CHECK_LIFETIMES, CHECK_RUNTIME_CALLS};
+pub use lints::{CHECK_LIFETIMES, CHECK_MAPS, CHECK_RUNTIME_CALLS};
 pub use overlap::PASS as OVERLAP;
 pub use pairing::{follow::PASS as FOLLOW_PLAN, open::PASS as OPEN_PLAN, slots::PASS as FOLLOW_SLOTS};
 pub use repair::privates::PASS as REPAIR_PRIVATES;
@@ -46,6 +46,7 @@ pub static PASSES: &[&Definition] = &[
     &cpu::privates::PASS,
     &cpu::clauses::PASS,
     &lints::CHECK_LIFETIMES,
+    &lints::CHECK_MAPS,
     &lints::CHECK_RUNTIME_CALLS,
     &lints::PRINT_FLOW,
     &lints::PRINT_ALIASES,

@@ -110,6 +110,11 @@ impl<'m> Global<'m> {
         self.0.is_marked(attr::OMP_DECLARE_TARGET)
     }
 
+    /// Whether it is `declare target`, and not by `link`, which leaves the mapping to the program.
+    pub fn is_always_on_device(self) -> bool {
+        self.0.attribute(attr::OMP_DECLARE_TARGET).is_some_and(|clause| !clause.to_string().contains("(link)"))
+    }
+
     /// The value that its region computes, if it has one.
     pub fn initial_value(self) -> Option<Value<'m>> {
         self.0.region(0).entry()?.terminator()?.operands().next()

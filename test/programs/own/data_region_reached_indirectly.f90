@@ -1,6 +1,8 @@
 ! A data region maps whatever can be reached inside it: by a callee, a pointer, a second dummy or a query.
 ! levels: -O2
 ! modes: device
+! product-flags: --offload-check
+! warns: old values of 'given'
 module reached
   use iso_c_binding
   use omp_lib

@@ -1,0 +1,86 @@
+//! A scalar that is in no map clause is firstprivate, so what a kernel writes to it is lost.
+
+use super::{scope::Scope, touches::Touch};
+use crate::{
+    analysis::{
+        entries::{Group, MapList},
+        place::{Place, Root},
+    },
+    check::{clauses, events::Event, paths::Step},
+    diagnostic::Diagnostic,
+    fortran::names::variable_in_symbol,
+};
+use dialects::{
+    ir::{Op, Value},
+    llvm::Instruction,
+    omp,
+};
+
+enum Reader<'m> {
+    Host(Op<'m>),
+    Caller(Op<'m>),
+}
+
+pub fn check<'m>(scope: &Scope<'_, 'm>, list: &MapList<'m>) -> Vec<Diagnostic> {
+    let is_copied = |group: &&Group<'m>| group.parent.info.is_by_copy() && list.construct.as_target().is_some();
+    list.groups.iter().filter(is_copied).filter_map(|group| check_scalar(scope, list, group)).collect()
+}
+
+fn check_scalar<'m>(scope: &Scope<'_, 'm>, list: &MapList<'m>, group: &Group<'m>) -> Option<Diagnostic> {
+    let (facts, launch, name) = (scope.facts, list.construct.op(), group.name(scope.facts));
+    let copy = match group.privatizers.first() {
+        Some(privatizer) => privatizer.copy().and(list.private_copy(group))?,
+        // flang gives a symbol for a name only in `do concurrent`, whose results a repair brings back.
+        None => group.parent.argument.filter(|_| variable_in_symbol(name).is_none())?,
+    };
+    let is_reduced = omp::is_reduced(copy);
+    let write = copy.uses().into_iter().map(|one| one.op).find(|&op| is_reduced || gives_result(op, copy))?;
+    let object = group.parent.place(facts).object();
+    // flang copies some scalars that the user has mapped, which a repair mends.
+    if list.groups.iter().any(|other| other.is_shared() && other.parent.place(facts).root == object.root) {
+        return None;
+    }
+    let reader = first_reader(scope, launch, &object, is_reduced)?;
+    let is_firstprivate = clauses::lists(launch, "firstprivate", name);
+    if !is_reduced && is_firstprivate != Some(false) {
+        return None;
+    }
+
+    let (cause, help) = match is_firstprivate {
+        Some(true) => ("is firstprivate", format!("write map(tofrom: {name}) in place of firstprivate({name})")),
+        _ => ("is not mapped", format!("add map(tofrom: {name}) to the target")),
+    };
+    let what = if is_reduced { "the reduction into" } else { "what the kernel writes to" };
+    let mut warning = Diagnostic::warning(launch.location(), format!("{what} '{name}' is lost, as '{name}' {cause}"));
+    if !is_reduced {
+        warning = warning.note(write.location(), "the kernel writes to its own copy here");
+    }
+    warning = match reader {
+        Reader::Host(op) => warning.note(op.location(), format!("the host reads the old '{name}' here")),
+        Reader::Caller(op) => warning.note(op.location(), format!("the caller gets the old '{name}'")),
+    };
+    Some(warning.help(help))
+}
+
+/// Whether `op` changes the variable, and not as the index of a loop. An atomic is no load or store.
+fn gives_result<'m>(op: Op<'m>, variable: Value<'m>) -> bool {
+    let is_index =
+        |op: Op<'m>| matches!(Instruction::of(op), Instruction::Store { value, .. } if value.as_argument().is_some());
+    let is_private_inside = |op: Op<'m>| omp::private_arguments(op).iter().any(|private| private.1 == variable);
+    let mut users = variable.uses().into_iter().map(|one| one.op);
+    let writes =
+        matches!(Instruction::of(op), Instruction::Store { .. }) || omp::atomic_destination(op) == Some(variable);
+    writes && !users.any(|user| is_index(user) || is_private_inside(user))
+}
+
+fn first_reader<'m>(scope: &Scope<'_, 'm>, launch: Op<'m>, object: &Place<'m>, is_reduced: bool) -> Option<Reader<'m>> {
+    let is_dummy = matches!(object.root, Root::Parameter(_)) && object.is_direct();
+    let outlives_routine = is_dummy || (is_reduced && matches!(object.root, Root::Parameter(_)));
+    scope.paths(launch).search(*scope.graph.after.get(&launch)?, |op, event, _| match scope.touch(object, op, event) {
+        None => Step::Safe,
+        Some(touch) if touch.intersects(Touch::HOST_WRITES | Touch::KERNEL_WRITES) => Step::Safe,
+        Some(touch) if touch.contains(Touch::HOST_READS) => Step::Found(Reader::Host(op)),
+        _ if matches!(event, Event::Return) && outlives_routine => Step::Found(Reader::Caller(op)),
+        _ => Step::Continue(false),
+    })
+}
