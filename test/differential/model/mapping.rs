@@ -153,7 +153,8 @@ impl Machine<'_> {
     }
 
     /// With any component of an allocatable record, flang copies in the plain ones too, if that
-    /// component's map copies in. Programs rely on that, and `omp-narrow-struct-maps` keeps it.
+    /// component's map copies in. Programs rely on that, and `omp-narrow-struct-maps` keeps it. It does not
+    /// for a component of an allocatable component, and OpenMP promises it for none.
     pub fn unlisted_components(&self, target: &Target) -> Checked<Vec<Map>> {
         let mut maps = Vec::new();
         for place in target.named() {
@@ -162,6 +163,7 @@ impl Machine<'_> {
                 && !self.routine.declaration(place).has_descriptor()
                 && !written(&target.body).contains(&place)
                 && !listed.is_empty()
+                && !listed.iter().any(|map| self.routine.declaration(map.place).is_behind_holder)
                 && listed.iter().all(|map| map.place.component.is_some() && map.place != place && map.kind.copies_in());
             if comes_along && !self.is_absent(place.variable) && !self.is_present(self.block(place)?) {
                 maps.push(Map::new(place, MapKind::To));
