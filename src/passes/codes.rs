@@ -99,6 +99,7 @@ coded!(
         UnknownPassing = "unknown_passing": "the variable is passed in a way that we do not know",
         NoOwnMap = "no_own_map": "the private variable has no map of its own",
         NoFixedSize = "no_fixed_size": "the variable has no fixed size",
+        BehindComponent = "behind_component": "flang reads one of its allocatable components to find a listed part",
         UnknownStrides = "unknown_strides": "nothing tells the strides of the array",
 
         UnknownRecordType = "unknown_record_type": "the module has no table of its type that we can read",

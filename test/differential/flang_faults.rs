@@ -11,6 +11,7 @@ const RULES: &[(&str, Rule)] = &[
     ("flang does not compile an update of a%b(i)%c, or of a%b%c with an allocatable b", updates_remote_leaf),
     ("flang misplaces a record when it lists several such parts of it", lists_remote_leaves),
     ("flang loses the section of a component of an optional allocatable record", maps_section_of_optional),
+    ("flang reads an absent record to find a part of its allocatable component", lists_remote_leaf_of_optional),
 ];
 
 pub fn check(routine: &Routine) -> Checked {
@@ -59,4 +60,9 @@ fn maps_section_of_optional(routine: &Routine, statement: &Statement) -> bool {
         let record = &routine.variables[map.place.variable];
         record.is_optional && record.has_descriptor() && map.section.is_some()
     })
+}
+
+fn lists_remote_leaf_of_optional(routine: &Routine, statement: &Statement) -> bool {
+    let is_remote = |place| routine.declaration(place).is_behind_holder;
+    statement.maps().iter().any(|map| routine.variables[map.place.variable].is_optional && is_remote(map.place))
 }

@@ -29,3 +29,14 @@ subroutine asks(got, shaped, sized)
   if (present(sized)) got = sized(1)
   !$omp end target
 end subroutine
+subroutine reaches(mesh)
+  type :: patch
+    real, allocatable :: u(:)
+  end type
+  type :: level
+    type(patch), allocatable :: finest
+  end type
+  type(level), optional :: mesh
+  ! WARN: optionals.f90:[[@LINE+1]]:{{.*}} warning: this construct goes wrong if 'mesh' is absent: flang reads one
+  !$omp target enter data map(to: mesh%finest%u)
+end subroutine

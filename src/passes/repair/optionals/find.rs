@@ -3,7 +3,7 @@
 use crate::{
     analysis::{
         Facts, Program,
-        entries::{Group, MapList},
+        entries::{Entry, Group, MapList},
     },
     fortran::{
         built::{BuiltDescriptor, Elements},
@@ -72,6 +72,10 @@ impl<'m> Absent<'m> {
             return Err(Reason::UnknownPassing);
         }
 
+        if reaches_through_component(group) {
+            return Err(Reason::BehindComponent);
+        }
+
         let mut reads = address.uses();
         reads.retain(|one| is_read(address, one.op) && facts.dominates(one.op, construct));
         let data = group.described().map_or(info.var_type(), |data| data.info.var_type());
@@ -92,6 +96,17 @@ impl<'m> Absent<'m> {
         let elements = built.flat_map(Op::results).find_map(|value| BuiltDescriptor::of(value)?.elements());
         Ok(Some(Self { group: group.clone(), address, passing, reads, object, elements }))
     }
+}
+
+/// Whether a member lies in the data of an allocatable or pointer component. A stand-in has no such data.
+fn reaches_through_component(group: &Group) -> bool {
+    let own_data = group.described().map(|data| data.info);
+    let mut holders = group.members.iter().filter(|member| member.is_pointee() && Some(member.info) != own_data);
+    let holds = |holder: &Entry| {
+        let is_inside = |other: &Entry| !other.is_pointee() && other.path.starts_with(&holder.path);
+        group.members.iter().any(is_inside)
+    };
+    holders.any(holds)
 }
 
 /// What flang has copied into the temporary at `address`, through any others. Any other address stays.
