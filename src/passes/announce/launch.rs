@@ -4,8 +4,8 @@ use super::library::Use;
 use crate::{
     analysis::{
         Facts, Program,
-        entries::{Entry, Group, MapList},
-        presence::Resident,
+        entries::{Entry, Group, MapList, by_function},
+        presence::{Item, Presence, Resident},
         uses::Depth,
     },
     fortran::descriptor::{Described, Descriptor},
@@ -18,8 +18,10 @@ use crate::{
 };
 use dialects::{
     ir::{Builder, Value},
+    llvm::Function,
     omp::{self, MapFlags, MapInfo, Target},
 };
+use rustc_hash::FxHashMap;
 use std::cell::LazyCell;
 
 #[derive(Clone)]
@@ -51,10 +53,23 @@ pub fn launches<'m>(program: &Facts<'m>, log: &mut Log) -> Vec<(MapList<'m>, Res
     if !omp::has_offload_targets(program.module) || program.size_width() != 64 {
         return Vec::new();
     }
-    let lists = log.map_lists(program, |construct| construct.as_target().is_some() && !construct.op().is_marked(LENT));
+    let lists = log.map_lists(program, |construct| !construct.op().is_marked(LENT));
     let resident = LazyCell::new(|| Resident::of(program));
-    let with_launch = |list| {
+    let presences: FxHashMap<_, _> = by_function(&lists)
+        .into_iter()
+        .map(|(function, lists)| (function, Presence::of(program, function, &lists)))
+        .collect();
+    let with_launch = |list: MapList<'m>| {
         let mut launch = Launch::of(program, &list);
+        let presence = Function::around(list.construct.op()).map(|function| &presences[&function]);
+        for range in launch.iter_mut().flat_map(|launch| &mut launch.ranges) {
+            // There is nothing to save on what the routine's own directives have put on the device.
+            let is_held =
+                |entry| presence.is_some_and(|at| at.references(list.construct, &Item::of(program, entry)).total() > 0);
+            if list.groups[range.parameter].data().any(is_held) {
+                range.usage.remove(Use::MAY_STAY);
+            }
+        }
         let ranges = launch.iter_mut().flat_map(|launch| &mut launch.ranges);
         for range in ranges.filter(|range| range.is_returned_unchanged()) {
             range.may_be_partly_present = range.info.flags().contains(MapFlags::IMPLICIT)
@@ -63,7 +78,7 @@ pub fn launches<'m>(program: &Facts<'m>, log: &mut Log) -> Vec<(MapList<'m>, Res
         }
         (list, launch)
     };
-    lists.into_iter().map(with_launch).collect()
+    lists.into_iter().filter(|list| list.construct.as_target().is_some()).map(with_launch).collect()
 }
 
 impl<'m> Launch<'m> {
