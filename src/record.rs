@@ -54,6 +54,10 @@ impl Record {
         }
     }
 
+    pub fn take_other_remarks(&mut self) -> Vec<(Site, IndexSet<Remark>)> {
+        self.remarks.iter_mut().flat_map(|remarks| remarks.drain()).collect()
+    }
+
     pub fn take_remarks(&mut self, site: &Site) -> IndexSet<Remark> {
         self.remarks.as_mut().and_then(|remarks| remarks.remove(site)).unwrap_or_default()
     }

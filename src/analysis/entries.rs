@@ -19,6 +19,9 @@ use dialects::{
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
+/// The name of a group that the compiler has made.
+pub const UNNAMED: &str = "(temporary)";
+
 #[derive(Clone)]
 pub struct Entry<'m> {
     pub info: MapInfo<'m>,
@@ -181,7 +184,7 @@ impl<'m> Group<'m> {
     pub fn name(&self, program: &Program<'m>) -> &'m str {
         let privatized = || variable_of_privatizer(self.privatizers.first()?.name());
         let variable = || self.data().find_map(|entry| program.variable(entry.place(program).root));
-        self.parent.info.name().or_else(privatized).or_else(variable).unwrap_or("(temporary)")
+        self.parent.info.name().or_else(privatized).or_else(variable).unwrap_or(UNNAMED)
     }
 }
 

@@ -48,12 +48,19 @@ pub fn procedure_name(function: Function<'_>) -> &str {
     function.op().string("fir.internal_name").unwrap_or(function.name())
 }
 
+const ADDED: &str = ".implicit_map";
+
 /// Whether flang, and no clause, has listed the component that a map of this name is for.
 pub fn is_added_component(name: &str) -> bool {
-    name.ends_with(".implicit_map")
+    name.ends_with(ADDED)
 }
 
 /// Whether this is `type(c_ptr)`.
 pub fn is_c_pointer(ty: Type) -> bool {
     ty.structure_name() == Some("_QM__fortran_builtinsT__builtin_c_ptr")
+}
+
+/// The name of a map, without that mark.
+pub fn as_written(name: &str) -> &str {
+    name.strip_suffix(ADDED).unwrap_or(name)
 }

@@ -1,19 +1,22 @@
 //! Joins what the constructs move with what the passes have said of them.
 
 use super::{
-    rows::{ConstructReport, VariableReport, total},
+    amount::Amount,
+    rows::{ConstructReport, Traffic, VariableReport},
     table, traffic,
 };
 use crate::{
     analysis::{
         Program,
-        entries::{MapList, by_function},
+        entries::{MapList, UNNAMED, by_function},
         presence::Presence,
     },
     diagnostic::Diagnostic,
-    record::{Record, Site},
+    passes::Action,
+    record::{Record, Remark, Site},
 };
-use dialects::{ir::Op, llvm::Function, omp::Construct};
+use dialects::{ir::Op, llvm::Function, omp::ConstructKind};
+use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
@@ -42,7 +45,16 @@ impl Report {
             for list in &lists {
                 let presence = Function::around(list.construct.op()).and_then(|function| presences.get(&function));
                 let variables = traffic::measure(&program, presence, list);
-                self.constructs.push(with_remarks(list.construct, variables, record));
+                let (site, construct) = (Site::of(list.construct), list.construct);
+                let remarks = record.take_remarks(&site);
+                let report = with_remarks(site, construct.kind(), variables, remarks);
+                self.constructs.push(ConstructReport { nowait: construct.is_nowait(), ..report });
+            }
+        }
+        // Nothing is left of a data region that had to map nothing.
+        for (site, remarks) in record.take_other_remarks() {
+            if remarks.iter().any(|remark| remark.code == Action::SkippedUnreached.code()) {
+                self.constructs.push(with_remarks(site, ConstructKind::Data, Vec::new(), remarks));
             }
         }
         self.constructs.sort_by(|left, right| (&left.file, left.line).cmp(&(&right.file, right.line)));
@@ -57,11 +69,20 @@ impl Report {
     }
 }
 
-fn with_remarks(construct: Construct, mut variables: Vec<VariableReport>, record: &mut Record) -> ConstructReport {
-    let (site, mut passes) = (Site::of(construct), Vec::new());
-    for remark in record.take_remarks(&site) {
+fn with_remarks(
+    site: Site,
+    kind: ConstructKind,
+    mut variables: Vec<VariableReport>,
+    remarks: IndexSet<Remark>,
+) -> ConstructReport {
+    let mut passes = Vec::new();
+    for remark in remarks {
+        if let Some(name) = remark.variable.as_ref().filter(|_| remark.code == Action::SkippedUnreached.code()) {
+            variables.push(VariableReport::new(name, "not mapped", Traffic::default()));
+        }
         match variables.iter_mut().find(|variable| Some(&variable.name) == remark.variable.as_ref()) {
-            Some(variable) => variable.passes.push(remark),
+            Some(variable) => add_remark(variable, remark),
+            None if remark.variable.as_deref() == Some(UNNAMED) => {}
             None => passes.push(remark),
         }
     }
@@ -69,11 +90,22 @@ fn with_remarks(construct: Construct, mut variables: Vec<VariableReport>, record
         file: site.position.as_ref().map(|at| at.file.display().to_string()).unwrap_or_default(),
         line: site.position.map_or(0, |at| at.line),
         function: site.function,
-        directive: construct.kind().directive(),
-        nowait: construct.is_nowait(),
-        bytes_to: total(variables.iter().map(|variable| variable.bytes_to)),
-        bytes_from: total(variables.iter().map(|variable| variable.bytes_from)),
+        directive: kind.directive(),
+        nowait: false,
+        traffic: Traffic::total(variables.iter().map(|variable| &variable.traffic)),
         variables,
         passes,
+    }
+}
+
+fn add_remark(variable: &mut VariableReport, remark: Remark) {
+    if remark.code == Action::Lent.code() {
+        variable.traffic.from = Amount::default();
+    }
+    // How we keep a number alive until its kernel runs costs nothing, and leaves nothing to change.
+    let is_idle = variable.passed.ends_with("by value")
+        && [Action::OriginalOnHeap, Action::ValueOnHeap].iter().any(|action| action.code() == remark.code);
+    if !is_idle {
+        variable.passes.push(remark);
     }
 }

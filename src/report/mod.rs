@@ -1,5 +1,6 @@
 //! `--offload-report`: what each construct moves, and what each pass did about it.
 
+mod amount;
 mod collect;
 mod rows;
 mod table;

@@ -1,7 +1,8 @@
 //! The report as data. The names of the fields are the keys of its JSON.
 
+use super::amount::Amount;
 use crate::record::Remark;
-use serde::Serialize;
+use serde::{Serialize, Serializer, ser::SerializeMap};
 
 #[derive(Serialize)]
 pub struct ConstructReport {
@@ -10,9 +11,8 @@ pub struct ConstructReport {
     pub function: String,
     pub directive: &'static str,
     pub nowait: bool,
-    /// None, here and below, for a size that is known only at run time.
-    pub bytes_to: Option<u64>,
-    pub bytes_from: Option<u64>,
+    #[serde(flatten)]
+    pub traffic: Traffic,
     pub variables: Vec<VariableReport>,
     pub passes: Vec<Remark>,
 }
@@ -21,11 +21,36 @@ pub struct ConstructReport {
 pub struct VariableReport {
     pub name: String,
     pub passed: String,
-    pub bytes_to: Option<u64>,
-    pub bytes_from: Option<u64>,
+    #[serde(flatten)]
+    pub traffic: Traffic,
     pub passes: Vec<Remark>,
 }
 
-pub fn total(mut sizes: impl Iterator<Item = Option<u64>>) -> Option<u64> {
-    sizes.try_fold(0_u64, |total, size| total.checked_add(size?))
+#[derive(Clone, Default, PartialEq)]
+pub struct Traffic {
+    pub to: Amount,
+    pub from: Amount,
+}
+
+impl VariableReport {
+    pub fn new(name: &str, passed: &str, traffic: Traffic) -> Self {
+        Self { name: name.to_owned(), passed: passed.to_owned(), traffic, passes: Vec::new() }
+    }
+}
+
+impl Traffic {
+    pub fn total<'a>(parts: impl Iterator<Item = &'a Self> + Clone) -> Self {
+        Self { to: parts.clone().map(|part| part.to.clone()).sum(), from: parts.map(|part| part.from.clone()).sum() }
+    }
+}
+
+impl Serialize for Traffic {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("bytes_to", &self.to.bytes())?;
+        map.serialize_entry("bytes_from", &self.from.bytes())?;
+        map.serialize_entry("formula_to", &self.to.formula())?;
+        map.serialize_entry("formula_from", &self.from.formula())?;
+        map.end()
+    }
 }

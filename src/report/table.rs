@@ -1,20 +1,23 @@
 //! The report as text.
 
-use super::rows::ConstructReport;
+use super::{
+    amount::Amount,
+    rows::{ConstructReport, Traffic},
+};
 use crate::record::Remark;
 
 pub fn draw(construct: &ConstructReport) -> String {
-    let bytes = |size: Option<u64>| size.map_or_else(|| "run time".to_owned(), |size| size.to_string());
     let mut rows = vec![(["variable", "passed", "bytes to", "bytes from"].map(str::to_owned), &[][..])];
     for variable in &construct.variables {
-        let cells =
-            [variable.name.clone(), variable.passed.clone(), bytes(variable.bytes_to), bytes(variable.bytes_from)];
-        rows.push((cells, &variable.passes));
+        let Traffic { to, from } = &variable.traffic;
+        rows.push((
+            [variable.name.clone(), variable.passed.clone(), to.to_string(), from.to_string()],
+            &variable.passes,
+        ));
     }
-    rows.push((
-        ["total".to_owned(), String::new(), bytes(construct.bytes_to), bytes(construct.bytes_from)],
-        &construct.passes,
-    ));
+    let sum = |total: &Amount| if total.is_long() { "their sum".to_owned() } else { total.to_string() };
+    let Traffic { to, from } = &construct.traffic;
+    rows.push((["total".to_owned(), String::new(), sum(to), sum(from)], &construct.passes));
 
     let [first, second, third, fourth] =
         [0, 1, 2, 3].map(|column| rows.iter().map(|(cells, _)| cells[column].chars().count()).max().unwrap_or(0));

@@ -4,18 +4,25 @@
 //! same function shows that it is present: inside `target data`, or after `target enter data` on every
 //! path. That is a guess, as a caller may have mapped it, and an `if` clause may be false.
 
-use super::rows::{VariableReport, total};
+use super::{
+    amount::Amount,
+    rows::{Traffic, VariableReport},
+};
 use crate::{
     analysis::{
         Program,
-        entries::{Entry, Group, MapList},
+        entries::{Entry, Group, MapList, UNNAMED},
         kernel,
+        place::Root,
         presence::{Item, Presence},
     },
-    fortran::names::variable_of_privatizer,
+    fortran::names::{as_written, variable_of_privatizer},
     passes::{BYTES, CARRIER},
 };
-use dialects::omp::{Construct, ConstructKind, MapFlags, Target};
+use dialects::{
+    llvm::Global,
+    omp::{Construct, ConstructKind, MapFlags, Target},
+};
 
 /// `presence` is that of the function around the construct.
 pub fn measure<'m>(program: &Program<'m>, presence: Option<&Presence<'m>>, list: &MapList<'m>) -> Vec<VariableReport> {
@@ -34,84 +41,108 @@ impl<'m> Meter<'_, 'm> {
         let mut rows: Vec<VariableReport> = Vec::new();
         for group in &list.groups {
             let (name, passed) = (group.name(self.program), describe(self.program, group));
-            let (bytes_to, bytes_from) = self.group(list.construct, group);
+            let traffic = self.group(list.construct, group);
+            let namesake = rows.iter_mut().find(|row| row.name == name);
             if group.parent.info.op().is_marked(CARRIER) {
-                if let Some(row) = rows.iter_mut().find(|row| row.name == name) {
-                    row.bytes_to = total([row.bytes_to, bytes_to].into_iter());
-                }
+                namesake.into_iter().for_each(|row| row.traffic = Traffic::total([&row.traffic, &traffic].into_iter()));
                 continue;
             }
-            let is_merged_duplicate =
-                passed == "alloc" && bytes_to == Some(0) && rows.iter().any(|row| row.name == name);
-            if !is_merged_duplicate {
-                rows.push(VariableReport { name: name.to_owned(), passed, bytes_to, bytes_from, passes: Vec::new() });
+            let is_merged_duplicate = passed == "alloc" && namesake.is_some();
+            if traffic != Traffic::default() || !(is_merged_duplicate || name == UNNAMED) {
+                rows.push(VariableReport::new(name, &passed, traffic));
             }
         }
         for private in list.construct.as_target().map(Target::privates).unwrap_or_default() {
             if private.map_index.is_none() {
-                let name = variable_of_privatizer(private.symbol).unwrap_or(private.symbol).to_owned();
-                rows.push(VariableReport {
-                    name,
-                    passed: "private".to_owned(),
-                    bytes_to: Some(0),
-                    bytes_from: Some(0),
-                    passes: Vec::new(),
-                });
+                let name = variable_of_privatizer(private.symbol).unwrap_or(private.symbol);
+                rows.push(VariableReport::new(name, "private", Traffic::default()));
             }
         }
         rows
     }
 
-    fn group(&mut self, construct: Construct<'m>, group: &Group<'m>) -> (Option<u64>, Option<u64>) {
+    fn group(&mut self, construct: Construct<'m>, group: &Group<'m>) -> Traffic {
         if group.parent.info.is_by_copy() || group.parent.flags.intersects(MapFlags::LITERAL | MapFlags::ATTACH) {
-            return (Some(0), Some(0));
+            return Traffic::default();
         }
-        let pointer = self.program.layout.pointer_size();
-        let (mut to, mut from) = (Vec::new(), Vec::new());
-        for entry in group.entries().filter(|entry| !entry.info.is_partial()) {
-            let is_only = self.is_only_reference(construct, entry);
+        let (mut to, mut from, mut items) = (Vec::new(), Vec::new(), Vec::new());
+        for (position, entry) in group.entries().enumerate().filter(|(_, entry)| !entry.info.is_partial()) {
+            let item = Item::of(self.program, entry);
+            let is_only = self.is_only_reference(construct, entry, &item);
+            items.extend(Some(item).filter(|_| !entry.flags.contains(MapFlags::PRIV)));
             let copies =
                 |direction| entry.flags.contains(direction) && (is_only || entry.flags.contains(MapFlags::ALWAYS));
-            let size = self.bytes_copied(construct, group, entry);
-            to.push(if copies(MapFlags::TO) { size } else { Some(0) });
-            from.push(if copies(MapFlags::FROM) { size } else { Some(0) });
-            // The runtime writes the device's address into the device's descriptor.
-            if entry.is_pointee()
-                && is_only
-                && !matches!(construct.kind(), ConstructKind::ExitData | ConstructKind::Update)
-            {
-                to.push(Some(pointer));
+            let size = self.bytes_copied(construct, group, entry, group.spelling(position));
+            to.extend(copies(MapFlags::TO).then(|| size.clone()));
+            from.extend(copies(MapFlags::FROM).then_some(size));
+            // The runtime writes the device's address into the device's descriptor, or its pointer for `link`.
+            let is_entered = is_only && !matches!(construct.kind(), ConstructKind::ExitData | ConstructKind::Update);
+            if is_entered && (entry.is_pointee() || self.device_global(entry).is_some()) {
+                to.push(Amount::fixed(self.program.layout.pointer_size()));
             }
         }
-        (total(to.into_iter()), total(from.into_iter()))
+        // The members of a structure are copied whenever the structure is new.
+        self.earlier.extend(items);
+        Traffic { to: to.into_iter().sum(), from: from.into_iter().sum() }
     }
 
     /// The pointer travels with its data, and a parent goes without the parts that travel alone.
-    fn bytes_copied(&self, construct: Construct<'m>, group: &Group<'m>, entry: &Entry<'m>) -> Option<u64> {
-        let noted_size = entry.info.op().mark_number(BYTES).and_then(|size| size.try_into().ok());
-        let (size, pointer) = (noted_size.or_else(|| entry.size(self.program))?, self.program.layout.pointer_size());
+    fn bytes_copied(
+        &self,
+        construct: Construct<'m>,
+        group: &Group<'m>,
+        entry: &Entry<'m>,
+        name: Option<&str>,
+    ) -> Amount {
+        let (size, pointer) = (self.size(entry, name), self.program.layout.pointer_size());
         if !entry.path.is_empty() {
-            return size.checked_add(if entry.is_pointee() { pointer } else { 0 });
+            return [size, Amount::fixed(if entry.is_pointee() { pointer } else { 0 })].into_iter().sum();
         }
         let parts =
             group.members.iter().filter(|member| member.path.len() == 1 && construct.kind() != ConstructKind::Update);
-        let parts = parts.map(|part| if part.is_pointee() { Some(pointer) } else { part.size(self.program) });
-        Some(size.saturating_sub(total(parts)?))
+        let parts: Amount =
+            parts.map(|part| if part.is_pointee() { Amount::fixed(pointer) } else { self.size(part, None) }).sum();
+        match (size.bytes(), parts.bytes()) {
+            (Some(size), Some(parts)) => Amount::fixed(size.saturating_sub(parts)),
+            (None, Some(0)) => size,
+            _ => Amount::unknown(),
+        }
+    }
+
+    fn size(&self, entry: &Entry<'m>, name: Option<&str>) -> Amount {
+        let noted_size = entry.info.op().mark_number(BYTES).and_then(|size| size.try_into().ok());
+        let (name, element) = (name.map(as_written), self.program.layout.size(entry.info.var_type().innermost()));
+        match (noted_size.or_else(|| entry.size(self.program)), name.zip(element)) {
+            // A mapper adds the components.
+            _ if entry.info.mapper().is_some() => Amount::unknown(),
+            (Some(size), _) => Amount::fixed(size),
+            // Strings and private buffers are counted in bytes.
+            (None, Some((name, 1))) => Amount::times(1, format!("sizeof({name})")),
+            (None, Some((name, element))) => Amount::times(element, format!("size({name})")),
+            (None, None) => Amount::unknown(),
+        }
     }
 
     /// Whether the entry allocates or frees its data, and so copies it.
-    fn is_only_reference(&mut self, construct: Construct<'m>, entry: &Entry<'m>) -> bool {
+    fn is_only_reference(&self, construct: Construct<'m>, entry: &Entry<'m>, item: &Item<'m>) -> bool {
         if construct.kind() == ConstructKind::Update || entry.flags.contains(MapFlags::PRIV) {
             return true;
         }
-        let item = Item::of(self.program, entry);
-        let references = self.presence.map_or(0, |presence| presence.references(construct, &item).total());
+        if self.device_global(entry).is_some_and(Global::is_always_on_device) {
+            return false;
+        }
+        let references = self.presence.map_or(0, |presence| presence.references(construct, item).total());
         if construct.kind() == ConstructKind::ExitData {
             return references <= 1 || entry.flags.contains(MapFlags::DEL);
         }
-        let is_first = !self.earlier.iter().any(|earlier| earlier.covers(&item));
-        self.earlier.push(item);
-        is_first && references == 0
+        references == 0 && !self.earlier.iter().any(|earlier| earlier.covers(item))
+    }
+
+    /// The `declare target` variable in which the entry lies.
+    fn device_global(&self, entry: &Entry<'m>) -> Option<Global<'m>> {
+        let place = entry.place(self.program);
+        let Root::Global(symbol) = place.root else { return None };
+        self.program.global(symbol).filter(|global| place.is_direct() && global.is_declare_target())
     }
 }
 

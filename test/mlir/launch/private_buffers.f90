@@ -4,7 +4,7 @@ subroutine buffered(table, scratch, fixed, z, answer)
   real, allocatable :: table(:), scratch(:)
   real :: fixed(10), answer
   complex(8) :: z
-  ! CHECK:      table {{ *}}firstprivate {{ *}}run time {{ *}}0
+  ! CHECK:      table {{ *}}firstprivate {{ *}}sizeof(table) {{ *}}0
   ! CHECK:      omp-use-private-buffers: the kernel's array is a buffer of the runtime's
   ! CHECK-NEXT: fixed {{ *}}firstprivate {{ *}}40 {{ *}}0
   ! CHECK:      omp-use-private-buffers: the kernel's array is a buffer of the runtime's

@@ -8,15 +8,14 @@ subroutine step(field, n)
   !$omp taskwait
 end subroutine
 !      CHECK:{{.*}}table.f90:5: target nowait
-! CHECK-NEXT:  variable     passed                  bytes to  bytes from
-! CHECK-NEXT:  field        to                      run time           0
-! CHECK-NEXT:  twice        tofrom                        20          20
+! CHECK-NEXT:  variable  passed                          bytes to  bytes from
+! CHECK-NEXT:  field     to                         4*size(field)           0
+! CHECK-NEXT:  twice     tofrom                                20          20
 ! CHECK-NEXT:      omp-merge-duplicate-maps: merged its duplicate entries
-! CHECK-NEXT:  idle         not mapped                     0           0
+! CHECK-NEXT:  idle      not mapped                             0           0
 ! CHECK-NEXT:      omp-skip-unused-maps: not mapped: the kernel never uses it
-!      CHECK:  n            firstprivate, by value         0           0
-! CHECK-NEXT:      omp-offload-privatization-prepare: copied to the heap at the launch
-! CHECK-NEXT:  total                                run time          20
+! CHECK-NEXT:  n         firstprivate, by value                 0           0
+! CHECK-NEXT:  total                             4*size(field)+20          20
 
 ! JSON:      "line": 5,
 ! JSON-NEXT: "function": "step_",
@@ -24,6 +23,8 @@ end subroutine
 ! JSON-NEXT: "nowait": true,
 ! JSON-NEXT: "bytes_to": null,
 ! JSON-NEXT: "bytes_from": 20,
+! JSON-NEXT: "formula_to": "4*size(field)+20",
+! JSON-NEXT: "formula_from": null,
 ! JSON:      "name": "idle",
 ! JSON-NEXT: "passed": "not mapped",
 ! JSON:      "pass": "omp-skip-unused-maps",
