@@ -192,7 +192,10 @@ def overlap() -> Iterator[Row]:
 
 
 def main() -> None:
-    groups = {group.__name__: group for group in (privatization, scaling, launches, traffic, device, watching, compiles, overlap)}
+    groups = {
+        group.__name__: group
+        for group in (privatization, scaling, launches, traffic, device, watching, compiles, overlap)
+    }
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument("--only", choices=groups, help="run one group, and leave the chart as it is")
     only = parser.parse_args().only
