@@ -135,6 +135,11 @@ impl<'m> Planner<'_, 'm> {
         let is_self_contained = LazyCell::new(|| only_computes(facts, launch.target));
         let (sweeps, mut loans) = (LazyCell::new(|| sweeps(facts, list)), Vec::new());
         for (row, range) in launch.ranges.iter().enumerate().filter(|(_, range)| range.is_returned_unchanged()) {
+            // A kernel takes all maps of one address from the first, so they must keep one address.
+            if list.duplicates(facts, &list.groups[range.parameter]).next().is_some() {
+                log.declined(list.construct, Some(range.name), Reason::MappedTwice);
+                continue;
+            }
             if !*is_self_contained {
                 log.declined(list.construct, Some(range.name), Reason::KernelDoesMore);
                 continue;

@@ -46,6 +46,12 @@ contains
     total = a(k)
     !$omp end target
   end function
+  integer function listed_twice(a) result(total)
+    integer :: a(:)
+    !$omp target map(from: a) map(to: a) map(from: total)
+    total = a(1)
+    !$omp end target
+  end function
 end module
 
 program read_only_but_resident
@@ -62,5 +68,6 @@ program read_only_but_resident
   if (resident_index(a, k) /= 2) error stop 'FAIL: resident index'
   !$omp end target data
   if (guarded(a, 1, 100) /= 100 .or. moved_index(a, 45) /= 1) error stop 'FAIL: absent'
+  if (listed_twice(a) /= 1) error stop 'FAIL: listed twice'
   print *, 'PASS'
 end program
