@@ -7,16 +7,21 @@
 //!     llvm.store %x, %t                 llvm.store %x, %own
 //! ```
 //!
-//! A GPU runs the whole kernel once for each team, or each thread, so two things work there that would
+//! A GPU runs the whole kernel once for each team, or each thread, so three things work there that would
 //! race here:
 //!
 //! - A scalar in no clause, or firstprivate on the target, is each team's own. Nothing follows `teams` in a
 //!   kernel, and only atomics order the accesses of two teams. So without those, no sound program can tell.
+//! - Where the kernel is one shared loop that does not synchronize, such a scalar is each thread's own. Real
+//!   programs rely on that for their temporaries. A thread can tell only by a race with another's store.
 //! - flang makes the variable of a `do` inside `teams loop` private to the team, and then shares the loop
 //!   among threads. Each thread gets a copy of a team's integer to which the loop's body assigns a counter,
 //!   outside any `critical`. Were the integer meant to be shared, that would be a race.
 
-use crate::analysis::{Facts, Program};
+use crate::analysis::{
+    Facts, Program,
+    effects::{Callee, Effect},
+};
 use crate::passes::{
     log::Log,
     pass::{Body, Definition, Pass, Stage, drive},
@@ -54,9 +59,15 @@ impl<'m> Pass<'m> for CpuPrivates {
         }
         let mut copies = Vec::new();
         for (target, _) in facts.kernels() {
+            let mut scalars = own_scalars(facts, target);
+            if let Some(only) = OnlyLoop::of(facts, target) {
+                let for_threads: Vec<_> =
+                    scalars.iter().filter_map(|&(scalar, ty)| only.copy(facts, scalar, ty)).collect();
+                scalars.retain(|&(scalar, _)| for_threads.iter().all(|copy| copy.original != scalar));
+                copies.extend(for_threads);
+            }
             for teams in target.body().all_ops().into_iter().filter_map(Teams::cast) {
-                let scalars = own_scalars(facts, target).into_iter();
-                copies.extend(scalars.filter_map(|(scalar, ty)| copy_for_team(teams, scalar, ty)));
+                copies.extend(scalars.iter().filter_map(|&(scalar, ty)| copy_for_team(teams, scalar, ty)));
                 copies.extend(copies_for_threads(teams));
             }
         }
@@ -85,6 +96,48 @@ fn own_scalars<'m>(program: &Program<'m>, target: Target<'m>) -> Vec<(Value<'m>,
     }
     scalars.retain(|(address, ty)| address.ty().is_pointer() && ty.as_array().is_none() && !ty.may_hold_pointer());
     scalars
+}
+
+/// The loop of a kernel that has no other, and in which no thread can wait for another.
+struct OnlyLoop<'m> {
+    nest: Op<'m>,
+    parallel: Op<'m>,
+}
+
+impl<'m> OnlyLoop<'m> {
+    fn of(facts: &Facts<'m>, target: Target<'m>) -> Option<Self> {
+        let ops = target.body().all_ops();
+        let [nest] = ops.iter().copied().filter(|op| op.is_loop()).collect::<Vec<_>>()[..] else { return None };
+        let around: Vec<_> = nest.ancestors().take_while(|&op| op != target.op()).collect();
+        let is_parallel = |&op: &Op| omp::Tasking::of(op) == Some(omp::Tasking::Team) && Teams::cast(op).is_none();
+        let may_wait = |&op: &Op<'m>| match facts.effect(op) {
+            Effect::Call(Callee::Unknown) => true,
+            Effect::Unknown => op != nest && !around.contains(&op) && omp::atomic_destination(op).is_none(),
+            Effect::Access(_) | Effect::Call(_) | Effect::Frame => false,
+        };
+        let runs_once = around.iter().all(|&op| omp::spreads_work(op) && !facts.is_in_loop(op));
+        let parallel = around.iter().copied().find(is_parallel)?;
+        (runs_once && !ops.iter().any(may_wait)).then_some(Self { nest, parallel })
+    }
+
+    /// None unless the loop assigns the scalar, and nothing looks at it afterwards.
+    fn copy(&self, facts: &Facts<'m>, original: Value<'m>, ty: Type<'m>) -> Option<OwnCopy<'m>> {
+        let uses = uses_inside(self.nest, original);
+        let is_assigned = uses.iter().any(|used| assigned(used.op, original).is_some());
+        let is_plain = |used: &Use<'m>| match Instruction::of(used.op) {
+            Instruction::Debug => true,
+            Instruction::Load { .. } | Instruction::Call(_) | Instruction::Store { .. } => {
+                let is_in_loop = used.op.ancestors().any(|outer| outer == self.nest);
+                let comes_first =
+                    matches!(Instruction::of(used.op), Instruction::Load { .. }) && facts.dominates(used.op, self.nest);
+                let escapes = matches!(Instruction::of(used.op), Instruction::Store { value, .. } if value == original);
+                (is_in_loop || comes_first) && !escapes
+            }
+            _ => false,
+        };
+        let start = first_in(self.parallel).filter(|_| is_assigned && original.uses().iter().all(is_plain))?;
+        Some(OwnCopy { original, ty, start, uses })
+    }
 }
 
 fn copy_for_team<'m>(teams: Teams<'m>, original: Value<'m>, ty: Type<'m>) -> Option<OwnCopy<'m>> {
