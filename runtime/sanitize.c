@@ -4,6 +4,7 @@
 #define _GNU_SOURCE
 #include "sanitize/access.c"
 #include "sanitize/descriptors.c"
+#include "sanitize/lost.c"
 #include "sanitize/memory.c"
 #include "sanitize/messages.c"
 #include "sanitize/shadow.c"

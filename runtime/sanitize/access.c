@@ -42,15 +42,21 @@ static const struct area *find_area(struct access access) {
 
 static void examine(struct access access, const struct area *area) {
   const unsigned char *device = (unsigned char *)area->range.begin;
-  bool is_written = false, is_stale = false;
+  bool is_written = false, is_stale = false, is_outdated = false;
   for (char *address = access.range.begin; address < access.range.end; address++) {
     size_t byte = address - area->range.begin;
     is_written |= area->is_written[byte] || device[byte] != UNWRITTEN;
+    if (area->is_written[byte] == OUTDATED) {
+      is_outdated = true;
+      continue;
+    }
     bool has_changed = area->host && area->is_written[byte] && area->host[byte] != area->host_then[byte];
     is_stale |= has_changed && area->host[byte] != device[byte];
   }
   if (!is_written)
     stop_at_unwritten(access, area->allocation);
+  if (is_outdated)
+    warn_of_outdated(access, area->allocation);
   if (is_stale)
     warn_of_stale(access, area->allocation);
 }
@@ -66,7 +72,7 @@ static inline bool is_suspect(const struct area *area, const char *address, size
 static inline void note_write(const struct area *area, const char *address, size_t size) {
   size_t offset = address - area->range.begin;
   if (area->is_written)
-    memset(area->is_written + offset, true, size);
+    memset(area->is_written + offset, RESULT, size);
   if (area->host)
     memcpy(area->host_then + offset, area->host + offset, size);
 }

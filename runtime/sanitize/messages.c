@@ -112,3 +112,32 @@ static void warn_of_stale(struct access access, const struct allocation *allocat
   say("  help: ", "add target update to(%s) after the change, or map(always, to: %s) on the target", name, name);
   pthread_mutex_unlock(&message_lock);
 }
+
+static void warn_of_outdated(struct access access, const struct allocation *allocation) {
+  if (atomic_exchange(&access.site->has_warned, true))
+    return;
+  const struct variable *dropped_by = allocation->dropped_by;
+  const struct construct *construct = dropped_by->construct;
+  begin_message(access.site);
+  say("warning: ", "the kernel reads old values of %s, whose results were never copied back", subject_of(allocation).text);
+  say("  note: ", "they were in the map of '%s' by the %s at %s:%d", dropped_by->name, construct->directive,
+      construct->file, construct->line);
+  say("  help: ", "bring them back with map(tofrom: %s), or with map(from: %s) on the exit", dropped_by->name,
+      dropped_by->name);
+  pthread_mutex_unlock(&message_lock);
+}
+
+static void warn_of_overwriting(const struct allocation *allocation) {
+  struct variable *variable = allocation->variable;
+  if (!variable || !variable->construct->line)
+    return;
+  pthread_mutex_lock(&message_lock);
+  if (!variable->has_warned) {
+    const char *name = variable->name;
+    fprintf(stderr, "%s:%d: ", variable->construct->file, variable->construct->line);
+    say("warning: ", "a part of '%s' that nothing has written on the device is copied back over the host's", name);
+    say("  help: ", "send it with map(to: %s) or map(tofrom: %s) here, or map only what is written", name, name);
+  }
+  variable->has_warned = true;
+  pthread_mutex_unlock(&message_lock);
+}

@@ -4,6 +4,7 @@
 #include "../watch/watch.h"
 
 #include <stdatomic.h>
+#include <sys/param.h>
 
 // A line of a kernel. `plugin/sanitize.cpp` makes these.
 struct site {
@@ -35,6 +36,10 @@ struct area {
 // cannot see, such as Fortran's runtime.
 enum { UNWRITTEN = 0xa7 };
 
+// How a byte of mapped data has been written, if it has. The last is a copy of the host's value, where a kernel
+// had computed another.
+enum { COPIED = 1, RESULT, OUTDATED };
+
 // Counts the events after which an area may no longer be what it was.
 static atomic_uint generation = 1;
 static atomic_bool has_unified_memory;
@@ -46,6 +51,12 @@ static void enter_stack(char *frame);
 static void leave_stack(void);
 static void watch_declared_variables(int64_t device);
 
+static void drop_shadow(struct allocation *allocation);
+static void mark_outdated(struct copy copy, struct allocation *allocation);
+static bool returns_unwritten(struct copy copy, const struct allocation *allocation);
+
 static _Noreturn void stop_at_stray(struct access access, const struct allocation *nearby);
 static _Noreturn void stop_at_unwritten(struct access access, const struct allocation *allocation);
 static void warn_of_stale(struct access access, const struct allocation *allocation);
+static void warn_of_outdated(struct access access, const struct allocation *allocation);
+static void warn_of_overwriting(const struct allocation *allocation);

@@ -22,9 +22,10 @@ void sanitize_allocated(struct allocation *allocation) {
 }
 
 void sanitize_freed(struct allocation *allocation) {
-  if (allocation->is_written)
-    generation++;
-  free(allocation->is_written);
+  if (!allocation->is_written)
+    return;
+  generation++;
+  drop_shadow(allocation);
 }
 
 // After a copy either way, or of a pointer that has been attached, the device has what it should have.
@@ -32,11 +33,19 @@ void sanitize_copied(struct copy copy, struct allocation *allocation) {
   size_t offset = copy.device - allocation->range.begin;
   if (!allocation->is_written || copy.size > allocation->range.end - copy.device)
     return;
-  if (copy.is_to_device)
-    memset(allocation->is_written + offset, true, copy.size);
+  if (copy.is_to_device) {
+    memset(allocation->is_written + offset, COPIED, copy.size);
+  } else {
+    if (allocation->host && returns_unwritten(copy, allocation))
+      warn_of_overwriting(allocation);
+    for (size_t byte = offset; byte < offset + copy.size; byte++)
+      allocation->is_written[byte] = allocation->is_written[byte] ? COPIED : 0;
+  }
   char *host = allocation->host + offset;
   if (allocation->host && (host == copy.host || is_readable((struct range){host, host + copy.size})))
     memcpy(allocation->host_then + offset, host, copy.size);
+  if (copy.is_to_device && allocation->host && host == copy.host)
+    mark_outdated(copy, allocation);
 }
 
 // What the compilers list of a program's kernels and `declare target` variables.
@@ -69,7 +78,7 @@ static void watch_declared(const struct entry *entry, char *on_device) {
   allocation->base = on_device;
   allocation->variable = variable;
   add_shadow(allocation);
-  memset(allocation->is_written, true, entry->size);
+  memset(allocation->is_written, COPIED, entry->size);
   memcpy(allocation->host_then, on_device, entry->size);
   pthread_rwlock_unlock(&allocations_lock);
 }

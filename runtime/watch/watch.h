@@ -33,6 +33,7 @@ struct variable {
   const char *name;
   struct construct *construct;
   struct traffic traffic;
+  bool has_warned;
   struct variable *next;
 };
 
@@ -49,6 +50,8 @@ struct allocation {
   struct variable *variable;
   // The sanitizer's. For each byte: whether it has been written, and what the host's held then.
   unsigned char *is_written, *host_then;
+  // The sanitizer's: the map that dropped results which this block should hold.
+  struct variable *dropped_by;
 };
 
 // Guards the lists of constructs and variables, and their figures.
