@@ -39,6 +39,7 @@ coded!(
         RemovedAliasTag = "removed_alias_tag": "its address is read after its descriptor is copied",
         WholeStrings = "whole_strings": "passes whole strings",
         MappedComponents = "mapped_components": "moves with its allocatable components",
+        SparedComponents = "spared_components": "moves without the allocatable components that the kernel cannot reach",
         MappedWholeRecord = "mapped_whole_record": "its plain components move too",
         OneBlock = "one_block": "moves as one block",
         DeclaredMapper = "declared_mapper": "moves through its declared mapper",

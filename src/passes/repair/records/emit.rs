@@ -128,7 +128,7 @@ impl<'m> Writer<'_, 'm> {
         self.push(base, begin, code.number(0), code.number(bit::LITERAL));
         let data = Data { begin, count: at.quotient(bytes, size), stride: size, descriptor: None };
         let map = || match recipe.site {
-            Site::Plain => self.records(base, data, &recipe.traversal.root, flags),
+            Site::Plain => self.plain_records(base, data, flags),
             Site::Described(form) => self.described_records(base, form, data, flags),
             Site::Parent { is_implicit, deletes } => {
                 let lost = if is_implicit { bit::IMPLICIT } else { 0 } | if deletes { bit::DELETE } else { 0 };
@@ -138,6 +138,15 @@ impl<'m> Writer<'_, 'm> {
         };
         // An absent or unallocated variable has no components to read.
         code.either(at.is_null(begin), || self.push(base, begin, code.number(0), flags), map);
+    }
+
+    /// Where components may be spared there is one record, and the entry's length says whether they are.
+    fn plain_records(&self, base: Value<'m>, data: Data<'m>, flags: Value<'m>) {
+        let (code, traversal) = (self.code, &self.shared.recipe.traversal);
+        let Some(sparing) = &traversal.sparing_root else { return self.records(base, data, &traversal.root, flags) };
+        let one = Data { count: code.number(1), ..data };
+        let list = |root| self.records(base, one, root, flags);
+        code.either(code.here().equal(data.count, one.count), || list(sparing), || list(&traversal.root));
     }
 
     /// flang measures `data` in records of the declared type, which may be shorter than the dynamic one.

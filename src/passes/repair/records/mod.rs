@@ -16,6 +16,8 @@
 //! depth, and attaches it: that is what OpenMP says a record's map stands for. It reads the descriptors
 //! when the runtime calls it, as flang's mappers do. No parameter of a kernel changes.
 //!
+//! A launch leaves out the allocatables that its kernel cannot reach: see [`spare`].
+//!
 //! Four things stay as programs have come to rely on them:
 //!
 //! - A component that the same directive lists is left to its own entry.
@@ -28,6 +30,7 @@
 mod code;
 mod emit;
 mod plan;
+mod spare;
 mod traversal;
 mod types;
 mod usage;
@@ -41,6 +44,7 @@ use crate::{
         log::Log,
         marks::PREPARED,
         pass::{Body, Definition, Pass, Stage, drive},
+        runtime::Runtime,
     },
 };
 use dialects::{
@@ -95,7 +99,8 @@ impl<'m> Pass<'m> for Records<'m> {
             }
         }
         if !plans.is_empty() {
-            emit::CALLED.iter().filter_map(|function| function.clash(facts)).for_each(|error| log.say(error));
+            let called = emit::CALLED.iter().chain(&[Runtime::DeviceCount]);
+            called.filter_map(|function| function.clash(facts)).for_each(|error| log.say(error));
         }
         plans
     }
@@ -103,7 +108,9 @@ impl<'m> Pass<'m> for Records<'m> {
     fn apply(&mut self, program: &mut Program<'m>, rewriter: &Rewriter<'m>, plan: Plan<'m>) {
         let mut editor = Editor::new(rewriter, plan.construct);
         for (group, mends) in plan.groups {
-            let mut group = editor.own(&group);
+            // The question needs the launch's own operands, so the entry must stand just before it.
+            let asks = mends.iter().any(|mend| !mend.spared.is_empty());
+            let mut group = if asks { editor.renew(&group) } else { editor.own(&group) };
             let entries: Vec<_> = group.entries().cloned().collect();
             for mend in mends {
                 let entry = &entries[mend.position];
@@ -116,6 +123,9 @@ impl<'m> Pass<'m> for Records<'m> {
                     }
                 };
                 entry.info.set_mapper(rewriter, name);
+                if !mend.spared.is_empty() {
+                    spare::ask_at_launch(program, rewriter, plan.construct, entry.info, &mend.spared);
+                }
                 // No later pass trims an entry that has a mapper.
                 if name.is_some() && is_only_original(&group) {
                     entry.info.set_flags(rewriter, entry.flags.without(MapFlags::FROM));

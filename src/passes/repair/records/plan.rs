@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     analysis::{
-        Program,
+        Facts,
         entries::{Entry, Group, MapList},
         host_eval::HostEvaluation,
         kernel,
@@ -18,7 +18,6 @@ use crate::{
         descriptor::{Described, Form},
         mappers,
         names::{is_added_component, procedure_name},
-        record_type::Kind,
     },
     kernel_plan::Assumption,
     passes::codes::{Action, Reason},
@@ -38,6 +37,8 @@ pub struct Mend<'m> {
     pub becomes_whole: bool,
     pub action: Action,
     pub assumption: Option<Assumption>,
+    /// The offsets of the allocatables that stay behind unless the record is resident.
+    pub spared: Vec<u64>,
 }
 
 pub enum NewMapper<'m> {
@@ -47,7 +48,7 @@ pub enum NewMapper<'m> {
 }
 
 pub struct Planner<'a, 'm> {
-    pub program: &'a Program<'m>,
+    pub program: &'a Facts<'m>,
     pub types: &'a Types<'m>,
     pub usage: &'a Usage<'m>,
     pub list: &'a MapList<'m>,
@@ -86,6 +87,7 @@ impl<'m> Planner<'_, 'm> {
             becomes_whole: false,
             action: Action::OneBlock,
             assumption: None,
+            spared: Vec::new(),
         };
 
         let mut rules = self.rules(group, entry, mapper.is_some());
@@ -104,7 +106,9 @@ impl<'m> Planner<'_, 'm> {
             if self.stays_within(group, &self.bytes_of_members(group)) {
                 return Ok(None);
             }
-            (rules.skipped_offsets, mend.assumption) = self.unused_components(group, table);
+            (rules.skipped_offsets, mend.assumption) = self.unused_components(group, table, false);
+        } else if self.may_spare(group) {
+            (rules.spared_offsets, mend.assumption) = self.unused_components(group, table, true);
         }
         let is_dropped = |part| is_parent && is_added(group, part);
         let listed = parts(group, entry).filter(|part| !part.is_pointee() && !is_dropped(part));
@@ -121,7 +125,8 @@ impl<'m> Planner<'_, 'm> {
         if !traversal.is_flat() {
             let size = program.layout.size(ty).ok_or(Reason::NoFixedSize)?;
             mend.mapper = NewMapper::Ours(Recipe { traversal, record: ty, size, site, is_update });
-            mend.action = Action::MappedComponents;
+            mend.spared = rules.spared_offsets;
+            mend.action = if mend.spared.is_empty() { Action::MappedComponents } else { Action::SparedComponents };
         } else if mapper.is_none() && !entry.info.is_partial() {
             return Ok(None);
         }
@@ -187,33 +192,11 @@ impl<'m> Planner<'_, 'm> {
     }
 
     /// Whether the kernel and its loop bounds provably touch no other bytes of the group's record.
-    fn stays_within(&self, group: &Group<'m>, bytes: &[Range<i64>]) -> bool {
+    pub fn stays_within(&self, group: &Group<'m>, bytes: &[Range<i64>]) -> bool {
         !group.is_declare_target(self.program)
             && self.list.duplicates(self.program, group).next().is_none()
             && kernel::stays_within(self.program, group, bytes).is_ok()
             && HostEvaluation::of(self.program, self.list.target()).stays_within(group, Role::Address, bytes)
-    }
-
-    /// The offsets of the allocatables that the kernel provably leaves alone, which need not move.
-    fn unused_components(&self, group: &Group<'m>, table: &'m str) -> (Vec<u64>, Option<Assumption>) {
-        let named = Named::by(self.program, self.types, self.list.target());
-        let (mut unused, mut bytes, mut start) = (Vec::new(), Vec::new(), 0);
-        let record = self.types.get(table).expect("the type is known");
-        for component in &record.components {
-            if let Kind::Allocatable { form, .. } = component.kind
-                && !named.fields.contains(&(table, component.offset))
-            {
-                unused.push(component.offset);
-                bytes.push(start..component.offset as i64);
-                start = (component.offset + form.size()) as i64;
-            }
-        }
-        bytes.push(start..record.size as i64);
-        bytes.retain(|range| !range.is_empty());
-        if unused.is_empty() || !self.stays_within(group, &bytes) {
-            return (Vec::new(), None);
-        }
-        (unused, Some(Assumption::Within { parameter: self.list.position_of(group), bytes }))
     }
 }
 

@@ -17,6 +17,8 @@ pub struct Rules<'m> {
     pub skipped: FxHashSet<Field<'m>>,
     /// Offsets in the outermost record whose descriptors are left alone.
     pub skipped_offsets: Vec<u64>,
+    /// Offsets in the outermost record that a second root leaves alone too.
+    pub spared_offsets: Vec<u64>,
     /// None leaves pointers alone. Otherwise these are followed, and the others attached.
     pub followed: Option<FxHashSet<Field<'m>>>,
 }
@@ -26,6 +28,8 @@ pub struct Rules<'m> {
 pub struct Traversal<'m> {
     pub nodes: Vec<Node<'m>>,
     pub root: Element<'m>,
+    /// The root without the spared components, if there are any.
+    pub sparing_root: Option<Element<'m>>,
 }
 
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
@@ -75,7 +79,12 @@ impl<'m> Traversal<'m> {
         let mut planner = Planner { program, types, rules, nodes: Vec::new(), known: FxHashMap::default() };
         let place = Position { skipped: &rules.skipped_offsets, is_behind_pointer: false, heeds_mapper: true };
         let root = planner.element(Some(table), is_described, place)?;
-        Some(Self { nodes: planner.nodes, root })
+        let mut sparing_root = None;
+        if !rules.spared_offsets.is_empty() {
+            let skipped = [place.skipped, &rules.spared_offsets].concat();
+            sparing_root = Some(planner.element(Some(table), is_described, Position { skipped: &skipped, ..place })?);
+        }
+        Some(Self { nodes: planner.nodes, root, sparing_root })
     }
 
     /// Whether the records' own bytes are all that there is to map.
