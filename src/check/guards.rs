@@ -64,8 +64,9 @@ impl<'m> Guards<'m> {
             Instruction::Store { value, address } if value.ty().integer_width().is_some() => Some(address),
             _ => None,
         });
-        // flang counts the trips of some loops in temporaries.
-        let is_counter = |&address: &Value<'m>| facts.is_in_loop(launch) && !is_temporary(address);
+        // A routine may count its entries and deferred launches. flang counts the trips of some loops in temporaries.
+        let must_be_undone = directive.is_some() || Construct::cast(launch).is_some_and(Construct::is_nowait);
+        let is_counter = |&address: &Value<'m>| must_be_undone && facts.is_in_loop(launch) && !is_temporary(address);
         let flags = stored.filter(|address| !conditions.is_empty() || is_counter(address)).collect();
         Self { conditions, flags, allocated: None }
     }
