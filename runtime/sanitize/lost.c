@@ -1,5 +1,5 @@
 // Finds values that a copy has lost: a kernel's results that never came back, and the host's data under a
-// copy back of bytes that nothing wrote.
+// copy back of older bytes, or of bytes that nothing wrote.
 
 #include "sanitize.h"
 
@@ -63,4 +63,18 @@ static bool returns_unwritten(struct copy copy, const struct allocation *allocat
       return true;
   }
   return false;
+}
+
+void sanitize_fetching(struct copy copy, struct allocation *allocation) {
+  size_t offset = copy.device - allocation->range.begin;
+  bool is_own_copy = allocation->is_written && allocation->host && copy.host == allocation->host + offset;
+  if (!is_own_copy || copy.size > allocation->range.end - copy.device ||
+      !memcmp(copy.host, allocation->host_then + offset, copy.size))
+    return;
+  for (int64_t byte = 0; byte < copy.size; byte++) {
+    unsigned char state = allocation->is_written[offset + byte], host = copy.host[byte];
+    bool has_changed = (state == COPIED || state == RESULT) && host != allocation->host_then[offset + byte];
+    if (has_changed && copy.host[byte] != copy.device[byte])
+      return warn_of_undoing(allocation);
+  }
 }

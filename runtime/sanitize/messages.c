@@ -127,17 +127,32 @@ static void warn_of_outdated(struct access access, const struct allocation *allo
   pthread_mutex_unlock(&message_lock);
 }
 
-static void warn_of_overwriting(const struct allocation *allocation) {
-  struct variable *variable = allocation->variable;
-  if (!variable || !variable->construct->line)
-    return;
+// False if the map has had its warning, or has no line.
+static bool begin_message_on_map(struct variable *variable) {
   pthread_mutex_lock(&message_lock);
-  if (!variable->has_warned) {
-    const char *name = variable->name;
-    fprintf(stderr, "%s:%d: ", variable->construct->file, variable->construct->line);
-    say("warning: ", "a part of '%s' that nothing has written on the device is copied back over the host's", name);
-    say("  help: ", "send it with map(to: %s) or map(tofrom: %s) here, or map only what is written", name, name);
+  if (!variable || !variable->construct->line || variable->has_warned) {
+    pthread_mutex_unlock(&message_lock);
+    return false;
   }
   variable->has_warned = true;
+  fprintf(stderr, "%s:%d: ", variable->construct->file, variable->construct->line);
+  return true;
+}
+
+static void warn_of_overwriting(const struct allocation *allocation) {
+  if (!begin_message_on_map(allocation->variable))
+    return;
+  const char *name = name_of(allocation);
+  say("warning: ", "a part of '%s' that nothing has written on the device is copied back over the host's", name);
+  say("  help: ", "send it with map(to: %s) or map(tofrom: %s) here, or map only what is written", name, name);
+  pthread_mutex_unlock(&message_lock);
+}
+
+static void warn_of_undoing(const struct allocation *allocation) {
+  if (!begin_message_on_map(allocation->variable))
+    return;
+  const char *name = name_of(allocation);
+  say("warning: ", "a copy back undoes a change that the host has made to '%s' while it was mapped here", name);
+  say("  help: ", "add target update to(%s) after the change", name);
   pthread_mutex_unlock(&message_lock);
 }

@@ -60,3 +60,4 @@ static _Noreturn void stop_at_unwritten(struct access access, const struct alloc
 static void warn_of_stale(struct access access, const struct allocation *allocation);
 static void warn_of_outdated(struct access access, const struct allocation *allocation);
 static void warn_of_overwriting(const struct allocation *allocation);
+static void warn_of_undoing(const struct allocation *allocation);

@@ -61,9 +61,19 @@ static void copied(struct copy copy) {
   pthread_rwlock_unlock(&allocations_lock);
 }
 
+static void fetching(struct copy copy) {
+  pthread_rwlock_rdlock(&allocations_lock);
+  struct allocation *allocation = allocation_at(copy.device);
+  if (allocation)
+    sanitize_fetching(copy, allocation);
+  pthread_rwlock_unlock(&allocations_lock);
+}
+
 static void on_data(int endpoint, void *task, void *target, uint64_t *id, int kind, char *from, int from_device,
                     char *to, int to_device, size_t size, const void *caller) {
   kind &= ~IS_ASYNCHRONOUS;
+  if (endpoint == BEGINS && kind == FETCHES && sanitize_fetching)
+    fetching((struct copy){to, from, size, false});
   // Another thread may get a block as soon as it is freed.
   if (!(endpoint & (kind == FREES ? BEGINS : ENDS)))
     return;

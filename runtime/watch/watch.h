@@ -106,6 +106,7 @@ OPTIONAL void sanitize_call_begins(const struct call *call, int64_t device, char
 OPTIONAL void sanitize_call_ends(void);
 OPTIONAL void sanitize_allocated(struct allocation *allocation);
 OPTIONAL void sanitize_freed(struct allocation *allocation);
+OPTIONAL void sanitize_fetching(struct copy copy, struct allocation *allocation);
 // The host's address is null for a copy between devices.
 OPTIONAL void sanitize_copied(struct copy copy, struct allocation *allocation);
 
