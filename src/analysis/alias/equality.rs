@@ -11,7 +11,8 @@ use dialects::{
 };
 use rustc_hash::FxHashMap;
 
-const DEEPEST: u32 = 48;
+/// Each level of a nested component makes an address longer.
+const DEEPEST: u32 = 128;
 /// How many operations before a directive are searched for its loads.
 const LONGEST_RUN: usize = 2000;
 
@@ -125,6 +126,10 @@ impl<'p, 'm> Comparison<'p, 'm> {
                 self.quiet_run(end).find(|&op| op == read.op)?;
             }
             let (base, offset) = self.program.strip(read.address);
+            // An element of an array of records is told by how its address is computed.
+            if offset.is_none() {
+                return Some(Source { base: read.address, offset: total });
+            }
             total = total.zip(offset).and_then(|(total, offset)| total.checked_add(offset));
             let Some(Content::CopyOf(original)) = self.program.temporaries.content(base) else {
                 return Some(Source { base, offset: total });
