@@ -27,3 +27,8 @@ pub fn pure_slice(value: Value<'_>) -> (Vec<Op<'_>>, Vec<Value<'_>>) {
     }
     (ops, inputs)
 }
+
+/// Whether the value is an argument of a block that branches lead to.
+pub fn is_picked_by_branch(value: Value) -> bool {
+    value.as_argument().is_some_and(|(block, _)| block.region().and_then(|region| region.entry()) != Some(block))
+}

@@ -3,7 +3,11 @@
 //! In `if (async) launch ... if (async) taskwait`, no run launches and then skips the wait.
 
 use crate::{
-    analysis::{Facts, Program, place::Place, slice::pure_slice},
+    analysis::{
+        Facts, Program,
+        place::Place,
+        slice::{is_picked_by_branch, pure_slice},
+    },
     fortran::{functions::Role, names::is_temporary},
 };
 use dialects::{
@@ -112,6 +116,10 @@ fn looks_same<'m>(program: &Program<'m>, left: Value<'m>, right: Value<'m>, dept
     }
     if let (Some(left), Some(right)) = (constant_integer(left), constant_integer(right)) {
         return left == right;
+    }
+    // When it optimises, flang compares strings in loops, whose results we do not follow.
+    if is_picked_by_branch(left) && is_picked_by_branch(right) {
+        return left.ty() == right.ty();
     }
     let (Some(first), Some(second), Some(depth)) = (left.definition(), right.definition(), depth.checked_sub(1)) else {
         return false;

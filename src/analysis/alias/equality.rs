@@ -3,7 +3,7 @@
 //! The comparison errs towards "may": it gives up on any operation that it cannot match.
 
 use super::address::Alias;
-use crate::analysis::{Program, effects::Effect, temporary::Content};
+use crate::analysis::{Program, effects::Effect, slice::is_picked_by_branch, temporary::Content};
 use dialects::{
     ir::{Op, Value},
     llvm::{Instruction, constant_integer},
@@ -152,8 +152,4 @@ impl<'p, 'm> Comparison<'p, 'm> {
         };
         std::iter::successors(end.previous(), |op| op.previous()).take(LONGEST_RUN).take_while(is_quiet)
     }
-}
-
-fn is_picked_by_branch(value: Value) -> bool {
-    value.as_argument().is_some_and(|(block, _)| block.region().and_then(|region| region.entry()) != Some(block))
 }
