@@ -2,7 +2,7 @@
 
 use crate::{case::Case, fortran, model::Mode};
 use std::{
-    fs,
+    env, fs,
     path::{Path, PathBuf},
     process::{Command, Output},
 };
@@ -11,12 +11,11 @@ use tempfile::TempDir;
 /// Only a hang reaches this limit: a program runs for a fraction of a second.
 const SECONDS: &str = "60";
 
-/// Fresh device memory holds a fixed pattern, and never the right values of an earlier kernel. Two
-/// threads that sleep when idle keep the host's teams parallel and cheap.
-const ENVIRONMENT: [&str; 4] = [
+/// Fresh device memory holds a fixed pattern, and never the right values of an earlier kernel.
+/// Threads that sleep when idle keep the host's teams parallel and cheap.
+const ENVIRONMENT: [&str; 3] = [
     "LIBOMPTARGET_MEMORY_MANAGER_THRESHOLD=0",
     "GLIBC_TUNABLES=glibc.malloc.perturb=165:glibc.malloc.tcache_count=0",
-    "OMP_NUM_THREADS=2",
     "OMP_WAIT_POLICY=passive",
 ];
 
@@ -85,7 +84,8 @@ pub fn run_command(case: &Case, mode: Mode) -> Vec<String> {
         Mode::Host => "OMP_TARGET_OFFLOAD=DISABLED",
     };
     let seed = case.seed().to_string();
-    let words = [&["timeout", SECONDS, "env", offload][..], &ENVIRONMENT, &["./program", &seed]].concat();
+    let threads = format!("OMP_NUM_THREADS={}", env::var("OMP_NUM_THREADS").as_deref().unwrap_or("2"));
+    let words = [&["timeout", SECONDS, "env", offload, &threads][..], &ENVIRONMENT, &["./program", &seed]].concat();
     words.into_iter().map(String::from).collect()
 }
 
