@@ -6,15 +6,16 @@ use super::{
 };
 use crate::{
     analysis::{
+        Program,
         entries::{Entry, Group, MapList},
-        place::Place,
+        place::{Place, Root},
         presence::Resident,
     },
     check::{events::Event, guards::Guards, paths::Step},
     diagnostic::Diagnostic,
 };
 use dialects::{
-    ir::Op,
+    ir::{Op, Value},
     omp::{Construct, ConstructKind, MapFlags},
 };
 use rustc_hash::FxHashSet;
@@ -67,11 +68,25 @@ fn held_entry<'g, 'm>(scope: &Scope<'_, 'm>, list: &MapList<'m>, group: &'g Grou
             let mut entries = list.groups.iter().flat_map(Group::data);
             let returns =
                 entries.any(|one| one.flags.contains(MapFlags::FROM) && one.place(scope.facts).object() == object);
-            !returns && !entry.flags.contains(MapFlags::IMPLICIT) && is_written(scope.facts, group)
+            !returns
+                && !entry.flags.contains(MapFlags::IMPLICIT)
+                && is_written(scope.facts, group)
+                && !is_scratch(scope.facts, list, group)
         }
         ConstructKind::ExitData | ConstructKind::Update => false,
     };
     is_held.then_some(entry)
+}
+
+/// Whether the kernel reads the array after it has written to it, and so has a use of its own for the writes.
+fn is_scratch<'m>(program: &Program<'m>, list: &MapList<'m>, group: &Group<'m>) -> bool {
+    let is_data = |address: Value<'m>| {
+        let place = program.place(address);
+        Some(place.root) == group.parent.argument.map(Root::Unknown) && place.is_direct() == group.members.is_empty()
+    };
+    let mut accesses = list.target().body().all_ops().into_iter().filter_map(|op| program.access(op));
+    accesses.any(|access| access.writes.is_some_and(is_data))
+        && accesses.any(|access| access.reads.is_some_and(is_data))
 }
 
 impl<'m> Held<'_, 'm> {
