@@ -154,6 +154,8 @@ impl Program {
             .env("ASAN_OPTIONS", "malloc_context_size=2:alloc_dealloc_mismatch=0")
             .env("LSAN_OPTIONS", "suppressions=leaks:print_suppressions=0")
             .env("OMP_TARGET_OFFLOAD", offload)
+            // Several programs run at once, and a thread that spins would hold up the others.
+            .env("OMP_WAIT_POLICY", "passive")
             .env("LIBOMPTARGET_INFO", if logs_copies { "32" } else { "0" })
             .output()
             .unwrap();
