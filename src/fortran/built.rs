@@ -1,7 +1,7 @@
 //! A descriptor as a value, which flang builds by inserting one field after another.
 
 use super::descriptor::Described;
-use dialects::{ir::Value, llvm::constant_integer};
+use dialects::{ir::Value, llvm::narrowed_constant};
 
 const DATA: i64 = 0;
 const ELEMENT_LENGTH: i64 = 1;
@@ -59,8 +59,7 @@ impl<'m> BuiltDescriptor<'m> {
     }
 
     fn code(self, field: i64) -> Option<i64> {
-        let value = self.field(field)?;
-        constant_integer(value.definition().and_then(|op| op.truncated()).unwrap_or(value))
+        narrowed_constant(self.field(field)?)
     }
 
     fn field(self, field: i64) -> Option<Value<'m>> {

@@ -3,7 +3,7 @@
 use super::{built::BuiltDescriptor, stored::StoredDescriptor};
 use dialects::{
     ir::{Op, Walk},
-    llvm::{Instruction, constant_integer},
+    llvm::{Arithmetic, Instruction, constant_integer},
     omp::Bounds,
 };
 
@@ -29,8 +29,8 @@ pub fn widths_in(module: Op) -> Vec<u32> {
 
 /// The operation describes strings, finds their length, or picks a character.
 fn width_in(op: Op) -> Option<u32> {
-    if let Some((bytes, width)) = op.as_division() {
-        let width = constant_integer(width).filter(|_| StoredDescriptor::is_element_length(bytes))?;
+    if Arithmetic::of(op) == Some(Arithmetic::Divide) {
+        let width = constant_integer(op.operand(1)).filter(|_| StoredDescriptor::is_element_length(op.operand(0)))?;
         return u32::try_from(width).ok()?.checked_mul(8);
     }
     if let Some((.., position)) = op.as_insertion() {

@@ -50,8 +50,7 @@ impl<'m> Builder<'_, 'm> {
 
     /// A signed integer of at most 64 bits, in 64.
     pub fn widen(self, number: Value<'m>) -> Value<'m> {
-        let wide = self.rewriter.integer_type(64);
-        if number.ty() == wide { number } else { self.op(op::LLVM_SEXT).operands(&[number]).yielding(wide) }
+        self.resize(number, 64)
     }
 
     pub fn branch_with(self, to: Block<'m>, arguments: &[Value<'m>]) {

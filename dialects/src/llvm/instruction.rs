@@ -142,16 +142,6 @@ impl<'m> Op<'m> {
         self.is(op::LLVM_MLIR_ZERO)
     }
 
-    /// The integer that an `llvm.trunc` cuts short.
-    pub fn truncated(self) -> Option<Value<'m>> {
-        self.is(op::LLVM_TRUNC).then(|| self.operand(0))
-    }
-
-    /// The dividend and the divisor of a signed division.
-    pub fn as_division(self) -> Option<(Value<'m>, Value<'m>)> {
-        self.is(op::LLVM_SDIV).then(|| (self.operand(0), self.operand(1)))
-    }
-
     /// The position that an `llvm.extractvalue` reads.
     pub fn extracted_position(self) -> Option<Vec<i64>> {
         let position = self.is(op::LLVM_EXTRACTVALUE).then(|| self.attribute(attr::POSITION))??;

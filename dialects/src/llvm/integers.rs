@@ -43,6 +43,12 @@ impl Arithmetic {
     }
 }
 
+/// A constant, or the one that `value` cuts short. flang narrows only those that fit.
+pub fn narrowed_constant(value: Value) -> Option<i64> {
+    let narrowing = value.definition().filter(|&op| Arithmetic::of(op) == Some(Arithmetic::Narrow));
+    super::constant_integer(narrowing.map_or(value, |op| op.operand(0)))
+}
+
 /// The number, if `condition` is true exactly when that is above zero.
 pub fn tested_for_positive(condition: Value) -> Option<Value> {
     let (number, zero) = Arithmetic::Compare.operands_of(condition)?;

@@ -219,9 +219,7 @@ impl<'m> Builder<'_, 'm> {
     pub fn bounds_unless(self, condition: Value<'m>, bounds: Bounds<'m>) -> Bounds<'m> {
         let (lower, upper) = bounds.lower().zip(bounds.upper()).expect("the bounds have both ends");
         let last = self.select(condition, self.subtract(lower, self.constant(64, 1)), upper);
-        let copy = self.clone_op(bounds.0);
-        self.rewriter.set_segment(copy, Segment::UpperBound, &[last]);
-        Bounds(copy)
+        self.bounds_like(bounds, lower, last)
     }
 
     /// A copy of `bounds` with other ends.

@@ -11,7 +11,7 @@
 use crate::analysis::flow::Flow;
 use dialects::{
     ir::{Block, Value},
-    llvm::{Arithmetic, constant_integer, tested_for_positive},
+    llvm::{Arithmetic, constant_integer, narrowed_constant, tested_for_positive},
 };
 
 pub(super) struct CountedLoop<'m> {
@@ -45,7 +45,6 @@ impl<'m> CountedLoop<'m> {
 }
 
 pub(super) fn constant_step(step: Value) -> Option<i64> {
-    let narrowed = step.definition().filter(|&op| Arithmetic::of(op) == Some(Arithmetic::Narrow));
-    let step = constant_integer(narrowed.map_or(step, |op| op.operand(0)))?;
+    let step = narrowed_constant(step)?;
     (step != 0 && i8::try_from(step).is_ok()).then_some(step)
 }
