@@ -12,7 +12,7 @@ use crate::fortran::functions::{Known, Role};
 use dialects::{
     ir::{Op, Value},
     llvm::{Alloca, Function},
-    omp::{Construct, ConstructKind, Tasking},
+    omp::{self, Construct, ConstructKind, Tasking},
 };
 use rustc_hash::FxHashMap;
 
@@ -29,6 +29,8 @@ bitflags::bitflags! {
         const UNMAPS = 1 << 3;
         /// The library may run a procedure of the program's for it, of which the other flags say nothing.
         const CALLS_BACK = 1 << 4;
+        /// It may order its thread after another: by a lock, a `critical`, an atomic read or any other construct.
+        const SYNCHRONIZES = 1 << 5;
     }
 }
 
@@ -82,6 +84,11 @@ pub fn waits_for_dependences(op: Op) -> bool {
     is_undeferred && op.has_dependences()
 }
 
+/// For an operation of unknown effect. An atomic that reads nothing cannot wait for another thread.
+pub fn may_synchronize(op: Op) -> bool {
+    omp::atomic_destination(op).is_none()
+}
+
 fn of_library(known: Known) -> Behaviour {
     let mut behaviour = Behaviour::READS;
     behaviour.set(Behaviour::WRITES, !matches!(known.role, Role::Reads | Role::Allocates));
@@ -107,6 +114,7 @@ fn behaviour_of<'m>(program: &Program<'m>, op: Op<'m>, effect: Effect<'m>) -> Be
             behaviour = Behaviour::READS | Behaviour::WRITES;
             behaviour.set(Behaviour::WAITS, is_wait || waits_for_dependences(op));
             behaviour.set(Behaviour::UNMAPS, is_exit);
+            behaviour.set(Behaviour::SYNCHRONIZES, may_synchronize(op));
         }
     }
     behaviour

@@ -20,7 +20,8 @@
 
 use crate::analysis::{
     Facts, Program,
-    effects::{Callee, Effect},
+    calls::{Behaviour, may_synchronize},
+    effects::Effect,
 };
 use crate::passes::{
     log::Log,
@@ -111,9 +112,9 @@ impl<'m> OnlyLoop<'m> {
         let around: Vec<_> = nest.ancestors().take_while(|&op| op != target.op()).collect();
         let is_parallel = |&op: &Op| omp::Tasking::of(op) == Some(omp::Tasking::Team) && Teams::cast(op).is_none();
         let may_wait = |&op: &Op<'m>| match facts.effect(op) {
-            Effect::Call(Callee::Unknown) => true,
-            Effect::Unknown => op != nest && !around.contains(&op) && omp::atomic_destination(op).is_none(),
-            Effect::Access(_) | Effect::Call(_) | Effect::Frame => false,
+            Effect::Call(callee) => facts.summaries().of_callee(callee).contains(Behaviour::SYNCHRONIZES),
+            Effect::Unknown => op != nest && !around.contains(&op) && may_synchronize(op),
+            Effect::Access(_) | Effect::Frame => false,
         };
         let runs_once = around.iter().all(|&op| omp::spreads_work(op) && !facts.is_in_loop(op));
         let parallel = around.iter().copied().find(is_parallel)?;
@@ -124,18 +125,12 @@ impl<'m> OnlyLoop<'m> {
     fn copy(&self, facts: &Facts<'m>, original: Value<'m>, ty: Type<'m>) -> Option<OwnCopy<'m>> {
         let uses = uses_inside(self.nest, original);
         let is_assigned = uses.iter().any(|used| assigned(used.op, original).is_some());
-        let is_plain = |used: &Use<'m>| match Instruction::of(used.op) {
+        let is_blind_to_copy = |used: &Use<'m>| match Instruction::of(used.op) {
             Instruction::Debug => true,
-            Instruction::Load { .. } | Instruction::Call(_) | Instruction::Store { .. } => {
-                let is_in_loop = used.op.ancestors().any(|outer| outer == self.nest);
-                let comes_first =
-                    matches!(Instruction::of(used.op), Instruction::Load { .. }) && facts.dominates(used.op, self.nest);
-                let escapes = matches!(Instruction::of(used.op), Instruction::Store { value, .. } if value == original);
-                (is_in_loop || comes_first) && !escapes
-            }
-            _ => false,
+            Instruction::Load { .. } if facts.dominates(used.op, self.nest) => true,
+            _ => is_plain(used.op, original) && used.op.ancestors().any(|outer| outer == self.nest),
         };
-        let start = first_in(self.parallel).filter(|_| is_assigned && original.uses().iter().all(is_plain))?;
+        let start = first_in(self.parallel).filter(|_| is_assigned && original.uses().iter().all(is_blind_to_copy))?;
         Some(OwnCopy { original, ty, start, uses })
     }
 }
@@ -144,15 +139,20 @@ fn copy_for_team<'m>(teams: Teams<'m>, original: Value<'m>, ty: Type<'m>) -> Opt
     let uses = uses_inside(teams.op(), original);
     let is_assigned = uses.iter().any(|used| assigned(used.op, original).is_some());
     // An address that goes anywhere else could reach an atomic.
-    let is_plain = |used: &Use<'m>| match Instruction::of(used.op) {
-        Instruction::Load { .. } | Instruction::Call(_) | Instruction::Debug => true,
-        Instruction::Store { value, .. } => value != original,
-        _ => omp::Tasking::of(used.op).is_some() || SharedLoop::cast(used.op).is_some() || is_wrapped(used.op),
-    };
-    if !is_assigned || !uses.iter().all(is_plain) {
+    let is_clause = |op| omp::Tasking::of(op).is_some() || SharedLoop::cast(op).is_some() || is_wrapped(op);
+    if !is_assigned || !uses.iter().all(|used| is_plain(used.op, original) || is_clause(used.op)) {
         return None;
     }
     Some(OwnCopy { original, ty, start: first_in(teams.op())?, uses })
+}
+
+/// Whether the operation reads or assigns the variable, or lends it to a call.
+fn is_plain<'m>(op: Op<'m>, variable: Value<'m>) -> bool {
+    match Instruction::of(op) {
+        Instruction::Load { .. } | Instruction::Call(_) | Instruction::Debug => true,
+        Instruction::Store { value, .. } => value != variable,
+        _ => false,
+    }
 }
 
 /// Whether the operation is the inner construct of a shared loop.

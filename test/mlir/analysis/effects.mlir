@@ -18,20 +18,20 @@ llvm.func @reader(%p: !llvm.ptr) {
 }
 
 // A summary passes round a cycle of calls.
-// expected-remark @below {{ping: reads, writes, waits}}
+// expected-remark @below {{ping: reads, writes, waits, synchronizes}}
 llvm.func @ping() {
   llvm.call @pong() : () -> ()
   llvm.return
 }
 
-// expected-remark @below {{pong: reads, writes, waits}}
+// expected-remark @below {{pong: reads, writes, waits, synchronizes}}
 llvm.func @pong() {
   omp.taskwait
   llvm.call @ping() : () -> ()
   llvm.return
 }
 
-// expected-remark @below {{launcher: reads, writes, waits, unmaps, calls back}}
+// expected-remark @below {{launcher: reads, writes, waits, unmaps, calls back, synchronizes}}
 llvm.func @launcher(%n: i64) {
   %local = llvm.alloca %n x i64 : (i64) -> !llvm.ptr
   %other = llvm.alloca %n x i64 : (i64) -> !llvm.ptr
@@ -46,7 +46,7 @@ llvm.func @launcher(%n: i64) {
   llvm.return
 }
 
-// expected-remark @below {{with_dummy: reads, writes, waits, unmaps, calls back}}
+// expected-remark @below {{with_dummy: reads, writes, waits, unmaps, calls back, synchronizes}}
 llvm.func @with_dummy(%dummy: !llvm.ptr, %null: !llvm.ptr, %n: i64) {
   %map = omp.map.info var_ptr(%dummy : !llvm.ptr, i64) map_clauses(to) capture(ByRef) -> !llvm.ptr {name = "x"}
   omp.target_update map_entries(%map : !llvm.ptr)
