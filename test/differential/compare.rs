@@ -11,7 +11,8 @@ use std::{fs, ops::Range, path::PathBuf};
 
 pub const ROUTINES_PER_PROGRAM: u64 = 10;
 
-/// One program in this many is also built with stock flang, and another with no offload target.
+/// One program in this many is also built with stock flang, another with no offload target, and a third with the
+/// sanitizer.
 const SAMPLE: usize = 5;
 
 /// Without this pass, a deferred target reads its launcher's data late, as under stock flang.
@@ -77,6 +78,11 @@ impl Batch {
         let mut builds = vec![setting.ours("-O0"), setting.ours("-O2")];
         if self.number % SAMPLE == 1 {
             builds.push(Build { name: format!("{}-host-only", &level[1..]), has_device: false, ..setting.ours(level) });
+        }
+        if self.number % SAMPLE == 2 {
+            let mut build = Build { name: format!("{}-sanitized", &level[1..]), ..setting.ours(level) };
+            build.flags.push("--offload-sanitize".into());
+            builds.push(build);
         }
         let mut faults = Vec::new();
         for build in &builds {
