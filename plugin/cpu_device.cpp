@@ -181,6 +181,16 @@ void dropOpenMPFlags(Module &module) {
       flags->addOperand(flag);
 }
 
+// flang describes a kernel's first parameter even when it is asked for lines alone. LLVM then crashes on a
+// kernel into which nothing has been inlined.
+void dropUnwantedVariables(Module &module) {
+  for (Function &function : module)
+    if (DISubprogram *scope = function.getSubprogram(); scope && scope->getUnit())
+      if (scope->getUnit()->getEmissionKind() != DICompileUnit::FullDebug)
+        for (Instruction &instruction : instructions(function))
+          instruction.dropDbgRecords();
+}
+
 void revise(Module &module) {
   forkTeams(module);
   expandLoops(module);
@@ -189,6 +199,7 @@ void revise(Module &module) {
     parallel->setName("offload_cpu_parallel");
   askForDeviceNumber(module);
   dropOpenMPFlags(module);
+  dropUnwantedVariables(module);
 }
 
 } // namespace
