@@ -102,8 +102,9 @@ void expandLoop(CallInst *call, unsigned sharers) {
   Value *state = builder.CreateAlloca(ArrayType::get(word, loopStateWords));
 
   BasicBlock *before = call->getParent(), *after = before->splitBasicBlock(call, "loop.done");
-  BasicBlock *ask = BasicBlock::Create(context, "loop.ask", function, after);
+  BasicBlock *share = BasicBlock::Create(context, "loop.share", function, after);
   BasicBlock *iterate = BasicBlock::Create(context, "loop.iterate", function, after);
+  BasicBlock *again = BasicBlock::Create(context, "loop.again", function, after);
   before->getTerminator()->eraseFromParent();
   builder.SetInsertPoint(before);
   builder.SetCurrentDebugLocation(call->getDebugLoc());
@@ -112,10 +113,16 @@ void expandLoop(CallInst *call, unsigned sharers) {
     builder.SetCurrentDebugLocation(DILocation::get(context, scope->getLine(), 0, scope));
   callRuntime(builder, "offload_cpu_loop_begin", builder.getVoidTy(),
               {state, builder.getInt32(sharers), builder.CreateZExt(count, word)});
-  builder.CreateBr(ask);
 
-  builder.SetInsertPoint(ask);
-  Value *span = callRuntime(builder, "offload_cpu_loop_next", StructType::get(word, word), {state});
+  // The two loops need a latch each, or the outer one too would ask to be vectorised.
+  PHINode *span = PHINode::Create(StructType::get(word, word), 2, "", share);
+  for (BasicBlock *asking : {before, again}) {
+    builder.SetInsertPoint(asking);
+    span->addIncoming(callRuntime(builder, "offload_cpu_loop_next", span->getType(), {state}), asking);
+    builder.CreateBr(share);
+  }
+
+  builder.SetInsertPoint(share);
   Value *begin = builder.CreateTrunc(builder.CreateExtractValue(span, 0), counter);
   Value *end = builder.CreateTrunc(builder.CreateExtractValue(span, 1), counter);
   builder.CreateCondBr(builder.CreateICmpULT(begin, end), iterate, after);
@@ -124,9 +131,9 @@ void expandLoop(CallInst *call, unsigned sharers) {
   PHINode *iteration = builder.CreatePHI(counter, 2);
   builder.CreateCall(body, ArrayRef<Value *>{iteration, captured}.take_front(body->arg_size()));
   Value *next = builder.CreateNUWAdd(iteration, ConstantInt::get(counter, 1));
-  Instruction *latch = builder.CreateCondBr(builder.CreateICmpULT(next, end), iterate, ask);
+  Instruction *latch = builder.CreateCondBr(builder.CreateICmpULT(next, end), iterate, again);
   latch->setMetadata(LLVMContext::MD_loop, simdProperties(body));
-  iteration->addIncoming(begin, ask);
+  iteration->addIncoming(begin, share);
   iteration->addIncoming(next, iterate);
 
   // flang asks for the number of threads only to pass it here.
