@@ -136,35 +136,35 @@ impl<'m> Held<'_, 'm> {
     }
 
     fn loss_after(&self, writer: Op<'m>) -> Option<Loss<'m>> {
-        let (scope, object) = (self.scope, &self.object);
         if self.is_fetched_by(writer) {
             return None;
         }
+        let (paths, start) = (self.scope.paths(writer), *self.scope.graph.after.get(&writer)?);
         let mut deleter = Some(self.holder).filter(|_| self.is_sole_holder);
-        let (reader, is_deleted) =
-            scope.paths(writer).search(*scope.graph.after.get(&writer)?, |op, event, is_deleted| {
-                let (Some(touch), is_deleted) = (scope.touch(object, op, event), is_deleted || self.is_sole_holder)
-                else {
-                    return Step::Safe;
-                };
-                let is_sent = self.is_sole_holder && touch.contains(Touch::SENT) && op != writer && !op.is_any_call();
-                let is_data_region = Construct::cast(op).is_some_and(|region| region.kind() == ConstructKind::Data);
-                if let Some(ender) = self.ender(op, event) {
-                    deleter = Some(ender);
-                    if self.is_fetched_by(op) { Step::Safe } else { Step::Continue(true) }
-                } else if touch.contains(Touch::HOST_WRITES) || (touch.contains(Touch::FETCHED) && !is_data_region) {
-                    Step::Safe
-                } else if is_sent || (touch.contains(Touch::HOST_READS) && !self.is_fetched_with(op)) {
-                    Step::Found((op, is_deleted))
-                } else if touch.contains(Touch::KERNEL_WRITES)
-                    || (is_data_region && touch.contains(Touch::FETCHED) && is_deleted)
-                {
-                    Step::Safe
-                } else {
-                    Step::Continue(is_deleted)
-                }
-            })?;
+        let (reader, is_deleted) = paths.search(start, |op, event, is_deleted| {
+            let Some(touch) = self.scope.touch(&self.object, op, event) else { return Step::Safe };
+            let Some(ender) = self.ender(op, event) else {
+                return self.step_after(writer, op, touch, is_deleted || self.is_sole_holder);
+            };
+            deleter = Some(ender);
+            if self.is_fetched_by(op) { Step::Safe } else { Step::Continue(true) }
+        })?;
         Some(Loss { writer, reader, deleter: deleter.filter(|_| is_deleted) })
+    }
+
+    /// What becomes of the results of `writer` at an operation that leaves the data mapped as it was.
+    fn step_after(&self, writer: Op<'m>, op: Op<'m>, touch: Touch, is_deleted: bool) -> Step<(Op<'m>, bool)> {
+        let is_data_region = Construct::cast(op).is_some_and(|region| region.kind() == ConstructKind::Data);
+        let is_fetched = touch.contains(Touch::FETCHED);
+        if touch.contains(Touch::HOST_WRITES) || (is_fetched && !is_data_region) {
+            return Step::Safe;
+        }
+        let is_sent = self.is_sole_holder && touch.contains(Touch::SENT) && op != writer && !op.is_any_call();
+        if is_sent || (touch.contains(Touch::HOST_READS) && !self.is_fetched_with(op)) {
+            return Step::Found((op, is_deleted));
+        }
+        let is_replaced = touch.contains(Touch::KERNEL_WRITES) || (is_fetched && is_deleted);
+        if is_replaced { Step::Safe } else { Step::Continue(is_deleted) }
     }
 
     /// True of the read in `if (due) update ... if (due) read`.
