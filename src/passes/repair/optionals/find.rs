@@ -26,6 +26,8 @@ pub struct Absent<'m> {
     /// It is null if the dummy is absent.
     pub address: Value<'m>,
     pub passing: Passing<'m>,
+    /// Whether the clause has subscripts of its own, which select elements even behind a blank descriptor.
+    pub is_section: bool,
     /// The uses that read through the address before the construct, whether it is null or not.
     pub reads: Vec<Use<'m>>,
     /// The type of the data, if that is read in any case.
@@ -67,11 +69,17 @@ impl<'m> Absent<'m> {
         if is_plain_copy || !may_be_null(address_of_dummy) || is_guarded(facts, address_of_dummy, construct) {
             return Ok(None);
         }
-        let mut ends = info.bounds().into_iter().flat_map(|bounds| bounds.lower().into_iter().chain(bounds.upper()));
+        let section = group.described().filter(|_| group.name(facts).contains('(')).map(|data| data.info.bounds());
+        let is_section = section.as_ref().is_some_and(|bounds| !bounds.is_empty());
+        let all_bounds = info.bounds().into_iter().chain(section.into_iter().flatten());
+        let mut ends = all_bounds.flat_map(|bounds| bounds.lower().into_iter().chain(bounds.upper()));
         if built_from.is_some() || ends.any(|end| end.ty().integer_width() != Some(64)) {
             return Err(Reason::UnknownPassing);
         }
 
+        if is_section && address.definition().is_some_and(|op| !facts.dominates(op, construct)) {
+            return Err(Reason::UnknownPassing);
+        }
         if reaches_through_component(group) {
             return Err(Reason::BehindComponent);
         }
@@ -94,7 +102,7 @@ impl<'m> Absent<'m> {
         }
         let built = group.privatizers.iter().flat_map(|privatizer| privatizer.op().descendants());
         let elements = built.flat_map(Op::results).find_map(|value| BuiltDescriptor::of(value)?.elements());
-        Ok(Some(Self { group: group.clone(), address, passing, reads, object, elements }))
+        Ok(Some(Self { group: group.clone(), address, passing, is_section, reads, object, elements }))
     }
 }
 

@@ -36,6 +36,10 @@ impl<'m> Mender<'m> {
         }
         editor.finish();
 
+        if item.is_section {
+            let data = group.described().expect("a section has data").info;
+            empty_if(rewriter, data, rewriter.before(data.op()).is_null(item.address));
+        }
         match item.passing {
             Passing::Bare => empty_if_null(program, rewriter, group.parent.info),
             Passing::Described(copy) if is_temporary(copy.address) => {
@@ -135,19 +139,25 @@ impl<'m> Mender<'m> {
 /// The runtime gives the kernel null for a map of no bytes at address 0.
 fn empty_if_null<'m>(program: &Program<'m>, rewriter: &Rewriter<'m>, info: MapInfo<'m>) {
     let builder = rewriter.before(info.op());
-    let (is_absent, zero) = (builder.is_null(info.var_ptr()), builder.constant(64, 0));
-    let mut bounds = Vec::new();
+    let is_absent = builder.is_null(info.var_ptr());
+    if !info.bounds().is_empty() {
+        return empty_if(rewriter, info, is_absent);
+    }
+    let size = |ty| program.layout.size(ty).expect("the plan has checked it") as i64;
+    let (element, zero) = (info.var_type().innermost(), builder.constant(64, 0));
+    let count = builder.constant(64, size(info.var_type()) / size(element).max(1));
+    info.set_var_type(rewriter, element);
+    info.set_bounds(rewriter, &[builder.bounds(zero, builder.select(is_absent, zero, count))]);
+}
+
+/// Makes the bounds select no element, at the very start of the data.
+fn empty_if<'m>(rewriter: &Rewriter<'m>, info: MapInfo<'m>, is_absent: Value<'m>) {
+    let builder = rewriter.before(info.op());
+    let (zero, mut bounds) = (builder.constant(64, 0), Vec::new());
     for old in info.bounds() {
         let (lower, upper) = old.lower().zip(old.upper()).expect("the map list has checked them");
         let last = builder.select(is_absent, builder.constant(64, -1), upper);
         bounds.push(builder.bounds_like(old, builder.select(is_absent, zero, lower), last));
-    }
-    if bounds.is_empty() {
-        let size = |ty| program.layout.size(ty).expect("the plan has checked it") as i64;
-        let element = info.var_type().innermost();
-        let count = builder.constant(64, size(info.var_type()) / size(element).max(1));
-        info.set_var_type(rewriter, element);
-        bounds.push(builder.bounds(zero, builder.select(is_absent, zero, count)));
     }
     info.set_bounds(rewriter, &bounds);
 }

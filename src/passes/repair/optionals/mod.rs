@@ -5,7 +5,7 @@
 //! | The dummy | flang | The repair |
 //! | --- | --- | --- |
 //! | Has no descriptor | Copies its declared size from address 0. | Its bounds are empty, and the kernel gets null. |
-//! | Has a descriptor | Maps a copy of that, which it has never filled. | The copy starts blank. |
+//! | Has a descriptor | Maps a copy of that, which it has never filled. | The copy starts blank, and a section of it is empty. |
 //! | Is a record, private or reduced | Reads from it, before the launch or in the kernel. | It reads a stand-in of zeros. |
 //!
 //! In the last two the kernel gets an address in any case, so a parameter tells it what `present` is.
