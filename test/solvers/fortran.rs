@@ -77,6 +77,9 @@ impl Printer<'_> {
         self.line("integer :: i, k0, k1, k2, k3, step, check, total");
         self.for_each(&on_heap, "allocate(#(n))");
         self.line("step = 0; check = 1\ndo i = 1, n\na(i) = i; b(i) = 10 + i; c(i) = 20 + i; d(i) = 30 + i\nend do");
+        for &array in &self.solver.mapped_at_start {
+            self.line(format!("!$omp target data map(alloc: {})\n!$omp end target data", NAMES[array]));
+        }
         self.block(&self.solver.body);
         self.line("print '(12(i0, :, 1x))', a, b, c, d, check\nend subroutine\nend module");
     }

@@ -9,8 +9,11 @@ pub fn solver(seed: u64) -> Solver {
     // Two arrays of one kind can be swapped.
     let [twins, third, fourth] = [(); 3].map(|()| all[random.usize(..all.len())]);
     let kinds = [twins, twins, third, fourth];
-    let mut generator = Generator { random, kinds, resident: Vec::new(), depth: 0, can_leave: false, kernels: 0 };
-    Solver { seed, kinds, body: vec![generator.outermost()] }
+    let (resident, in_threads) = (Vec::new(), Vec::new());
+    let mut generator = Generator { random, kinds, resident, in_threads, depth: 0, can_leave: false, kernels: 0 };
+    let body = vec![generator.outermost()];
+    let is_at_risk = |array: &Array| kinds[*array] == Kind::AssumedShape && generator.in_threads.contains(array);
+    Solver { seed, kinds, mapped_at_start: (0..ARRAYS).filter(is_at_risk).collect(), body }
 }
 
 /// Compiling a kernel takes far longer than all else.
@@ -21,6 +24,8 @@ struct Generator {
     random: Rng,
     kinds: [Kind; ARRAYS],
     resident: Vec<Array>,
+    /// The arrays that the solver's own code maps inside a parallel region.
+    in_threads: Vec<Array>,
     depth: usize,
     /// Whether `exit` and `cycle` would leave no data on the device.
     can_leave: bool,
@@ -99,6 +104,9 @@ impl Generator {
                 Statement::Kernel(Kernel { to: array, other: first.from, launch, ..first })
             }
         };
+        if !matches!(first.launch, Launch::InAssumedShapeCallee | Launch::InExplicitShapeCallee) {
+            self.in_threads.extend([first.to, first.from, first.other]);
+        }
         Some(Statement::Threads(Box::new([Statement::Kernel(first), second])))
     }
 

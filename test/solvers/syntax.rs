@@ -11,6 +11,8 @@ pub type Array = usize;
 pub struct Solver {
     pub seed: u64,
     pub kinds: [Kind; ARRAYS],
+    /// flang compiles a later map of an assumed-shape dummy only if its first is outside any parallel region.
+    pub mapped_at_start: Vec<Array>,
     pub body: Vec<Statement>,
 }
 
