@@ -9,6 +9,9 @@
 enum { LEAGUE_THREADS = 256 };
 
 static int cores;
+// For a kernel that is deferred, or launched in a parallel region. Another thread of the host's then works
+// or spins, and a team that had to share a core with it would stall at each barrier.
+static int cores_beside_host;
 static atomic_int running_kernels;
 
 // The host's `omp_set_num_threads` has no bearing on a device, so we cannot ask libomp.
@@ -16,6 +19,7 @@ __attribute__((constructor)) static void count_cores(void) {
   const char *text = getenv("OMP_NUM_THREADS");
   int asked = text ? atoi(text) : 0;
   cores = asked > 0 ? asked : omp_get_num_procs();
+  cores_beside_host = asked > 0 ? asked : cores - 1;
 }
 
 static _Thread_local struct team initial_team;
@@ -26,11 +30,11 @@ API int32_t __kmpc_target_init(const void *kernel_environment, const void *launc
                                .thread_limit = LIBOMP(omp_get_thread_limit)(),
                                .league_lock = &initial_team.own_lock,
                                .own_lock = PTHREAD_MUTEX_INITIALIZER};
-  int level = LIBOMP(omp_get_level)();
+  int level = LIBOMP(omp_get_level)(), usable = level > 0 ? cores_beside_host : cores;
   here = (struct place){.team = &initial_team,
                         .threads = 1,
                         .libomp_level = level,
-                        .usual_threads = at_least_one(cores / ++running_kernels),
+                        .usual_threads = at_least_one(usable / ++running_kernels),
                         .most_threads = initial_team.thread_limit,
                         .most_active_levels = 1,
                         .is_borrowed = level > 0};
