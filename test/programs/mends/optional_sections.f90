@@ -1,4 +1,5 @@
-! A clause may give subscripts to an optional array that is absent. They then select nothing.
+! A clause may give subscripts to an optional array that is absent, or to a component of such a record.
+! They then select nothing.
 ! levels: -O0 -O2
 module bands
   implicit none
@@ -52,6 +53,19 @@ contains
     !$omp end target
     !$omp end target data
   end subroutine
+
+  subroutine raise_history(one)
+    type(cell), optional :: one
+    !$omp target enter data map(to: one%history(2:3))
+    call inner()
+    !$omp target exit data map(from: one%history(2:3))
+  contains
+    subroutine inner()
+      !$omp target map(tofrom: one%history(2:3))
+      if (present(one)) one%history(3) = one%history(3) + one%history(2)
+      !$omp end target
+    end subroutine
+  end subroutine
 end module
 
 program optional_sections
@@ -65,20 +79,23 @@ program optional_sections
   call raise_pointer()
   call raise_of_host()
   call raise_cells()
+  call raise_history()
 
   allocate(a(6), source=0)
   allocate(cells(6), names(6))
   p => a
   cells%level = 1
-  cells(2)%history = [7]
+  cells(2)%history = [7, 8, 9]
   names(:) = 'abc'
   call raise_allocatable(a)
   call raise_pointer(p)
   call raise_of_host(a)
   call raise_cells(cells, names)
+  call raise_history(cells(2))
   if (any(a /= [0, 1, 11, 101, 1, 0])) error stop 'FAIL: numbers'
   if (any(cells%level /= [1, 1, 1, 1, 8, 1])) error stop 'FAIL: records'
   if (names(2) /= 'axc' .or. names(3) /= 'abc') error stop 'FAIL: strings'
+  if (any(cells(2)%history /= [7, 8, 17])) error stop 'FAIL: component'
   deallocate(a, cells, names)
   print *, 'PASS'
 end program

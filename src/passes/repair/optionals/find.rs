@@ -26,8 +26,8 @@ pub struct Absent<'m> {
     /// It is null if the dummy is absent.
     pub address: Value<'m>,
     pub passing: Passing<'m>,
-    /// Whether the clause has subscripts of its own, which select elements even behind a blank descriptor.
-    pub is_section: bool,
+    /// The positions of the members whose subscripts select elements even behind a blank descriptor.
+    pub sections: Vec<usize>,
     /// The uses that read through the address before the construct, whether it is null or not.
     pub reads: Vec<Use<'m>>,
     /// The type of the data, if that is read in any case.
@@ -69,15 +69,15 @@ impl<'m> Absent<'m> {
         if is_plain_copy || !may_be_null(address_of_dummy) || is_guarded(facts, address_of_dummy, construct) {
             return Ok(None);
         }
-        let section = group.described().filter(|_| group.name(facts).contains('(')).map(|data| data.info.bounds());
-        let is_section = section.as_ref().is_some_and(|bounds| !bounds.is_empty());
-        let all_bounds = info.bounds().into_iter().chain(section.into_iter().flatten());
+        let sections = sections(group);
+        let of_sections = sections.iter().flat_map(|&position| group.members[position].info.bounds());
+        let all_bounds = info.bounds().into_iter().chain(of_sections);
         let mut ends = all_bounds.flat_map(|bounds| bounds.lower().into_iter().chain(bounds.upper()));
         if built_from.is_some() || ends.any(|end| end.ty().integer_width() != Some(64)) {
             return Err(Reason::UnknownPassing);
         }
 
-        if is_section && address.definition().is_some_and(|op| !facts.dominates(op, construct)) {
+        if !sections.is_empty() && address.definition().is_some_and(|op| !facts.dominates(op, construct)) {
             return Err(Reason::UnknownPassing);
         }
         if reaches_through_component(group) {
@@ -102,8 +102,15 @@ impl<'m> Absent<'m> {
         }
         let built = group.privatizers.iter().flat_map(|privatizer| privatizer.op().descendants());
         let elements = built.flat_map(Op::results).find_map(|value| BuiltDescriptor::of(value)?.elements());
-        Ok(Some(Self { group: group.clone(), address, passing, is_section, reads, object, elements }))
+        Ok(Some(Self { group: group.clone(), address, passing, sections, reads, object, elements }))
     }
+}
+
+/// The members for the data behind a descriptor, if a clause of the group has subscripts.
+fn sections(group: &Group) -> Vec<usize> {
+    let has_subscripts = group.entries().any(|entry| entry.info.name().is_some_and(|name| name.contains('(')));
+    let is_array = |member: &Entry| member.is_pointee() && !member.info.bounds().is_empty();
+    (0..group.members.len()).filter(|&position| has_subscripts && is_array(&group.members[position])).collect()
 }
 
 /// Whether a member lies in the data of an allocatable or pointer component. A stand-in has no such data.

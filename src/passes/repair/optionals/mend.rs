@@ -36,8 +36,7 @@ impl<'m> Mender<'m> {
         }
         editor.finish();
 
-        if item.is_section {
-            let data = group.described().expect("a section has data").info;
+        for data in item.sections.iter().map(|&position| group.members[position].info) {
             empty_if(rewriter, data, rewriter.before(data.op()).is_null(item.address));
         }
         match item.passing {
