@@ -23,6 +23,8 @@ pub struct Copied<'m> {
     pub original: Value<'m>,
     /// What the kernel calls its copy.
     pub argument: Value<'m>,
+    /// The other parameters of the same address, which the kernel takes for this one.
+    twins: Vec<Value<'m>>,
     /// The maps that bring the original to the kernel.
     pub group: Option<Group<'m>>,
     /// The type of the variable, or of its address and length.
@@ -42,6 +44,7 @@ impl<'m> Copied<'m> {
                     capture,
                     original: private.original,
                     argument,
+                    twins: Vec::new(),
                     group: list.group_of(private).cloned(),
                     ty,
                 }
@@ -54,6 +57,7 @@ impl<'m> Copied<'m> {
                     capture,
                     original: info.var_ptr(),
                     argument,
+                    twins: list.duplicates(program, group).filter_map(|twin| twin.parent.argument).collect(),
                     group: Some(group.clone()),
                     ty: info.var_type(),
                 }
@@ -62,7 +66,7 @@ impl<'m> Copied<'m> {
                 let operand = target.device_address_operands().get(position).copied();
                 let info = operand.and_then(MapInfo::defining).ok_or(Reason::NoSuchParameter)?;
                 let argument = *target.device_address_arguments().get(position).ok_or(Reason::NoBody)?;
-                Self { target, capture, original: info.var_ptr(), argument, group: None, ty: info.var_type() }
+                Self { target, capture, original: info.var_ptr(), argument, twins: Vec::new(), group: None, ty: info.var_type() }
             }
         };
         let ty = copied.argument.ty();
@@ -72,7 +76,7 @@ impl<'m> Copied<'m> {
 
     /// The uses that may ask whether it is present: of the copy, and of those that inner constructs make of it.
     pub fn presence_tests(&self) -> Vec<Use<'m>> {
-        let (mut names, mut tests) = (vec![self.argument], Vec::new());
+        let (mut names, mut tests) = ([&[self.argument], &self.twins[..]].concat(), Vec::new());
         while let Some(name) = names.pop() {
             for one in name.uses() {
                 names.extend(omp::inner_copy(one));

@@ -56,13 +56,13 @@ contains
 
   subroutine raise_history(one)
     type(cell), optional :: one
-    !$omp target enter data map(to: one%history(2:3))
+    !$omp target enter data map(to: one%history(2:3), one%level)
     call inner()
-    !$omp target exit data map(from: one%history(2:3))
+    !$omp target exit data map(from: one%history(2:3), one%level)
   contains
     subroutine inner()
-      !$omp target map(tofrom: one%history(2:3))
-      if (present(one)) one%history(3) = one%history(3) + one%history(2)
+      !$omp target map(tofrom: one%history(2:3)) map(to: one%level)
+      if (present(one)) one%history(3) = one%history(3) + one%history(2) * one%level
       !$omp end target
     end subroutine
   end subroutine

@@ -16,7 +16,7 @@ use crate::{
 use dialects::{
     ir::{Op, Type, Use, Value},
     llvm::{Instruction, tested_for_address},
-    omp,
+    omp::{self, MapInfo},
 };
 
 /// An item that may be absent.
@@ -28,6 +28,8 @@ pub struct Absent<'m> {
     pub passing: Passing<'m>,
     /// The positions of the members whose subscripts select elements even behind a blank descriptor.
     pub sections: Vec<usize>,
+    /// The entries that `omp-repair-components` has emptied. The kernel finds the item by their address too.
+    pub placeholders: Vec<MapInfo<'m>>,
     /// The uses that read through the address before the construct, whether it is null or not.
     pub reads: Vec<Use<'m>>,
     /// The type of the data, if that is read in any case.
@@ -102,7 +104,9 @@ impl<'m> Absent<'m> {
         }
         let built = group.privatizers.iter().flat_map(|privatizer| privatizer.op().descendants());
         let elements = built.flat_map(Op::results).find_map(|value| BuiltDescriptor::of(value)?.elements());
-        Ok(Some(Self { group: group.clone(), address, passing, sections, reads, object, elements }))
+        let twins = list.duplicates(facts, group).map(|twin| twin.parent.info);
+        let placeholders = twins.filter(|twin| facts.layout.size(twin.var_type()) == Some(0)).collect();
+        Ok(Some(Self { group: group.clone(), address, passing, sections, placeholders, reads, object, elements }))
     }
 }
 

@@ -74,7 +74,8 @@ impl<'m> Mender<'m> {
         for one in &item.reads {
             rewriter.set_operand(one.op, one.index, readable);
         }
-        for info in group.entries().map(|entry| entry.info).filter(|info| info.var_ptr() == item.address) {
+        let infos = group.entries().map(|entry| entry.info).chain(item.placeholders.iter().copied());
+        for info in infos.filter(|info| info.var_ptr() == item.address) {
             info.set_addresses(rewriter, readable, info.var_ptr_ptr());
         }
         let Some(target) = construct.as_target() else { return };
