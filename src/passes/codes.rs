@@ -42,6 +42,7 @@ coded!(
         SparedComponents = "spared_components": "moves without the allocatable components that the kernel cannot reach",
         MappedWholeRecord = "mapped_whole_record": "its plain components move too",
         OneBlock = "one_block": "moves as one block",
+        LeftPadding = "left_padding": "moves without its padding, which a map of its components leaves out",
         DeclaredMapper = "declared_mapper": "moves through its declared mapper",
         OwnsComponents = "owns_components": "its private copy sets up and frees its components",
         Readdressed = "readdressed": "maps the listed component's own storage",

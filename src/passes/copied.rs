@@ -66,7 +66,15 @@ impl<'m> Copied<'m> {
                 let operand = target.device_address_operands().get(position).copied();
                 let info = operand.and_then(MapInfo::defining).ok_or(Reason::NoSuchParameter)?;
                 let argument = *target.device_address_arguments().get(position).ok_or(Reason::NoBody)?;
-                Self { target, capture, original: info.var_ptr(), argument, twins: Vec::new(), group: None, ty: info.var_type() }
+                Self {
+                    target,
+                    capture,
+                    original: info.var_ptr(),
+                    argument,
+                    twins: Vec::new(),
+                    group: None,
+                    ty: info.var_type(),
+                }
             }
         };
         let ty = copied.argument.ty();

@@ -39,6 +39,15 @@ impl<'m> Layout<'m> {
         Some(self.extent(ty)?.size)
     }
 
+    /// The bytes at the end of a structure, or of an array of them, that are in no field at any depth.
+    pub fn tail_padding(&self, ty: Type<'m>) -> Option<u64> {
+        let record = ty.innermost();
+        let fields = record.fields().unwrap_or_default();
+        let Some(&last) = fields.last().filter(|_| self.size(ty) != Some(0)) else { return Some(0) };
+        let end = self.field_offset(record, fields.len() - 1)? + self.size(last)?;
+        Some(self.size(record)? - end + self.tail_padding(last)?)
+    }
+
     pub fn pointer_size(&self) -> u64 {
         self.size(self.types.pointer_type()).expect("pointers have a size")
     }

@@ -42,6 +42,8 @@ pub struct Recipe<'m> {
     pub traversal: Traversal<'m>,
     pub record: Type<'m>,
     pub size: u64,
+    /// The bytes at the end of the entry's one record that an update leaves out.
+    pub padding: u64,
     pub site: Site,
     /// `target update` maps nothing, and so attaches nothing.
     pub is_update: bool,
@@ -143,6 +145,10 @@ impl<'m> Writer<'_, 'm> {
     /// Where components may be spared there is one record, and the entry's length says whether they are.
     fn plain_records(&self, base: Value<'m>, data: Data<'m>, flags: Value<'m>) {
         let (code, traversal) = (self.code, &self.shared.recipe.traversal);
+        if let padding @ 1.. = self.shared.recipe.padding {
+            self.push(base, data.begin, code.number(self.shared.recipe.size - padding), flags);
+            return self.visit_elements(data, &traversal.root, &[], self.only(flags, bit::INHERITED));
+        }
         let Some(sparing) = &traversal.sparing_root else { return self.records(base, data, &traversal.root, flags) };
         let one = Data { count: code.number(1), ..data };
         let list = |root| self.records(base, one, root, flags);

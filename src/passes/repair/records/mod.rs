@@ -116,6 +116,12 @@ impl<'m> Pass<'m> for Records<'m> {
                 let entry = &entries[mend.position];
                 let name = match mend.mapper {
                     NewMapper::None => None,
+                    NewMapper::Bytes(count) => {
+                        entry
+                            .info
+                            .set_var_type(rewriter, rewriter.array_type(rewriter.integer_type(8), count as usize));
+                        None
+                    }
                     NewMapper::Declared(mapper) => Some(mapper.name()),
                     NewMapper::Ours(recipe) => {
                         let name = self.mappers.entry(recipe);

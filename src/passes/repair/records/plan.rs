@@ -43,6 +43,8 @@ pub struct Mend<'m> {
 
 pub enum NewMapper<'m> {
     None,
+    /// None, and the entry is these bytes of the record.
+    Bytes(u64),
     Declared(Mapper<'m>),
     Ours(Recipe<'m>),
 }
@@ -77,10 +79,6 @@ impl<'m> Planner<'_, 'm> {
             return Ok(None);
         }
         let ty = entry.info.var_type().innermost();
-        if mapper.is_none() && !ty.may_hold_pointer() {
-            return Ok(None);
-        }
-        let table = self.types.table_of(program, ty).ok_or(Reason::UnknownRecordType)?;
         let mut mend = Mend {
             position,
             mapper: NewMapper::None,
@@ -89,6 +87,15 @@ impl<'m> Planner<'_, 'm> {
             assumption: None,
             spared: Vec::new(),
         };
+        let padding = self.padding_to_leave(group, entry);
+        let unpadded = |mend| {
+            let bytes = program.layout.size(ty).filter(|_| padding > 0)? - padding;
+            Some(Mend { mapper: NewMapper::Bytes(bytes), action: Action::LeftPadding, ..mend })
+        };
+        if mapper.is_none() && !ty.may_hold_pointer() {
+            return Ok(unpadded(mend));
+        }
+        let table = self.types.table_of(program, ty).ok_or(Reason::UnknownRecordType)?;
 
         let mut rules = self.rules(group, entry, mapper.is_some());
         let declared = rules.procedure.and_then(|procedure| self.types.declared_mapper(table, procedure));
@@ -124,16 +131,26 @@ impl<'m> Planner<'_, 'm> {
             Traversal::plan(program, self.types, &rules, table, is_described).ok_or(Reason::UnknownRecordType)?;
         if !traversal.is_flat() {
             let size = program.layout.size(ty).ok_or(Reason::NoFixedSize)?;
-            mend.mapper = NewMapper::Ours(Recipe { traversal, record: ty, size, site, is_update });
+            mend.mapper = NewMapper::Ours(Recipe { traversal, record: ty, size, padding, site, is_update });
             mend.spared = rules.spared_offsets;
             mend.action = if mend.spared.is_empty() { Action::MappedComponents } else { Action::SparedComponents };
-        } else if mapper.is_none() && !entry.info.is_partial() {
-            return Ok(None);
+        } else if padding > 0 || (mapper.is_none() && !entry.info.is_partial()) {
+            return Ok(unpadded(mend));
         }
         if entry.info.is_partial() {
             mend.action = Action::MappedWholeRecord;
         }
         Ok(Some(mend))
+    }
+
+    /// The runtime skips an update of what is only partly present. A record whose components are all
+    /// listed is present up to the end of the last, so its update must end there too.
+    fn padding_to_leave(&self, group: &Group<'m>, entry: &Entry<'m>) -> u64 {
+        let is_update = self.list.construct.kind() == ConstructKind::Update;
+        let is_one_record = entry.info.var_type().is_named_structure() && entry.info.bounds().is_empty();
+        let is_alone = group.members.is_empty() && !entry.is_pointee() && !entry.info.is_partial();
+        let padding = self.program.layout.tail_padding(entry.info.var_type());
+        padding.filter(|_| is_update && is_one_record && is_alone).unwrap_or(0)
     }
 
     fn rules(&self, group: &Group<'m>, entry: &Entry<'m>, had_mapper: bool) -> Rules<'m> {
