@@ -122,6 +122,11 @@ impl<'m> Group<'m> {
         self.members.len() == 1 && self.described().is_some()
     }
 
+    /// Whether the group maps no bytes, and is there only as a parameter of the kernel.
+    pub fn is_placeholder(&self, program: &Program<'m>) -> bool {
+        self.members.is_empty() && program.layout.size(self.parent.info.var_type()) == Some(0)
+    }
+
     /// Whether the variable is a global of the device's too, which a kernel does not get as a parameter.
     pub fn is_declare_target(&self, program: &Program<'m>) -> bool {
         self.globals(program).any(|symbol| program.is_declare_target(symbol))

@@ -6,7 +6,7 @@
 
 use super::{
     Program,
-    entries::{Entry, Group},
+    entries::{Entry, Group, MapList},
     reach::{Escape, Observed, Reach, Role},
     uses::{Depth, Usage},
 };
@@ -48,15 +48,20 @@ pub fn has_private_copy<'m>(program: &Program<'m>, names: &Names<'m>, group: &Gr
 }
 
 /// Checks that the kernel touches only the `allowed` bytes of a structure: the group's parent, or
-/// what that describes.
-pub fn stays_within<'m>(program: &Program<'m>, group: &Group<'m>, allowed: &[Range<i64>]) -> Result<(), Escape<'m>> {
-    match group.described() {
-        Some(structure) => {
-            within(program, &group.parent, Role::Descriptor, allowed)?;
-            within(program, structure, Role::Address, allowed)?
+/// what that describes. It may do so through any entry of that address.
+pub fn stays_within<'m>(
+    program: &Program<'m>,
+    list: &MapList<'m>,
+    group: &Group<'m>,
+    allowed: &[Range<i64>],
+) -> Result<(), Escape<'m>> {
+    let role = if group.described().is_some() { Role::Descriptor } else { Role::Address };
+    for name in [group].into_iter().chain(list.duplicates(program, group)) {
+        within(program, &name.parent, role, allowed)?;
+        if let Some(structure) = name.described() {
+            within(program, structure, Role::Address, allowed)?;
         }
-        None => within(program, &group.parent, Role::Address, allowed)?,
-    };
+    }
     Ok(())
 }
 

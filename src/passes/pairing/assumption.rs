@@ -36,7 +36,7 @@ pub fn check<'m>(program: &Program<'m>, list: &MapList<'m>, assumption: &Assumpt
         Assumption::Within { parameter, ref bytes } => {
             let group = group(parameter)?;
             let text = format!("uses a component of '{}' that the host does not map", group.name(program));
-            (kernel::stays_within(program, group, bytes).err(), text)
+            (kernel::stays_within(program, list, group, bytes).err(), text)
         }
         Assumption::NotWritten { parameter } => {
             let group = group(parameter)?;

@@ -62,7 +62,7 @@ pub fn plan<'m>(
         }
     }
     let listed: Vec<_> = pointers.iter().map(|pointer| pointer.bytes.clone()).collect();
-    let stays_within = kernel::stays_within(program, group, &listed).is_ok()
+    let stays_within = kernel::stays_within(program, list, group, &listed).is_ok()
         && HostEvaluation::of(program, list.target()).stays_within(group, Role::Address, &listed);
     if stays_within { Ok(pointers) } else { Err(Reason::UnlistedUse) }
 }

@@ -40,13 +40,13 @@ pub fn plan<'m>(facts: &Facts<'m>, list: &MapList<'m>, group: &Group<'m>, whole:
     if !whole.info.bounds().is_empty() {
         return Err(Reason::ArrayOfStructures);
     }
-    if list.duplicates(facts, group).next().is_some() {
+    if list.duplicates(facts, group).any(|twin| !twin.is_placeholder(facts)) {
         return Err(Reason::StructureMappedTwice);
     }
     let listed = listed_bytes(facts, whole, &parts)?;
     let start = listed.iter().map(|range| range.start).min().unwrap_or(0);
     let end = listed.iter().map(|range| range.end).max().unwrap_or(0);
-    if start >= end || kernel::stays_within(facts, group, &listed).is_err() {
+    if start >= end || kernel::stays_within(facts, list, group, &listed).is_err() {
         return Err(Reason::UnlistedUse);
     }
     if !HostEvaluation::of(facts, list.target()).stays_within(group, Role::Descriptor, &listed) {
@@ -57,7 +57,8 @@ pub fn plan<'m>(facts: &Facts<'m>, list: &MapList<'m>, group: &Group<'m>, whole:
     let room = start - start.rem_euclid(alignment as i64)..end;
     let has_gaps = has_gaps(&room, &listed);
     let others = list.groups.iter().filter(|other| other.parent.index != group.parent.index);
-    let mut mapped = others.filter(|other| !other.parent.info.is_by_copy()).flat_map(Group::entries);
+    let is_mapped = |other: &&Group<'m>| !other.parent.info.is_by_copy() && !other.is_placeholder(facts);
+    let mut mapped = others.filter(is_mapped).flat_map(Group::entries);
     if mapped.any(|other| may_meet(facts, whole, other, has_gaps)) {
         return keep_whole(whole, Reason::StructureAliased);
     }

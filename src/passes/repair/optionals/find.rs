@@ -104,8 +104,8 @@ impl<'m> Absent<'m> {
         }
         let built = group.privatizers.iter().flat_map(|privatizer| privatizer.op().descendants());
         let elements = built.flat_map(Op::results).find_map(|value| BuiltDescriptor::of(value)?.elements());
-        let twins = list.duplicates(facts, group).map(|twin| twin.parent.info);
-        let placeholders = twins.filter(|twin| facts.layout.size(twin.var_type()) == Some(0)).collect();
+        let twins = list.duplicates(facts, group).filter(|twin| twin.is_placeholder(facts));
+        let placeholders = twins.map(|twin| twin.parent.info).collect();
         Ok(Some(Self { group: group.clone(), address, passing, sections, placeholders, reads, object, elements }))
     }
 }

@@ -212,7 +212,7 @@ impl<'m> Planner<'_, 'm> {
     pub fn stays_within(&self, group: &Group<'m>, bytes: &[Range<i64>]) -> bool {
         !group.is_declare_target(self.program)
             && self.list.duplicates(self.program, group).next().is_none()
-            && kernel::stays_within(self.program, group, bytes).is_ok()
+            && kernel::stays_within(self.program, self.list, group, bytes).is_ok()
             && HostEvaluation::of(self.program, self.list.target()).stays_within(group, Role::Address, bytes)
     }
 }
