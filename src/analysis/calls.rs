@@ -86,7 +86,7 @@ pub fn waits_for_dependences(op: Op) -> bool {
 
 /// For an operation of unknown effect. An atomic that reads nothing cannot wait for another thread.
 pub fn may_synchronize(op: Op) -> bool {
-    omp::atomic_destination(op).is_none()
+    omp::atomic_destination(op).is_none() && !op.is_stack_mark()
 }
 
 fn of_library(known: Known) -> Behaviour {

@@ -51,6 +51,8 @@ const TABLE: &[(&str, Option<Known>)] = &[
     ("_FortranAMaxvalInteger* _FortranAMaxvalReal* _FortranAMinvalInteger* _FortranAMinvalReal*", plain(Role::Reads)),
     ("_FortranAAny* _FortranACount* _FortranADotProduct*", plain(Role::Writes)),
     ("_FortranAMaxval* _FortranAMinval* _FortranANorm2* _FortranASum*", plain(Role::Writes)),
+    ("_FortranAModReal* _FortranAModuloReal* _FortranAcpow* _FortranAzpow* _FortranAErfcScaled*", plain(Role::Reads)),
+    ("_FortranAExponent* _FortranAFraction* _FortranAScale* _FortranASpacing*", plain(Role::Reads)),
     ("_FortranAAllocatableAllocate _FortranAAllocatableSetBounds", plain(Role::Redescribes)),
     ("_FortranAAllocatableDeallocate* _FortranAPointerDeallocate*", calling_back(Role::Deallocates)),
     ("_FortranAAssign _FortranAAllocatableAllocateSource", calling_back(Role::Assigns)),
@@ -65,6 +67,8 @@ const TABLE: &[(&str, Option<Known>)] = &[
     ("sinf cosf tanf asinf acosf atanf atan2f sinhf coshf tanhf asinhf acoshf atanhf", plain(Role::Reads)),
     ("exp log log10 pow hypot fmod erf erfc tgamma lgamma", plain(Role::Reads)),
     ("expf logf log10f powf hypotf fmodf erff erfcf tgammaf lgammaf", plain(Role::Reads)),
+    ("j0 j1 jn y0 y1 yn j0f j1f jnf y0f y1f ynf llvm.lround.* llvm.llround.* llvm.trunc.*", plain(Role::Reads)),
+    ("cabs csqrt cexp clog cpow csin ccos cabsf csqrtf cexpf clogf cpowf csinf ccosf", plain(Role::Reads)),
     (UPDATE_RUNS, plain(Role::Writes)),
     // These wait, map, or look at what is mapped.
     ("omp_get_mapped_ptr* __kmpc_* __tgt_*", None),

@@ -116,6 +116,11 @@ impl<'m> Op<'m> {
         matches!(self.name_bytes(), op::LLVM_CALL | op::LLVM_INVOKE | op::FUNC_CALL | op::FUNC_CALL_INDIRECT)
     }
 
+    /// Whether this marks the top of the stack, or goes back to such a mark.
+    pub fn is_stack_mark(self) -> bool {
+        matches!(self.name_bytes(), op::LLVM_INTR_STACKSAVE | op::LLVM_INTR_STACKRESTORE)
+    }
+
     /// The condition of a two-way branch. Its first successor is taken when that is true.
     pub fn branch_condition(self) -> Option<Value<'m>> {
         self.is(op::LLVM_COND_BR).then(|| self.operand(0))

@@ -39,6 +39,8 @@ names! {
     LLVM_INTR_MEMCPY = "llvm.intr.memcpy",
     LLVM_INTR_MEMMOVE = "llvm.intr.memmove",
     LLVM_INTR_MEMSET = "llvm.intr.memset",
+    LLVM_INTR_STACKRESTORE = "llvm.intr.stackrestore",
+    LLVM_INTR_STACKSAVE = "llvm.intr.stacksave",
     LLVM_INTTOPTR = "llvm.inttoptr",
     LLVM_INVOKE = "llvm.invoke",
     LLVM_LOAD = "llvm.load",

@@ -2,7 +2,21 @@
 ! levels: -O0 -O2
 ! modes: device
 ! env: OMP_NUM_THREADS=4
+module rounding
+contains
+  real(8) function whole(x)
+    !$omp declare target
+    real(8) :: x
+    block
+      complex(8) :: z
+      z = cmplx(nint(x), 0, 8)
+      whole = aint(abs(z))
+    end block
+  end function
+end module
+
 program temporaries_in_no_clause
+  use rounding
   implicit none
   integer, parameter :: n = 200000
   real(8), allocatable :: a(:), b(:)
@@ -19,6 +33,12 @@ program temporaries_in_no_clause
     end do
     if (any(b /= 4 * a * a - 2 * a)) error stop 'FAIL: the threads shared a temporary'
   end do
+  !$omp target teams distribute parallel do
+  do i = 1, n
+    twice = 2 * a(i)
+    b(i) = whole(twice) + twice
+  end do
+  if (any(b /= 4 * a)) error stop 'FAIL: the threads shared a temporary around a call'
   flag = 0
   !$omp target map(from: seen)
   !$omp parallel do
