@@ -159,6 +159,9 @@ impl Options {
         }
         passes.extend(self.offload_overlap.then_some((&OVERLAP, false)));
         passes.extend(self.is_watched().then_some((&LABEL_MAPS, false)));
+        if self.has_passes() && !self.is_disabled(&CPU_PRIVATES) {
+            passes.push((&CPU_PRIVATES, false));
+        }
         Pipeline::of(passes)
     }
 }

@@ -1,4 +1,4 @@
-//! Passes for the module of the CPU device.
+//! Passes for kernels that run on a CPU.
 
 pub mod clauses;
 pub mod privates;

@@ -1,4 +1,4 @@
-//! `omp-cpu-device-privates`: gives teams and threads of the CPU device the scalars that they have on a GPU.
+//! `omp-cpu-privates`: gives a kernel's teams and threads on a CPU the scalars that they have on a GPU.
 //!
 //! ```text
 //! omp.target private(%t) {          omp.target private(%t) {
@@ -17,6 +17,10 @@
 //! - flang makes the variable of a `do` inside `teams loop` private to the team, and then shares the loop
 //!   among threads. Each thread gets a copy of a team's integer to which the loop's body assigns a counter,
 //!   outside any `critical`. Were the integer meant to be shared, that would be a race.
+//!
+//! The host's version of a kernel needs the same. Under stock flang, LLVM happens to keep such temporaries in
+//! registers. Delayed privatization gives them all one alias tag, so they stay in memory, where even the lanes
+//! of one thread's `simd` loop overwrite each other's.
 
 use crate::analysis::{
     Facts, Program,
@@ -34,8 +38,8 @@ use dialects::{
 };
 
 pub static PASS: Definition = Definition {
-    name: "omp-cpu-device-privates",
-    summary: "Give teams and threads of the CPU device the scalars that they have on a GPU, in a device's module",
+    name: "omp-cpu-privates",
+    summary: "Give a kernel's teams and threads, on the host or the CPU device, the scalars that they have on a GPU",
     stage: Stage::OnRequest,
     switch: None,
     body: Body::Rewrite(|rewriter, log| drive(CpuPrivates, rewriter, log)),
@@ -55,7 +59,7 @@ impl<'m> Pass<'m> for CpuPrivates {
     type Plan = OwnCopy<'m>;
 
     fn plan(&mut self, facts: &Facts<'m>, _: &mut Log) -> Vec<OwnCopy<'m>> {
-        if !omp::is_device_module(facts.module) || omp::is_gpu_module(facts.module) {
+        if omp::is_gpu_module(facts.module) {
             return Vec::new();
         }
         let mut copies = Vec::new();

@@ -1,6 +1,5 @@
 ! A scalar in no clause stays shared among a team's threads when the routines that the loop calls order its uses.
 ! levels: -O0 -O2
-! modes: device
 ! env: OMP_NUM_THREADS=4
 module turns
   implicit none

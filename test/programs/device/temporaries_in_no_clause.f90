@@ -1,6 +1,5 @@
 ! In a kernel that is one loop, each thread has its own copy of a scalar that is in no clause. Elsewhere a team shares it.
 ! levels: -O0 -O2
-! modes: device
 ! env: OMP_NUM_THREADS=4
 module rounding
 contains
