@@ -46,6 +46,11 @@ impl Op<'_> {
         matches!(self.name_bytes(), op::OMP_LOOP_NEST | op::SCF_FOR | op::SCF_WHILE | op::SCF_PARALLEL)
     }
 
+    /// Whether this is a `simd`, whose loop the thread that meets it runs alone.
+    pub fn is_simd(self) -> bool {
+        self.is(op::OMP_SIMD)
+    }
+
     /// Whether this is an `omp.task` with an `if` or `final` clause, which may keep it from being
     /// deferred.
     pub fn is_conditional_task(self) -> bool {

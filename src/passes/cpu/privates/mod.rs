@@ -20,13 +20,12 @@
 //!
 //! The host's version of a kernel needs the same. Under stock flang, LLVM happens to keep such temporaries in
 //! registers. Delayed privatization gives them all one alias tag, so they stay in memory, where even the lanes
-//! of one thread's `simd` loop overwrite each other's.
+//! of one thread's `simd` loop overwrite each other's. Where the threads must go on sharing, [`rereads`] prevents that.
 
-use crate::analysis::{
-    Facts, Program,
-    calls::{Behaviour, may_synchronize},
-    effects::Effect,
-};
+mod rereads;
+mod scalars;
+
+use crate::analysis::{Facts, Program};
 use crate::passes::{
     log::Log,
     pass::{Body, Definition, Pass, Stage, drive},
@@ -34,15 +33,20 @@ use crate::passes::{
 use dialects::{
     ir::{Op, Rewriter, Type, Use, Value},
     llvm::Instruction,
-    omp::{self, MapInfo, SharedLoop, Target, Teams},
+    omp::{self, SharedLoop, Target, Teams},
 };
+use rereads::Rereads;
+use scalars::{assigned, first_in, may_wait, own_scalars, uses_inside};
 
 pub static PASS: Definition = Definition {
     name: "omp-cpu-privates",
     summary: "Give a kernel's teams and threads, on the host or the CPU device, the scalars that they have on a GPU",
     stage: Stage::OnRequest,
     switch: None,
-    body: Body::Rewrite(|rewriter, log| drive(CpuPrivates, rewriter, log)),
+    body: Body::Rewrite(|rewriter, log| {
+        drive(Rereads, rewriter, log);
+        drive(CpuPrivates, rewriter, log);
+    }),
 };
 
 struct CpuPrivates;
@@ -89,20 +93,6 @@ impl<'m> Pass<'m> for CpuPrivates {
     }
 }
 
-/// The scalars that the kernel has by value.
-fn own_scalars<'m>(program: &Program<'m>, target: Target<'m>) -> Vec<(Value<'m>, Type<'m>)> {
-    let mut scalars = Vec::new();
-    for (operand, argument) in target.construct().map_operands().into_iter().zip(target.map_arguments()) {
-        let info = operand.definition().and_then(MapInfo::cast).filter(|info| info.is_by_copy());
-        scalars.extend(info.map(|info| (argument, info.var_type())));
-    }
-    for (argument, _, name) in omp::private_arguments(target.op()) {
-        scalars.extend(program.privatizer(name).map(|privatizer| (argument, privatizer.ty())));
-    }
-    scalars.retain(|(address, ty)| address.ty().is_pointer() && ty.as_array().is_none() && !ty.may_hold_pointer());
-    scalars
-}
-
 /// The loop of a kernel that has no other, and in which no thread can wait for another.
 struct OnlyLoop<'m> {
     nest: Op<'m>,
@@ -115,14 +105,10 @@ impl<'m> OnlyLoop<'m> {
         let [nest] = ops.iter().copied().filter(|op| op.is_loop()).collect::<Vec<_>>()[..] else { return None };
         let around: Vec<_> = nest.ancestors().take_while(|&op| op != target.op()).collect();
         let is_parallel = |&op: &Op| omp::Tasking::of(op) == Some(omp::Tasking::Team) && Teams::cast(op).is_none();
-        let may_wait = |&op: &Op<'m>| match facts.effect(op) {
-            Effect::Call(callee) => facts.summaries().of_callee(callee).contains(Behaviour::SYNCHRONIZES),
-            Effect::Unknown => op != nest && !around.contains(&op) && may_synchronize(op),
-            Effect::Access(_) | Effect::Frame => false,
-        };
         let runs_once = around.iter().all(|&op| omp::spreads_work(op) && !facts.is_in_loop(op));
         let parallel = around.iter().copied().find(is_parallel)?;
-        (runs_once && !ops.iter().any(may_wait)).then_some(Self { nest, parallel })
+        let waits = ops.iter().any(|&op| op != nest && !around.contains(&op) && may_wait(facts, op));
+        (runs_once && !waits).then_some(Self { nest, parallel })
     }
 
     /// None unless the loop assigns the scalar, and nothing looks at it afterwards.
@@ -183,19 +169,4 @@ fn copies_for_threads<'m>(teams: Teams<'m>) -> Vec<OwnCopy<'m>> {
         }
     }
     copies
-}
-
-fn assigned<'m>(op: Op<'m>, variable: Value<'m>) -> Option<Value<'m>> {
-    match Instruction::of(op) {
-        Instruction::Store { value, address } if address == variable => Some(value),
-        _ => None,
-    }
-}
-
-fn uses_inside<'m>(construct: Op<'m>, value: Value<'m>) -> Vec<Use<'m>> {
-    value.uses().into_iter().filter(|used| used.op.ancestors().any(|outer| outer == construct)).collect()
-}
-
-fn first_in(construct: Op<'_>) -> Option<Op<'_>> {
-    construct.regions().next()?.entry()?.first()
 }

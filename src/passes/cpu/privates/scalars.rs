@@ -1,0 +1,50 @@
+//! A kernel's scalars, and their uses.
+
+use crate::analysis::{
+    Facts, Program,
+    calls::{Behaviour, may_synchronize},
+    effects::Effect,
+};
+use dialects::{
+    ir::{Op, Type, Use, Value},
+    llvm::Instruction,
+    omp::{self, MapInfo, Target},
+};
+
+/// The scalars that the kernel has by value.
+pub fn own_scalars<'m>(program: &Program<'m>, target: Target<'m>) -> Vec<(Value<'m>, Type<'m>)> {
+    let mut scalars = Vec::new();
+    for (operand, argument) in target.construct().map_operands().into_iter().zip(target.map_arguments()) {
+        let info = operand.definition().and_then(MapInfo::cast).filter(|info| info.is_by_copy());
+        scalars.extend(info.map(|info| (argument, info.var_type())));
+    }
+    for (argument, _, name) in omp::private_arguments(target.op()) {
+        scalars.extend(program.privatizer(name).map(|privatizer| (argument, privatizer.ty())));
+    }
+    scalars.retain(|(address, ty)| address.ty().is_pointer() && ty.as_array().is_none() && !ty.may_hold_pointer());
+    scalars
+}
+
+/// Whether a thread may wait for another at `op`, and then see its stores.
+pub fn may_wait<'m>(facts: &Facts<'m>, op: Op<'m>) -> bool {
+    match facts.effect(op) {
+        Effect::Call(callee) => facts.summaries().of_callee(callee).contains(Behaviour::SYNCHRONIZES),
+        Effect::Unknown => may_synchronize(op),
+        Effect::Access(_) | Effect::Frame => false,
+    }
+}
+
+pub fn assigned<'m>(op: Op<'m>, variable: Value<'m>) -> Option<Value<'m>> {
+    match Instruction::of(op) {
+        Instruction::Store { value, address } if address == variable => Some(value),
+        _ => None,
+    }
+}
+
+pub fn uses_inside<'m>(construct: Op<'m>, value: Value<'m>) -> Vec<Use<'m>> {
+    value.uses().into_iter().filter(|used| used.op.ancestors().any(|outer| outer == construct)).collect()
+}
+
+pub fn first_in(construct: Op<'_>) -> Option<Op<'_>> {
+    construct.regions().next()?.entry()?.first()
+}
