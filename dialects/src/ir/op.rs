@@ -51,7 +51,7 @@ impl<'m> Op<'m> {
     }
 
     /// Whether `outer` is one of the operations around this one.
-    pub(crate) fn is_inside(self, outer: Self) -> bool {
+    pub fn is_inside(self, outer: Self) -> bool {
         self.ancestors().any(|op| op == outer)
     }
 

@@ -79,7 +79,7 @@ impl<'a, 'm> Variables<'a, 'm> {
 
     /// The one store that comes last on every path to `load`.
     fn last_store(&self, load: Op<'m>, stores: &[Op<'m>]) -> Option<Op<'m>> {
-        let holds_store = |op: Op<'m>| stores.iter().any(|store| store.ancestors().any(|around| around == op));
+        let holds_store = |op: Op<'m>| stores.iter().any(|store| store.is_inside(op));
         let (mut found, mut starts) = (None, Solver::starting_at([load]));
         while let Some((start, ())) = starts.next() {
             let mut earlier = successors(start.previous(), |op| op.previous());

@@ -118,7 +118,7 @@ impl<'m> OnlyLoop<'m> {
         let is_blind_to_copy = |used: &Use<'m>| match Instruction::of(used.op) {
             Instruction::Debug => true,
             Instruction::Load { .. } if facts.dominates(used.op, self.nest) => true,
-            _ => is_plain(used.op, original) && used.op.ancestors().any(|outer| outer == self.nest),
+            _ => is_plain(used.op, original) && used.op.is_inside(self.nest),
         };
         let start = first_in(self.parallel).filter(|_| is_assigned && original.uses().iter().all(is_blind_to_copy))?;
         Some(OwnCopy { original, ty, start, uses })

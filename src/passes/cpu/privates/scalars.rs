@@ -42,7 +42,7 @@ pub fn assigned<'m>(op: Op<'m>, variable: Value<'m>) -> Option<Value<'m>> {
 }
 
 pub fn uses_inside<'m>(construct: Op<'m>, value: Value<'m>) -> Vec<Use<'m>> {
-    value.uses().into_iter().filter(|used| used.op.ancestors().any(|outer| outer == construct)).collect()
+    value.uses().into_iter().filter(|used| used.op.is_inside(construct)).collect()
 }
 
 pub fn first_in(construct: Op<'_>) -> Option<Op<'_>> {
