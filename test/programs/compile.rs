@@ -1,0 +1,105 @@
+//! Compiles a program's files, and links them.
+
+use crate::{
+    program::{Compiler, Program},
+    support,
+};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+const CPU_DEVICE: &str = "-fopenmp-targets=x86_64-pc-linux-gnu";
+
+/// Builds `binary` in its own folder. The error is what the first step to fail has said.
+pub fn build(program: &Program, level: &str, offloads: bool, binary: &Path) -> Result<(), String> {
+    let build = Build { program, level, offloads, folder: binary.parent().unwrap() };
+    let mut messages = String::new();
+    for mut step in build.steps(binary) {
+        let output = step.output().map_err(|error| format!("{}: {error}", step.get_program().display()))?;
+        messages += &String::from_utf8_lossy(&output.stderr);
+        if !output.status.success() {
+            return Err(messages);
+        }
+    }
+    if let Some(text) = program.setting("warns")
+        && !messages.lines().any(|line| line.contains("warning: ") && line.contains(text))
+    {
+        return Err(format!("no warning holds `{text}`\n{messages}"));
+    }
+    Ok(())
+}
+
+struct Build<'a> {
+    program: &'a Program,
+    level: &'a str,
+    offloads: bool,
+    folder: &'a Path,
+}
+
+impl Build<'_> {
+    /// Writes the program's files into the folder, and gives the commands that build them.
+    fn steps(&self, binary: &Path) -> Vec<Command> {
+        let parts = self.program.parts();
+        let mut steps = Vec::new();
+        let mut inputs: Vec<PathBuf> = parts.is_empty().then(|| self.program.path.clone()).into_iter().collect();
+        let mut libraries = Vec::new();
+
+        let c_half = self.program.path.with_extension("c");
+        if c_half.exists() {
+            let (mut step, object) = (self.command(Compiler::Clang), binary.with_extension("o"));
+            step.arg("-c").arg(c_half).arg("-o").arg(&object);
+            steps.push(step);
+            inputs.push(object);
+        }
+        for part in parts {
+            fs::write(self.folder.join(part.name), part.text).unwrap();
+            let mut step = self.command(part.compiler);
+            // An `include` line is relative to the program, and not to this copy of its part.
+            step.arg("-I").arg(self.program.path.parent().unwrap()).arg(part.name);
+            let output = self.folder.join(format!("{}.{}", part.name, if part.is_shared { "so" } else { "o" }));
+            if part.is_shared {
+                step.args(["-fPIC", "-shared"]).args(&libraries);
+                libraries.push(output.clone());
+            } else {
+                step.arg("-c");
+            }
+            step.arg("-o").arg(&output);
+            steps.push(step);
+            inputs.push(output);
+        }
+
+        let mut link = self.command(Compiler::Ours);
+        link.args(inputs).arg("-o").arg(binary);
+        steps.push(link);
+        steps
+    }
+
+    fn command(&self, compiler: Compiler) -> Command {
+        let ours = || PathBuf::from(env!("CARGO_BIN_EXE_offload-flang"));
+        let (tool, mut flags) = match compiler {
+            Compiler::Ours | Compiler::OursWithoutOpenMp => (ours(), self.our_flags()),
+            Compiler::Stock => (support::llvm().join("bin/flang"), vec!["-fopenmp-version=52"]),
+            Compiler::Clang => (support::llvm().join("bin/clang"), vec!["-fPIC"]),
+        };
+        flags.insert(0, "-fopenmp");
+        flags.extend(self.offloads.then_some(CPU_DEVICE));
+        if matches!(compiler, Compiler::OursWithoutOpenMp) {
+            flags.retain(|flag| !flag.starts_with("-fopenmp") && !flag.starts_with("--offload-"));
+        }
+        let mut command = Command::new(tool);
+        command.args(flags).current_dir(self.folder);
+        command
+    }
+
+    fn our_flags(&self) -> Vec<&str> {
+        let program = self.program;
+        let is_sound = program.setting("warns").is_none()
+            && !program.words("product-flags").any(|flag| flag == "--offload-sanitize");
+        let mut flags = vec!["-fopenmp-version=52", self.level];
+        flags.extend(is_sound.then_some("--offload-check=error"));
+        flags.extend(program.words("flags").chain(program.words("product-flags")));
+        flags
+    }
+}
