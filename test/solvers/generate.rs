@@ -1,134 +1,264 @@
 //! Makes a right solver of a seed.
 
-use crate::syntax::*;
+use crate::{generators::LAST_FILE, syntax::*};
 use fastrand::Rng;
-
-pub fn solver(seed: u64) -> Solver {
-    let mut random = Rng::with_seed(seed);
-    let all = [Kind::Fixed, Kind::Allocatable, Kind::Pointer, Kind::OfModule, Kind::AssumedShape, Kind::ExplicitShape];
-    // Two arrays of one kind can be swapped.
-    let [twins, third, fourth] = [(); 3].map(|()| all[random.usize(..all.len())]);
-    let kinds = [twins, twins, third, fourth];
-    let (resident, in_threads) = (Vec::new(), Vec::new());
-    let mut generator = Generator { random, kinds, resident, in_threads, depth: 0, can_leave: false, kernels: 0 };
-    let body = vec![generator.outermost()];
-    let is_at_risk = |array: &Array| kinds[*array] == Kind::AssumedShape && generator.in_threads.contains(array);
-    Solver { seed, kinds, mapped_at_start: (0..ARRAYS).filter(is_at_risk).collect(), body }
-}
+use std::{array, mem};
 
 /// Compiling a kernel takes far longer than all else.
-const MOST_KERNELS: usize = 3;
+const MOST_KERNELS: usize = 2;
+const MOST_ROUTINES: usize = 4;
 const DEEPEST: usize = 3;
+
+/// The file of the library's kernels, when the seed decides.
+pub const CALLEES_FILE: usize = 1;
+
+pub fn solver(seed: u64) -> Solver {
+    let mut generator = Generator { random: Rng::with_seed(seed), scope: Scope::default(), kernels: 0, routines: 0 };
+    Solver { seed, run: generator.run() }
+}
 
 struct Generator {
     random: Rng,
+    scope: Scope,
+    /// Those in the solver's own code.
+    kernels: usize,
+    /// Those other than `run`.
+    routines: usize,
+}
+
+/// Where the next statement goes.
+#[derive(Clone)]
+struct Scope {
     kinds: [Kind; ARRAYS],
+    has_object: bool,
+    file: usize,
     resident: Vec<Array>,
-    /// The arrays that the solver's own code maps inside a parallel region.
-    in_threads: Vec<Array>,
+    /// Whether any data is resident, even some that this routine cannot name.
+    holds_data: bool,
     depth: usize,
     /// Whether `exit` and `cycle` would leave no data on the device.
     can_leave: bool,
-    /// Those in the solver's own code.
-    kernels: usize,
+}
+
+impl Default for Scope {
+    fn default() -> Self {
+        let (kinds, resident) = ([Kind::Fixed; ARRAYS], Vec::new());
+        Self { kinds, has_object: false, file: LAST_FILE, resident, holds_data: false, depth: 0, can_leave: false }
+    }
 }
 
 impl Generator {
+    /// Most often it only calls the routine with the time loop.
+    fn run(&mut self) -> Routine {
+        use Kind::*;
+        // Two arrays of one kind can be swapped.
+        let twins = self.pick(&[Fixed, Fixed, Allocatable, Pointer, OfModule, Component, Component]);
+        let third = self.pick(&[Fixed, Allocatable, Pointer, OfModule, Global, Global, Global]);
+        let kinds = [twins, twins, third, self.pick(&[Fixed, Allocatable, Pointer, OfModule])];
+        let object = (twins == Component).then(|| Object { is_dummy: false, is_polymorphic: self.random.bool() });
+        let file = if self.one_in(3) { LAST_FILE } else { CALLEES_FILE };
+        self.scope = Scope { kinds, has_object: object.is_some(), file, ..Scope::default() };
+        let body = vec![if self.one_in(4) { self.outermost() } else { self.call() }];
+        Routine { number: 0, file, kinds, object, body }
+    }
+
+    fn call(&mut self) -> Statement {
+        self.routines += 1;
+        let (number, caller, is_plain) = (self.routines, self.scope.clone(), self.one_in(3));
+        let (kinds, object) = if is_plain { (self.plain_kinds(), None) } else { self.any_kinds() };
+        let file = if self.one_in(3) { caller.file } else { CALLEES_FILE };
+        let mut callee = Routine { number, file, kinds, object, body: Vec::new() };
+        self.scope = Scope { kinds, has_object: object.is_some(), file, can_leave: false, ..caller.clone() };
+        self.scope.resident.retain(|&array| !callee.owns(array));
+
+        callee.body = match self.random.usize(..6) {
+            0 if self.routines < MOST_ROUTINES => vec![self.call()],
+            _ if is_plain => self.plain_body(),
+            1..=3 if self.scope.depth > 0 => self.time_step(),
+            _ => vec![self.outermost()],
+        };
+        // Without these reads, its loop is the last thing that the routine does.
+        for array in (0..ARRAYS).filter(|&array| !is_plain && callee.owns(array)).collect::<Vec<_>>() {
+            if !self.one_in(4) {
+                callee.body.push(Statement::Read(array, self.route(array)));
+            }
+        }
+        self.scope = caller;
+        Statement::Call(Box::new(callee))
+    }
+
+    /// A callee has each array from its caller, or has one of its own in that position.
+    fn any_kinds(&mut self) -> ([Kind; ARRAYS], Option<Object>) {
+        use Kind::*;
+        let choices =
+            [Fixed, Automatic, Allocatable, Pointer, AssumedShape, AssumedShape, ExplicitShape, ExplicitShape];
+        let [mut twins, third, fourth] = [(); 3].map(|()| self.pick(&choices));
+        let mut object = None;
+        let is_dummy = self.scope.has_object && !self.one_in(5);
+        if is_dummy || (!self.is_of_module(0) && self.one_in(10)) {
+            (twins, object) = (Component, Some(Object { is_dummy, is_polymorphic: self.random.bool() }));
+        }
+        let kinds = [twins, twins, third, fourth];
+        (array::from_fn(|array| if self.is_of_module(array) { self.scope.kinds[array] } else { kinds[array] }), object)
+    }
+
+    /// No array has a descriptor or is in a module, where its address would escape.
+    fn plain_kinds(&mut self) -> [Kind; ARRAYS] {
+        let is_passed = array::from_fn(|array| !self.is_of_module(array) && self.random.bool());
+        is_passed.map(|is_passed| if is_passed { Kind::ExplicitShape } else { Kind::Fixed })
+    }
+
+    /// Such an array is not passed to a routine, in which it would change under two names.
+    fn is_of_module(&self, array: Array) -> bool {
+        matches!(self.scope.kinds[array], Kind::OfModule | Kind::Global)
+    }
+
+    /// Only calls in a loop, with an element stored before it and loaded after. LLVM sees all that happens to the
+    /// arrays, and makes the most of what it is told about the callees.
+    fn plain_body(&mut self) -> Vec<Statement> {
+        let kernels: Vec<_> = (0..self.random.usize(1..=2)).map(|_| self.kernel_in(Callee::ExplicitShape)).collect();
+        let (array, element) = (kernels[0].to, Route::Element(self.random.usize(1..=LENGTH)));
+        let body = kernels.into_iter().map(Statement::Kernel).collect();
+        let time_loop = Statement::Loop { trips: self.random.i64(2..5), is_constant: self.one_in(5), body };
+        let mut body = vec![Statement::Write(array, element), time_loop];
+        if !self.one_in(4) {
+            body.push(Statement::Read(array, element));
+        }
+        body
+    }
+
     fn outermost(&mut self) -> Statement {
-        if self.random.usize(..4) == 0 { self.resident(|this| vec![this.outermost()]) } else { self.time_loop() }
+        if self.one_in(4) { self.resident(|this| vec![this.outermost()]) } else { self.time_loop() }
     }
 
     fn time_loop(&mut self) -> Statement {
-        let could_leave = std::mem::replace(&mut self.can_leave, true);
+        let could_leave = mem::replace(&mut self.scope.can_leave, true);
+        let body = self.time_step();
+        self.scope.can_leave = could_leave;
+        let trips = self.random.i64(if self.scope.depth == 0 { 3..7 } else { 0..4 });
+        Statement::Loop { trips, is_constant: self.random.bool(), body }
+    }
+
+    /// A block with at least one launch.
+    fn time_step(&mut self) -> Vec<Statement> {
         let mut body = self.block();
-        let kernel = self.kernel();
-        body.insert(self.random.usize(..=body.len()), Statement::Kernel(kernel));
-        self.can_leave = could_leave;
-        Statement::Loop { trips: self.random.i64(if self.depth == 0 { 3..7 } else { 0..4 }), body }
+        let launches = match self.scope.has_object && !self.one_in(3) {
+            true => vec![Statement::Advance, Statement::Tune],
+            false => vec![Statement::Kernel(self.kernel())],
+        };
+        for statement in launches {
+            body.insert(self.random.usize(..=body.len()), statement);
+        }
+        body
     }
 
     fn resident(&mut self, body: impl FnOnce(&mut Self) -> Vec<Statement>) -> Statement {
         let array = self.array();
-        if self.resident.contains(&array) {
+        // OpenMP lets no component of a record join others that are present, as those of the next launch would.
+        if self.is_resident(array) || self.scope.kinds[array] == Kind::Component {
             return Statement::Sometimes { period: 1, body: body(self) };
         }
-        let could_leave = std::mem::replace(&mut self.can_leave, false);
-        self.resident.push(array);
+        let outside = self.scope.clone();
+        self.scope.resident.push(array);
+        (self.scope.holds_data, self.scope.can_leave) = (true, false);
         let body = body(self);
-        self.resident.pop();
-        self.can_leave = could_leave;
-        Statement::Resident { array, is_region: self.random.bool(), body }
+        self.scope = outside;
+        Statement::Resident { array, holder: self.pick(&[Holder::Region, Holder::EnterAndExit, Holder::Callees]), body }
     }
 
     fn block(&mut self) -> Vec<Statement> {
-        self.depth += 1;
-        let length = self.random.usize(1..=if self.depth == 1 { 5 } else { 2 });
+        self.scope.depth += 1;
+        let length = self.random.usize(1..=if self.scope.depth == 1 { 5 } else { 2 });
         let block = std::iter::repeat_with(|| self.statement()).flatten().take(length).collect();
-        self.depth -= 1;
+        self.scope.depth -= 1;
         block
     }
 
     /// None if the statement that chance has picked does not fit here.
     fn statement(&mut self) -> Option<Statement> {
-        let (array, can_nest) = (self.array(), self.depth < DEEPEST);
-        let can_move = |array: Array| !self.resident.contains(&array);
-        let is_allocatable = matches!(self.kinds[array], Kind::Allocatable | Kind::OfModule);
-        let can_swap = matches!(self.kinds[0], Kind::Allocatable | Kind::Pointer) && can_move(0) && can_move(1);
-        Some(match self.random.usize(..24) {
+        let Scope { kinds, has_object, holds_data, depth, can_leave, .. } = self.scope;
+        let (array, second, can_nest) = (self.array(), self.array(), depth < DEEPEST);
+        let can_move = |array: Array| !self.is_resident(array);
+        let is_allocatable = matches!(kinds[array], Kind::Allocatable | Kind::OfModule | Kind::Component);
+        let can_swap =
+            matches!(kinds[0], Kind::Allocatable | Kind::Pointer | Kind::Component) && can_move(0) && can_move(1);
+        let (is_free, global) = (can_move(array), kinds.iter().position(|&kind| kind == Kind::Global));
+        Some(match self.random.usize(..35) {
             0..=5 => Statement::Kernel(self.kernel()),
             6 if self.has_room() => Statement::Sum { array, is_combined: self.random.bool() },
             7..=9 => Statement::Read(array, self.route(array)),
             10..=12 => Statement::Write(array, self.route(array)),
             13 => Statement::Print(array),
             14 | 15 if can_swap => Statement::Swap(0, 1),
-            16 if is_allocatable && !self.resident.contains(&array) => Statement::Reallocate(array),
+            16 if is_allocatable && is_free => Statement::Reallocate(array),
             17 => self.threads()?,
             18 if can_nest => self.time_loop(),
             19..=21 if can_nest => Statement::Sometimes { period: self.random.i64(2..4), body: self.block() },
-            22 if self.can_leave => Statement::Leave { is_exit: self.random.bool() },
+            22 if can_leave => Statement::Leave { is_exit: self.random.bool() },
             23 if can_nest => self.resident(Self::block),
+            24 | 25 if can_nest && self.routines < MOST_ROUTINES => self.call(),
+            26 if has_object => Statement::Advance,
+            27 | 28 if has_object => Statement::Log,
+            29 => Statement::BumpScalar { is_in_callee: self.random.bool() || !self.has_room() },
+            30 if is_free && self.random.bool() => Statement::BumpAsPatch(array),
+            31 if is_free && array != second && kinds[array] != Kind::Component => {
+                Statement::AddNeighbours { to: second, from: array }
+            }
+            32 if !holds_data => Statement::BumpGlobalOrStop { array: global?, last_step: self.random.i64(3..9) },
+            33 => Statement::Read(global?, Route::Lookalike),
+            34 => Statement::Write(global?, Route::Lookalike),
             _ => return None,
         })
     }
 
     fn threads(&mut self) -> Option<Statement> {
         let (first, array) = (self.kernel(), self.array());
-        if [first.to, first.from, first.other].contains(&array) {
+        // A kernel that names a component may map the whole record.
+        let shares_record = self.scope.has_object && array < 2 && first.arrays().iter().any(|&other| other < 2);
+        if first.arrays().contains(&array) || shares_record {
             return None;
         }
         let second = match self.random.bool() {
             true => Statement::Write(array, Route::Whole),
-            false if first.from == first.to => return None,
+            false if first.from == first.to || self.scope.kinds[first.from] == Kind::Component => return None,
             false => {
-                let launch = Launch::InAssumedShapeCallee;
+                let launch = Launch::InCallee(Callee::AssumedShape);
                 Statement::Kernel(Kernel { to: array, other: first.from, launch, ..first })
             }
         };
-        if !matches!(first.launch, Launch::InAssumedShapeCallee | Launch::InExplicitShapeCallee) {
-            self.in_threads.extend([first.to, first.from, first.other]);
-        }
         Some(Statement::Threads(Box::new([Statement::Kernel(first), second])))
     }
 
     fn kernel(&mut self) -> Kernel {
-        let [to, mut from, mut other] = [(); 3].map(|()| self.array());
+        let kernel = self.any_kernel();
+        let is_any_resident = kernel.arrays().into_iter().any(|array| self.is_resident(array));
+        let launch = match self.random.usize(..10) {
+            0 | 1 if self.has_room() => Launch::Implicit,
+            2 | 3 if self.has_room() => Launch::Mapped,
+            4 if !is_any_resident && self.has_room() => Launch::Conditional,
+            5 if self.random.bool() => return self.kernel_in(Callee::Searching),
+            _ if self.random.bool() => return self.kernel_in(Callee::AssumedShape),
+            _ => return self.kernel_in(Callee::ExplicitShape),
+        };
+        Kernel { launch, ..kernel }
+    }
+
+    fn kernel_in(&mut self, callee: Callee) -> Kernel {
+        let kernel = self.any_kernel();
+        // A dummy that changes has no second name.
+        let [from, other] =
+            [kernel.from, kernel.other].map(|array| if array == kernel.to { (array + 1) % ARRAYS } else { array });
+        Kernel { from, other, launch: Launch::InCallee(callee), ..kernel }
+    }
+
+    fn any_kernel(&mut self) -> Kernel {
+        let [to, from, other] = [(); 3].map(|()| self.array());
         let (first, last) = match self.random.usize(..6) {
             0 => (2, LENGTH),
             1 => (1, self.random.usize(0..LENGTH)),
             _ => (1, LENGTH),
         };
-        let is_any_resident = [to, from, other].iter().any(|array| self.resident.contains(array));
-        let launch = match self.random.usize(..10) {
-            0..=2 if self.has_room() => Launch::Implicit,
-            3 | 4 if self.has_room() => Launch::Mapped,
-            5 if !is_any_resident && self.has_room() => Launch::Conditional,
-            _ => {
-                // A dummy that changes has no second name.
-                [from, other] = [from, other].map(|array| if array == to { (to + 1) % ARRAYS } else { array });
-                if self.random.bool() { Launch::InAssumedShapeCallee } else { Launch::InExplicitShapeCallee }
-            }
-        };
-        Kernel { to, from, other, factor: self.random.i64(1..9), first, last, launch }
+        Kernel { to, from, other, factor: self.random.i64(1..9), first, last, launch: Launch::Implicit }
     }
 
     /// Counts a kernel, if there is room for one.
@@ -143,12 +273,24 @@ impl Generator {
             0 => Route::Whole,
             1 => Route::Callee,
             2 => Route::UnknownCallee,
-            3 | 4 if self.kinds[array] == Kind::Pointer => Route::Alias(index),
+            3 | 4 if self.scope.kinds[array] == Kind::Pointer => Route::Alias(index),
             _ => Route::Element(index),
         }
     }
 
+    fn is_resident(&self, array: Array) -> bool {
+        self.scope.resident.contains(&array)
+    }
+
     fn array(&mut self) -> Array {
         self.random.usize(..ARRAYS)
+    }
+
+    fn one_in(&mut self, count: usize) -> bool {
+        self.random.usize(..count) == 0
+    }
+
+    fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+        choices[self.random.usize(..choices.len())]
     }
 }

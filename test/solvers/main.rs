@@ -1,31 +1,42 @@
 //! Generates solvers from seeds, and checks that they print what a model predicts when their data is kept
 //! on the device. `docs/differential.md` describes it.
 
+mod compare;
+mod flang_faults;
 mod fortran;
 mod generate;
+#[path = "../generators/mod.rs"]
+mod generators;
 mod mistakes;
 mod model;
-mod program;
+mod shapes;
+#[allow(dead_code, reason = "each test target uses its own part")]
+#[path = "../support.rs"]
+mod support;
 mod syntax;
 
 use clap::Parser;
+use compare::{Batch, SOLVERS_PER_PROGRAM, Tally};
+use generators::{Stock, batches};
 use libtest_mimic::{Arguments, Failed, Trial};
-use program::Program;
 use std::{
-    path::{self, Path, PathBuf},
+    ops::Range,
+    path::{self, PathBuf},
     process::ExitCode,
+    sync::{Arc, Mutex},
 };
 
-const SOLVERS_PER_PROGRAM: usize = 25;
+/// The seeds of the share that runs by default.
+const QUICK_SHARE: Range<u64> = 0..100;
 
 #[derive(Parser)]
 #[command(name = "solvers", about = "Checks generated time loops against a model")]
 struct Options {
     /// How many solvers to run
-    #[arg(long, value_name = "N", default_value_t = 100)]
+    #[arg(long, value_name = "N", default_value_t = QUICK_SHARE.end - QUICK_SHARE.start)]
     routines: u64,
     /// The seed of the first; the others count up from it
-    #[arg(long, default_value_t = 0)]
+    #[arg(long, default_value_t = QUICK_SHARE.start)]
     seed: u64,
     /// Spoil a map or an update in solvers until this many compute wrong values, and count those that are pointed out
     #[arg(long, value_name = "N", default_value_t = 0)]
@@ -42,43 +53,36 @@ struct Options {
 
 fn main() -> ExitCode {
     let options = Options::parse();
-    let seeds: Vec<_> = (options.seed..).take(options.routines as usize).collect();
+    let seeds = options.seed..options.seed.checked_add(options.routines).expect("the seeds should fit in 64 bits");
     if options.print {
-        let spoilt = || seeds.iter().copied().filter_map(mistakes::spoilt).collect();
-        print!("{}", fortran::program(&if options.mistakes > 0 { spoilt() } else { right_texts(&seeds) }));
+        let texts: Vec<_> = match options.mistakes {
+            0 => seeds.map(|seed| fortran::text(&generate::solver(seed), None)).collect(),
+            _ => seeds.filter_map(mistakes::spoilt).collect(),
+        };
+        fortran::program(&texts).iter().for_each(|unit| print!("{}", unit.text));
         return ExitCode::SUCCESS;
     }
-    let mut trials = Vec::new();
-    for (number, seeds) in seeds.chunks(SOLVERS_PER_PROGRAM).enumerate() {
-        let (compiler, seeds) = (path::absolute(&options.compiler).unwrap(), seeds.to_vec());
-        let level = ["-O1", "-O2"][number % 2];
-        let name = format!("solvers {} to {} at {level}", seeds[0], seeds[seeds.len() - 1]);
-        trials.push(Trial::test(name, move || agree_with_model(&compiler, &seeds, level)));
+
+    let compiler = path::absolute(&options.compiler).unwrap();
+    let (stock, total) = (Arc::new(Stock::prepare()), Arc::new(Mutex::new(Tally::default())));
+    let mut trials = vec![Trial::test("the quick share has every shape", || shapes::check(QUICK_SHARE))];
+    for seeds in batches(seeds, SOLVERS_PER_PROGRAM) {
+        let name = format!("solvers {} to {}", seeds.start, seeds.end - 1);
+        let (compiler, stock, total) = (compiler.clone(), stock.clone(), total.clone());
+        trials.push(Trial::test(name, move || {
+            let (tally, reports) = Batch::new(seeds).judge(&compiler, &stock);
+            total.lock().unwrap().add(&tally);
+            if reports.is_empty() { Ok(()) } else { Err(Failed::from(reports.join("\n\n"))) }
+        }));
     }
     if options.mistakes > 0 {
-        let (compiler, seed, count) = (path::absolute(&options.compiler).unwrap(), options.seed, options.mistakes);
+        let (seed, count) = (options.seed, options.mistakes);
         trials.push(Trial::test("mistakes are pointed out", move || mistakes::check(&compiler, seed, count)));
     }
-    libtest_mimic::run(&options.harness, trials).exit_code()
-}
-
-fn right_texts(seeds: &[u64]) -> Vec<fortran::Text> {
-    seeds.iter().map(|&seed| fortran::text(&generate::solver(seed), None)).collect()
-}
-
-fn agree_with_model(compiler: &Path, seeds: &[u64], level: &str) -> Result<(), Failed> {
-    let (program, mut faults) = (Program::compile(compiler, &right_texts(seeds), &[level])?, Vec::new());
-    for &seed in seeds {
-        // There is then room to spare for one array.
-        let second =
-            [Some("OFFLOAD_KEEP_BYTES=48"), Some("OMP_TARGET_OFFLOAD=DISABLED"), None, None][seed as usize % 4];
-        for setting in ["OMP_TARGET_OFFLOAD=MANDATORY"].into_iter().chain(second) {
-            let (output, expected) = (program.run(seed, &[setting]), model::output(&generate::solver(seed)));
-            let [printed, errors] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
-            if printed != expected || !output.status.success() {
-                faults.push(format!("solver {seed} with {setting} printed\n{printed}{errors}and not\n{expected}"));
-            }
-        }
+    let conclusion = libtest_mimic::run(&options.harness, trials);
+    let Tally { solvers, wrong, worse, kept } = *total.lock().unwrap();
+    if solvers > 0 {
+        eprintln!("{solvers} solvers, {wrong} with a difference, {worse} worse than stock. {kept} have kept data.");
     }
-    if faults.is_empty() { Ok(()) } else { Err(faults.join("\n").into()) }
+    conclusion.exit_code()
 }

@@ -2,23 +2,25 @@
 
 use crate::{
     fortran::{self, Text},
-    generate, model,
-    program::Program,
+    generate,
+    generators::{Build, Level, Program, Run, Split, Unit},
+    model,
 };
 use libtest_mimic::Failed;
 use std::{ops::Range, path::Path};
 
 const SOLVERS_PER_PROGRAM: usize = 40;
-const TOOLS: [&str; 2] = ["--offload-check", "--offload-sanitize"];
 
 /// Of each 20 solvers with wrong values, at most one may go unnoticed. No right solver may be accused.
 pub fn check(compiler: &Path, first_seed: u64, count: usize) -> Result<(), Failed> {
     let (mut candidates, mut wrong) = ((first_seed..).filter_map(spoilt), Vec::new());
     while wrong.len() < count {
         let texts: Vec<_> = candidates.by_ref().take(SOLVERS_PER_PROGRAM.min(2 * count)).collect();
-        let program = Program::compile(compiler, &texts, &[])?;
-        let is_wrong =
-            |text: &Text| program.run(text.seed, &[]).stdout != model::output(&generate::solver(text.seed)).as_bytes();
+        let program = Program::compile(&plain_build(compiler), &fortran::program(&texts))?;
+        let is_wrong = |text: &Text| {
+            let expected = model::predict(&generate::solver(text.seed)).lines;
+            program.run(on_device(text)).check_values(&expected).is_err()
+        };
         wrong.extend(texts.into_iter().filter(is_wrong));
     }
     let (mut missed, mut accused) = (Vec::new(), Vec::new());
@@ -45,17 +47,33 @@ pub fn spoilt(seed: u64) -> Option<Text> {
 
 /// The seeds of the solvers in whose lines the compile finds fault, or whose run names a line.
 fn pointed_out(compiler: &Path, texts: &[Text]) -> Result<Vec<u64>, Failed> {
-    let (program, source) = (Program::compile(compiler, texts, &TOOLS)?, fortran::program(texts));
+    let build = plain_build(compiler).with_flag("--offload-check").with_flag("--offload-sanitize");
+    let units = fortran::program(texts);
+    let (program, source) = (Program::compile(&build, &units)?, source_of(&units));
     let is_noticed = |text: &&Text| {
-        let first = source[..source.find(&text.module).unwrap()].lines().count() + 1;
-        let is_warned_of = names_a_line(&program.messages, first..first + text.module.lines().count());
-        is_warned_of || names_a_line(&String::from_utf8_lossy(&program.run(text.seed, &[]).stderr), 1..usize::MAX)
+        let modules = source_of(&text.units);
+        let first = source[..source.find(&modules).unwrap()].lines().count() + 1;
+        let is_warned_of = names_a_line(&program.messages, first..first + modules.lines().count());
+        is_warned_of || names_a_line(&program.run(on_device(text)).messages(), 1..usize::MAX)
     };
     Ok(texts.iter().filter(is_noticed).map(|text| text.seed).collect())
 }
 
+/// In one file, the checker sees the callees.
+fn plain_build(compiler: &Path) -> Build {
+    Build::new(compiler, Level::O0, Split::OneFile)
+}
+
+fn source_of(units: &[Unit]) -> String {
+    units.iter().map(|unit| unit.text.as_str()).collect()
+}
+
+fn on_device(text: &Text) -> Run {
+    Run { seed: text.seed, setting: Run::ON_DEVICE }
+}
+
 fn names_a_line(messages: &str, lines: Range<usize>) -> bool {
     let findings = messages.lines().filter(|message| message.contains("warning") || message.contains("error"));
-    let number = |message: &str| message.split_once("solvers.f90:")?.1.split(':').next()?.parse().ok();
+    let number = |message: &str| message.split_once(".f90:")?.1.split(':').next()?.parse().ok();
     findings.filter_map(number).any(|line| lines.contains(&line))
 }

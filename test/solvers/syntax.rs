@@ -1,29 +1,51 @@
-//! A solver: loops of kernels on four arrays, with host work between the launches.
+//! A solver: a chain of routines with loops of kernels on four arrays, and host work between the launches.
 
 pub const ARRAYS: usize = 4;
-pub const LENGTH: usize = 12;
+/// No descriptor has the size of such an array, so the runtime's log tells them apart.
+pub const LENGTH: usize = 13;
+pub const BYTES: usize = 4 * LENGTH;
 /// All values stay below this prime.
 pub const MODULUS: i64 = 1009;
 
-/// A position among a solver's arrays.
+/// A position among a routine's arrays. An array that is passed on keeps its position.
 pub type Array = usize;
 
 pub struct Solver {
     pub seed: u64,
+    /// It has no dummy arrays, and prints the results.
+    pub run: Routine,
+}
+
+pub struct Routine {
+    /// 0 for `run`. No other routine of the solver has it.
+    pub number: usize,
+    /// Its file when the seed decides. No callee has a later one.
+    pub file: usize,
     pub kinds: [Kind; ARRAYS],
-    /// flang compiles a later map of an assumed-shape dummy only if its first is outside any parallel region.
-    pub mapped_at_start: Vec<Array>,
+    /// The record whose components the first two arrays are.
+    pub object: Option<Object>,
     pub body: Vec<Statement>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
     Fixed,
+    Automatic,
     Allocatable,
     Pointer,
+    /// An allocatable of the solver's own module.
     OfModule,
+    /// The array of the library, which routines in other files name too.
+    Global,
+    Component,
     AssumedShape,
     ExplicitShape,
+}
+
+#[derive(Clone, Copy)]
+pub struct Object {
+    pub is_dummy: bool,
+    pub is_polymorphic: bool,
 }
 
 pub enum Statement {
@@ -33,6 +55,29 @@ pub enum Statement {
         array: Array,
         is_combined: bool,
     },
+    /// The object's binding does `u(i) = u(i) + rate * v(i) + step`, for its `cells` first elements.
+    Advance,
+    /// The host changes the object's `rate` and `cells`.
+    Tune,
+    /// The host appends its checksum to the object's `history`, which no kernel names.
+    Log,
+    /// A kernel adds the step to a scalar through an array pointer, and the host folds the scalar into its checksum.
+    BumpScalar {
+        is_in_callee: bool,
+    },
+    /// The array is copied to a record in an array of them. That enters the device in one file and leaves it in
+    /// another, and in between a kernel adds the step.
+    BumpAsPatch(Array),
+    /// A callee's kernel adds the step to the global array. From `last_step` on, the callee then stops the program.
+    BumpGlobalOrStop {
+        array: Array,
+        last_step: i64,
+    },
+    /// With only `from(2:)` on the device, one kernel adds the step to that, and another adds its neighbours up.
+    AddNeighbours {
+        to: Array,
+        from: Array,
+    },
     /// The host folds the array, or one element, into its checksum.
     Read(Array, Route),
     Write(Array, Route),
@@ -40,10 +85,14 @@ pub enum Statement {
     /// Two pointers, or two allocatables, change places.
     Swap(Array, Array),
     Reallocate(Array),
+    /// The only call of this routine.
+    Call(Box<Routine>),
     /// Two threads run a statement each.
     Threads(Box<[Statement; 2]>),
     Loop {
         trips: i64,
+        /// Whether the compiler can count the trips.
+        is_constant: bool,
         body: Vec<Statement>,
     },
     /// The body runs in each step that is a multiple of `period`.
@@ -58,7 +107,7 @@ pub enum Statement {
     /// The user keeps the array on the device, and updates it around the host's work.
     Resident {
         array: Array,
-        is_region: bool,
+        holder: Holder,
         body: Vec<Statement>,
     },
 }
@@ -82,8 +131,24 @@ pub enum Launch {
     Mapped,
     /// It runs on the host in odd steps.
     Conditional,
-    InAssumedShapeCallee,
-    InExplicitShapeCallee,
+    InCallee(Callee),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Callee {
+    AssumedShape,
+    ExplicitShape,
+    /// A `teams loop`, with an inner loop that has an `exit`.
+    Searching,
+}
+
+/// What keeps a resident array on the device.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Holder {
+    Region,
+    EnterAndExit,
+    /// The same directives, in callees in two files.
+    Callees,
 }
 
 /// How the host gets at an array. The first two touch one element, and the others all.
@@ -96,6 +161,79 @@ pub enum Route {
     Callee,
     /// Through a procedure pointer, so that the compiler cannot see the callee.
     UnknownCallee,
+    /// Through the user's own `flush` or `sleep`, which name the global array.
+    Lookalike,
+}
+
+impl Solver {
+    /// Each routine comes before its caller.
+    pub fn routines(&self) -> Vec<&Routine> {
+        self.run.with_callees()
+    }
+
+    pub fn has(&self, test: impl Fn(&Statement) -> bool) -> bool {
+        self.routines().into_iter().flat_map(Routine::statements).any(test)
+    }
+
+    /// A solver that may stop has an exit handler, which prints the sum of the global array.
+    pub fn has_exit_handler(&self) -> bool {
+        self.has(|statement| matches!(statement, Statement::BumpGlobalOrStop { .. }))
+    }
+}
+
+impl Routine {
+    /// Its own statements, at any depth.
+    pub fn statements(&self) -> Vec<&Statement> {
+        flatten(&self.body)
+    }
+
+    pub fn callees(&self) -> Vec<&Routine> {
+        let statements = self.statements().into_iter();
+        statements.filter_map(|one| if let Statement::Call(callee) = one { Some(&**callee) } else { None }).collect()
+    }
+
+    fn with_callees(&self) -> Vec<&Routine> {
+        self.callees().into_iter().flat_map(Self::with_callees).chain([self]).collect()
+    }
+
+    /// Whether this routine gives the array its first values. Otherwise it has it from its caller.
+    pub fn owns(&self, array: Array) -> bool {
+        match self.kinds[array] {
+            Kind::Fixed | Kind::Automatic | Kind::Allocatable | Kind::Pointer => true,
+            Kind::OfModule | Kind::Global => self.number == 0,
+            Kind::Component => self.owns_object(),
+            Kind::AssumedShape | Kind::ExplicitShape => false,
+        }
+    }
+
+    pub fn owns_object(&self) -> bool {
+        self.object.is_some_and(|object| !object.is_dummy)
+    }
+}
+
+pub fn flatten(block: &[Statement]) -> Vec<&Statement> {
+    let mut found = Vec::new();
+    for statement in block {
+        found.push(statement);
+        match statement {
+            Statement::Threads(both) => found.extend(flatten(&both[..])),
+            Statement::Loop { body, .. } | Statement::Sometimes { body, .. } | Statement::Resident { body, .. } => {
+                found.extend(flatten(body))
+            }
+            _ => {}
+        }
+    }
+    found
+}
+
+impl Kernel {
+    pub fn arrays(self) -> [Array; 3] {
+        [self.to, self.from, self.other]
+    }
+
+    pub fn is_in_callee(self) -> bool {
+        matches!(self.launch, Launch::InCallee(_))
+    }
 }
 
 impl Route {
@@ -103,7 +241,7 @@ impl Route {
     pub fn elements(self) -> std::ops::RangeInclusive<usize> {
         match self {
             Self::Element(index) | Self::Alias(index) => index..=index,
-            Self::Whole | Self::Callee | Self::UnknownCallee => 1..=LENGTH,
+            Self::Whole | Self::Callee | Self::UnknownCallee | Self::Lookalike => 1..=LENGTH,
         }
     }
 }

@@ -1,0 +1,104 @@
+//! The commands that compile a program, with our compiler or with stock flang.
+
+use super::{Split, program::execute};
+use crate::support;
+use std::path::{Path, PathBuf};
+use tempfile::TempDir;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Level {
+    O0,
+    O1,
+    O2,
+    O3,
+    /// `-O2 -flto`, under which LLVM optimises across the files.
+    Lto,
+}
+
+impl Level {
+    pub const OPTIMISING: [Self; 4] = [Self::O2, Self::O1, Self::O3, Self::Lto];
+
+    fn flags(self) -> &'static [&'static str] {
+        match self {
+            Self::O0 => &["-O0"],
+            Self::O1 => &["-O1"],
+            Self::O2 => &["-O2"],
+            Self::O3 => &["-O3"],
+            Self::Lto => &["-O2", "-flto"],
+        }
+    }
+}
+
+/// One way to compile.
+#[derive(Clone)]
+pub struct Build {
+    pub compiler: PathBuf,
+    pub level: Level,
+    pub split: Split,
+    pub has_device: bool,
+    /// For each compile, and for the link.
+    pub flags: Vec<String>,
+    pub link_flags: Vec<String>,
+}
+
+impl Build {
+    pub fn new(compiler: &Path, level: Level, split: Split) -> Self {
+        Self { compiler: compiler.into(), level, split, has_device: true, flags: Vec::new(), link_flags: Vec::new() }
+    }
+
+    pub fn with_flag(mut self, flag: &str) -> Self {
+        self.flags.push(flag.into());
+        self
+    }
+
+    /// Such as `O2-flto-layered`. It also names the folder of a kept failure.
+    pub fn name(&self) -> String {
+        let flags = self.flags.iter().map(|flag| flag.trim_start_matches("--offload"));
+        let host_only = (!self.has_device).then_some("-host-only");
+        let rest: String = flags.chain(host_only).collect();
+        format!("{}-{}{rest}", &self.level.flags().concat()[1..], self.split.name())
+    }
+
+    /// A compile of each file, and then the link of `program`.
+    pub fn commands(&self, files: &[&str]) -> Vec<Vec<String>> {
+        let compiler = self.compiler.display().to_string();
+        let mut common = vec![compiler.as_str(), "-fopenmp", "-fopenmp-version=52"];
+        common.extend(self.has_device.then_some("-fopenmp-targets=x86_64-pc-linux-gnu"));
+        common.extend(self.level.flags());
+        common.extend(self.flags.iter().map(String::as_str));
+        let command = |rest: &[&str]| common.iter().chain(rest).map(|&word| word.to_owned()).collect::<Vec<_>>();
+
+        let mut commands: Vec<_> = files.iter().map(|file| command(&["-c", file])).collect();
+        // The default linker would take a tenth of the time of the whole test.
+        let mut link = command(&["-fuse-ld=lld", "-o", "program"]);
+        link.extend(files.iter().map(|file| file.replace(".f90", ".o")));
+        link.extend(self.link_flags.iter().cloned());
+        commands.push(link);
+        commands
+    }
+}
+
+/// Stock flang, with the object that it needs to link kernels for the CPU device.
+pub struct Stock {
+    folder: TempDir,
+}
+
+impl Stock {
+    pub fn prepare() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let source = concat!(env!("CARGO_MANIFEST_DIR"), "/runtime/cpu_device.c");
+        let output = execute(&["cc", "-fPIC", "-O2", "-c", source, "-o", "runtime.o"].map(String::from), folder.path());
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        Self { folder }
+    }
+
+    /// The level, the split and the device of one of our builds, without its flags.
+    pub fn like(&self, ours: &Build) -> Build {
+        // Unlike ours, its programs do not know where the OpenMP libraries are.
+        let mut link_flags = vec![format!("-Wl,-rpath,{}", support::llvm().join("lib").display())];
+        if ours.has_device {
+            link_flags.extend(["-Xoffload-linker".into(), self.folder.path().join("runtime.o").display().to_string()]);
+        }
+        Build { compiler: support::llvm().join("bin/flang"), flags: Vec::new(), link_flags, ..ours.clone() }
+    }
+}

@@ -1,0 +1,94 @@
+! The routines that solvers call. Most have a kernel.
+module callees
+  use state
+  implicit none
+  procedure(fill), pointer :: unknown_fill => fill
+  procedure(add_up), pointer :: unknown_add_up => add_up
+  ! No kernel names `history`.
+  type :: field
+    integer :: rate = 1, cells = n
+    integer, allocatable :: u(:), v(:), history(:)
+  contains
+    procedure :: advance
+  end type
+contains
+  subroutine assumed_shape(to, from, other, factor, first, last, step)
+    integer :: to(:), from(:), other(:), factor, first, last, step, i
+    !$omp target teams distribute parallel do
+    do i = first, last
+      to(i) = mod(from(i) + factor * other(i) + step, modulus)
+    end do
+  end subroutine
+  subroutine explicit_shape(to, from, other, factor, first, last, step)
+    integer :: to(n), from(n), other(n), factor, first, last, step, i
+    !$omp target teams distribute parallel do
+    do i = first, last
+      to(i) = mod(from(i) + factor * other(i) + step, modulus)
+    end do
+  end subroutine
+  ! The same values, if each thread has a `j` of its own.
+  subroutine searching(to, from, other, factor, first, last, step)
+    integer :: to(n), from(n), other(n), factor, first, last, step, i, j
+    !$omp target teams loop
+    do i = first, last
+      to(i) = from(i) + factor * other(i) + step
+      do j = 1, 100000
+        if (j > 4 * modulus * i) exit
+        to(i) = mod(to(i) + j, modulus)
+      end do
+      to(i) = to(i) + j - 4 * modulus * i - 1
+    end do
+  end subroutine
+  subroutine advance(self, step)
+    class(field) :: self
+    integer :: step, i
+    !$omp target teams distribute parallel do
+    do i = 1, self%cells
+      self%u(i) = mod(self%u(i) + self%rate * self%v(i) + step, modulus)
+    end do
+  end subroutine
+  subroutine bump(array, length, step)
+    integer :: length, array(length), step, i
+    !$omp target teams distribute parallel do map(tofrom: array)
+    do i = 1, length
+      array(i) = mod(array(i) + step, modulus)
+    end do
+  end subroutine
+  subroutine bump_global_or_stop(step, last_step)
+    integer :: step, last_step
+    call bump(global, n, step)
+    if (step >= last_step) stop
+  end subroutine
+  ! It names `from(1)`, which need not be mapped, and never selects it.
+  subroutine add_neighbours(to, from)
+    integer :: to(n), from(n), i
+    !$omp target teams distribute parallel do
+    do i = 2, n
+      to(i) = mod(merge(from(i - 1), 0, i > 2) + from(i), modulus)
+    end do
+  end subroutine
+  subroutine bump_patch(patch, step)
+    type(private_box_patch) :: patch
+    integer :: step, i
+    !$omp target teams distribute parallel do
+    do i = 1, n
+      patch%u(i) = mod(patch%u(i) + step, modulus)
+    end do
+  end subroutine
+  subroutine upload(array)
+    integer :: array(n)
+    !$omp target enter data map(to: array)
+  end subroutine
+  subroutine upload_patches(patches)
+    type(private_box_patch) :: patches(:)
+    !$omp target enter data map(to: patches)
+  end subroutine
+  subroutine fill(array, step)
+    integer :: array(n), step
+    array = step
+  end subroutine
+  subroutine add_up(array, total)
+    integer :: array(n), total
+    total = sum(array)
+  end subroutine
+end module

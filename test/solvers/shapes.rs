@@ -1,0 +1,67 @@
+//! The shapes that the quick share must contain, so that the generator cannot lose one unnoticed.
+
+use crate::{
+    flang_faults, generate,
+    syntax::{Statement::*, *},
+};
+use libtest_mimic::Failed;
+use std::ops::Range;
+
+type Test = fn(&Routine) -> bool;
+
+const SHAPES: &[(&str, Test)] = &[
+    (
+        "a local that is read straight after its loop",
+        |r| matches!(r.body[..], [.., Loop { is_constant: false, .. }, Read(array, _)] if r.kinds[array] == Kind::Fixed),
+    ),
+    (
+        "a dummy that is read straight after its loop",
+        |r| matches!(r.body[..], [.., Loop { .. }, Read(array, _)] if r.kinds[array] == Kind::ExplicitShape),
+    ),
+    ("a loop that ends a routine with a local", |r| {
+        r.number > 0 && r.kinds.contains(&Kind::Fixed) && matches!(r.body.last(), Some(Loop { .. }))
+    }),
+    ("a chain of three routines", |r| r.callees().iter().any(|callee| !callee.callees().is_empty())),
+    ("a callee in another file", |r| r.callees().iter().any(|callee| callee.file != r.file)),
+    ("an automatic array", |r| r.kinds.contains(&Kind::Automatic)),
+    ("a binding of a plain object", |r| {
+        r.object.is_some_and(|o| !o.is_polymorphic) && has(r, |s| matches!(s, Advance))
+    }),
+    ("a binding of a polymorphic object", |r| {
+        r.object.is_some_and(|o| o.is_polymorphic)
+            && !flang_faults::cannot_call_binding(r)
+            && has(r, |s| matches!(s, Advance))
+    }),
+    ("an object that changes between launches", |r| has(r, |s| matches!(s, Tune))),
+    ("a component that kernels leave alone", |r| has(r, |s| matches!(s, Log))),
+    ("a scalar under a pointer", |r| has(r, |s| matches!(s, BumpScalar { is_in_callee: false }))),
+    ("a scalar for an array dummy", |r| has(r, |s| matches!(s, BumpScalar { is_in_callee: true }))),
+    ("records that enter and exit in two files", |r| has(r, |s| matches!(s, BumpAsPatch(_)))),
+    ("an array that enters and exits in two files", |r| {
+        has(r, |s| matches!(s, Resident { holder: Holder::Callees, .. }))
+    }),
+    ("a data region", |r| has(r, |s| matches!(s, Resident { holder: Holder::Region, .. }))),
+    ("stop in a callee", |r| has(r, |s| matches!(s, BumpGlobalOrStop { .. }))),
+    ("merge beside a resident part", |r| has(r, |s| matches!(s, AddNeighbours { .. }))),
+    ("the user's flush", |r| has(r, |s| matches!(s, Read(_, Route::Lookalike)))),
+    ("the user's sleep", |r| has(r, |s| matches!(s, Write(_, Route::Lookalike)))),
+    ("an inner loop with exit", |r| {
+        has(r, |s| matches!(s, Kernel(k) if k.launch == Launch::InCallee(Callee::Searching)))
+    }),
+    ("a swap", |r| has(r, |s| matches!(s, Swap(..)))),
+    ("a reallocation", |r| has(r, |s| matches!(s, Reallocate(_)))),
+    ("threads", |r| has(r, |s| matches!(s, Threads(_)))),
+    ("an early exit", |r| has(r, |s| matches!(s, Leave { .. }))),
+];
+
+pub fn check(seeds: Range<u64>) -> Result<(), Failed> {
+    let solvers: Vec<_> = seeds.map(generate::solver).collect();
+    let routines: Vec<_> = solvers.iter().flat_map(Solver::routines).collect();
+    let missing = SHAPES.iter().filter(|(_, test)| !routines.iter().copied().any(test));
+    let names: Vec<_> = missing.map(|&(name, _)| name).collect();
+    if names.is_empty() { Ok(()) } else { Err(format!("no solver has: {}", names.join("; ")).into()) }
+}
+
+fn has(routine: &Routine, test: fn(&Statement) -> bool) -> bool {
+    routine.statements().into_iter().any(test)
+}
