@@ -1,5 +1,5 @@
 ! Arithmetic that flang leaves to a library, such as nint and the mod of reals, brings no data back.
-! flags: -O2
+! levels: -O2
 ! max-bytes-to: 17000
 ! max-bytes-from: 17000
 ! max-copies: 4

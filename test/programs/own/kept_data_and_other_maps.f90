@@ -1,5 +1,5 @@
 ! Each way in which another construct can need an array between two launches brings it back first.
-! flags: -O2
+! levels: -O2
 program kept_data_and_other_maps
   implicit none
   integer, target :: x(500)

@@ -1,5 +1,5 @@
 ! Each way in which the host can need an array between two launches brings it back first.
-! flags: -O2
+! levels: -O2
 module kept_host
   implicit none
 contains

@@ -1,5 +1,5 @@
 ! Threads keep their own arrays, each once, and a barrier shows them to the others.
-! flags: -O2
+! levels: -O2
 ! modes: device
 ! max-copies: 12
 program kept_data_of_each_thread
