@@ -1,6 +1,7 @@
 //! Compiles a program's files, and links them.
 
 use crate::{
+    failure::{Failure, Kind},
     program::{Compiler, Program},
     support,
 };
@@ -12,23 +13,24 @@ use std::{
 
 const CPU_DEVICE: &str = "-fopenmp-targets=x86_64-pc-linux-gnu";
 
-/// Builds `binary` in its own folder. The error is what the first step to fail has said.
-pub fn build(program: &Program, level: &str, offloads: bool, binary: &Path) -> Result<(), String> {
-    let build = Build { program, level, offloads, folder: binary.parent().unwrap() };
+/// Makes `folder`, builds there, and returns the binary.
+pub fn build(program: &Program, level: &str, offloads: bool, folder: &Path) -> Result<PathBuf, Failure> {
+    fs::create_dir(folder).unwrap();
+    let (build, binary) = (Build { program, level, offloads, folder }, folder.join("program"));
     let mut messages = String::new();
-    for mut step in build.steps(binary) {
-        let output = step.output().map_err(|error| format!("{}: {error}", step.get_program().display()))?;
+    for mut step in build.steps(&binary) {
+        let output = step.output().unwrap_or_else(|error| panic!("{}: {error}", step.get_program().display()));
         messages += &String::from_utf8_lossy(&output.stderr);
         if !output.status.success() {
-            return Err(messages);
+            return Err(Kind::Compile.with(messages));
         }
     }
     if let Some(text) = program.setting("warns")
         && !messages.lines().any(|line| line.contains("warning: ") && line.contains(text))
     {
-        return Err(format!("no warning holds `{text}`\n{messages}"));
+        return Err(Kind::Other.with(format!("no warning holds `{text}`\n{messages}")));
     }
-    Ok(())
+    Ok(binary)
 }
 
 struct Build<'a> {

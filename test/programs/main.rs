@@ -5,12 +5,13 @@
 //! - `fallback`: the same binary, with offloading disabled at run time;
 //! - `host`: compiled with no offload target.
 //!
-//! A program must print `PASS`. Each is built at one of `-O0`, `-O2` and `-g`, which its name
-//! decides, or at all three if `OFFLOAD_EVERY_LEVEL` is set. Comment lines adjust this:
+//! A program must print `PASS`, and leave nothing mapped on the device. Each is built at one of
+//! `-O0`, `-O2` and `-g`, which its name decides, or at all three if `OFFLOAD_EVERY_LEVEL` is set.
+//! Comment lines adjust this:
 //!
 //! | Line | Meaning |
 //! | --- | --- |
-//! | `! levels: -O0 -O2` | Always these levels, in place of the one that the name decides. |
+//! | `! levels: -O0 -O2` | Always these levels, in place of the one that the name decides. The limits on copies hold at no other. |
 //! | `! modes: device host` | Only these modes. |
 //! | `! flags: ...`, `! product-flags: ...` | More flags for the compiler. |
 //! | `! env: NAME=VALUE ...` | For the run. `LD_PRELOAD=` drops the sanitizer's allocator. |
@@ -19,6 +20,11 @@
 //! | `! aborts: TEXT` | The run must stop, with this on standard error. |
 //! | `! says: TEXT` | The run must pass, with this on standard error. |
 //! | `! warns: TEXT` | The compile must give a warning that holds this. |
+//! | `! leaves-mapped: WHAT` | The program does not unmap this, so something must be left on the device. |
+//! | `! maps-nothing: WHY` | The runtime must make no map entry. Without this line, it must make some. |
+//! | `! timeout: SECONDS` | When the run counts as a hang, in place of 60. |
+//! | `! fails: KIND: TEXT` | A known fault: a `compile error`, `wrong value`, `crash`, `hang` or `left mapped`, with this in the output. |
+//! | `! fails-in: device` | The modes in which it fails, if not all. It must pass in the others. |
 //!
 //! A C file of the same name is compiled by clang, and linked with the program.
 //!
@@ -37,6 +43,8 @@
 //! nothing to say of it.
 
 mod compile;
+mod failure;
+mod judge;
 mod program;
 mod run;
 mod runtime_log;
@@ -45,7 +53,7 @@ mod support;
 
 use libtest_mimic::{Arguments, Failed, Trial};
 use program::{Mode, Program};
-use std::{fs, path::Path};
+use std::path::Path;
 
 fn main() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("test/programs");
@@ -62,15 +70,21 @@ fn main() {
 
 fn check(program: &Program, level: &str) -> Result<(), Failed> {
     let scratch = tempfile::tempdir()?;
+    let (mut offloading, mut host_only) = (None, None);
+    let mut complaints = Vec::new();
     for mode in program.modes() {
-        let offloads = mode != Mode::Host;
-        let folder = scratch.path().join(if offloads { "offload" } else { "host" });
-        let binary = folder.join("program");
-        if !binary.exists() {
-            fs::create_dir(&folder)?;
-            compile::build(program, level, offloads, &binary)?;
-        }
-        run::check(program, &binary, mode).map_err(|fault| format!("{mode:?}: {fault}"))?;
+        let (built, name) = if mode == Mode::Host { (&mut host_only, "host") } else { (&mut offloading, "offload") };
+        let built =
+            built.get_or_insert_with(|| compile::build(program, level, mode != Mode::Host, &scratch.path().join(name)));
+        let outcome = built.clone().and_then(|binary| judge::judge(program, level, &binary, mode));
+        let complaint = match (outcome, program.expected_failure(mode)) {
+            (Ok(()), None) => continue,
+            (Err(failure), Some(expected)) if failure.is(expected) => continue,
+            (Err(failure), None) => failure.to_string(),
+            (Err(failure), Some(expected)) => format!("it should fail with `{expected}`, and not with this {failure}"),
+            (Ok(()), Some(_)) => "it passes, so strike its fault from docs/known-faults.md, and move it to own/".into(),
+        };
+        complaints.push(format!("{mode:?}: {complaint}"));
     }
-    Ok(())
+    if complaints.is_empty() { Ok(()) } else { Err(complaints.join("\n").into()) }
 }

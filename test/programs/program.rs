@@ -6,6 +6,7 @@ use std::{
 };
 
 const LEVELS: [&str; 3] = ["-O0", "-O2", "-g"];
+const LIMITS: [&str; 3] = ["max-bytes-to", "max-bytes-from", "max-copies"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Mode {
@@ -87,6 +88,19 @@ impl Program {
         self.setting(key).map(|number| number.parse().expect("a limit is a number"))
     }
 
+    /// What a program may copy depends on the optimiser, so its limits hold at the levels that it names, if any.
+    pub fn has_limits_at(&self, level: &str) -> bool {
+        let applies = self.setting("levels").is_none() || self.words("levels").any(|named| named == level);
+        applies && LIMITS.iter().any(|key| self.limit(key).is_some())
+    }
+
+    /// How the program fails in this mode, if it shows a known fault there.
+    pub fn expected_failure(&self, mode: Mode) -> Option<&str> {
+        let applies =
+            self.setting("fails-in").is_none() || self.words("fails-in").any(|name| Mode::named(name) == mode);
+        self.setting("fails").filter(|_| applies)
+    }
+
     pub fn modes(&self) -> impl Iterator<Item = Mode> {
         self.setting("modes").unwrap_or("device fallback host").split_whitespace().map(Mode::named)
     }
@@ -94,7 +108,9 @@ impl Program {
     /// The sum of the name's bytes picks the level, so a new program changes no other's.
     pub fn levels(&self) -> Vec<String> {
         let mut levels: Vec<_> = self.words("levels").collect();
-        if env::var_os("OFFLOAD_EVERY_LEVEL").is_some() {
+        // How a known fault shows can depend on the level.
+        let is_pinned = self.setting("fails").is_some() && !levels.is_empty();
+        if env::var_os("OFFLOAD_EVERY_LEVEL").is_some() && !is_pinned {
             levels.retain(|level| !LEVELS.contains(level));
             levels.extend(LEVELS);
         } else if levels.is_empty() {

@@ -1,69 +1,53 @@
-//! Runs a built program in one mode, and judges what it did.
+//! Runs a built program, in surroundings where a stale or unwritten value cannot be right by luck.
 
 use crate::{
     program::{Mode, Program},
-    runtime_log::copy_sizes,
     support,
 };
 use std::{
     fs,
     path::{Path, PathBuf},
-    process::Command,
+    process::{Command, Output},
 };
+
+/// The exit code of `timeout` when it has stopped its command.
+pub const TIMED_OUT: i32 = 124;
 
 /// These libraries keep memory until the process ends.
 const RUNTIME_LEAKS: &str = "leak:libomptarget.so\nleak:libLLVM.so\nleak:libomp.so\nleak:libffi.so\nleak:ld-linux\n";
 
-pub fn check(program: &Program, binary: &Path, mode: Mode) -> Result<(), String> {
+/// What fills fresh memory. It is huge as an integer and as a real. A NaN would slip through `abs(x - y) > tolerance`.
+const POISON: u8 = 0x7f;
+
+/// `info` is the value of `LIBOMPTARGET_INFO`.
+pub fn run(program: &Program, binary: &Path, mode: Mode, info: u32) -> Output {
     let folder = binary.parent().unwrap();
     fs::write(folder.join("leaks"), RUNTIME_LEAKS).unwrap();
-    let logs_copies = ["max-bytes-to", "max-bytes-from", "max-copies"].iter().any(|key| program.limit(key).is_some());
     let offload = match mode {
         Mode::Device => "MANDATORY",
         Mode::Fallback => "DISABLED",
         Mode::Host => "DEFAULT",
     };
-    let output = Command::new("timeout")
-        .args(["60", "env"])
+    // By default the sanitizer fills only the start of a block.
+    let poisoning = format!("malloc_fill_byte={POISON}:max_malloc_fill_size={0}:max_free_fill_size={0}", i32::MAX);
+    Command::new("timeout")
+        .args([program.setting("timeout").unwrap_or("60"), "env"])
         .arg(format!("LD_PRELOAD={}", sanitizer().display()))
         .args(program.words("env"))
         .arg(binary)
         .current_dir(folder)
-        .env("ASAN_OPTIONS", "malloc_context_size=2:alloc_dealloc_mismatch=0")
+        .env("ASAN_OPTIONS", format!("malloc_context_size=2:alloc_dealloc_mismatch=0:{poisoning}"))
         .env("LSAN_OPTIONS", "suppressions=leaks:print_suppressions=0")
+        // For a program that drops the sanitizer. glibc fills a block with the complement, unless a thread has cached it.
+        .env("GLIBC_TUNABLES", format!("glibc.malloc.perturb={}:glibc.malloc.tcache_count=0", !POISON))
+        // libomptarget's cache of freed blocks would hand a kernel the values of an earlier one.
+        .env("LIBOMPTARGET_MEMORY_MANAGER_THRESHOLD", "0")
+        .env("LIBOMPTARGET_INFO", info.to_string())
         .env("OMP_TARGET_OFFLOAD", offload)
         // Several programs run at once, and a thread that spins would hold up the others.
         .env("OMP_WAIT_POLICY", "passive")
-        .env("LIBOMPTARGET_INFO", if logs_copies { "32" } else { "0" })
         .output()
-        .unwrap();
-    let (out, err) = (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
-    let passes = output.status.success() && out.split_whitespace().any(|word| word == "PASS");
-    let holds = match program.setting("aborts") {
-        Some(text) => !output.status.success() && err.contains(text),
-        None => passes && err.contains(program.setting("says").unwrap_or_default()),
-    };
-    if !holds {
-        return Err(format!("{}\n{out}{err}", output.status));
-    }
-    if mode == Mode::Device { check_traffic(program, &err) } else { Ok(()) }
-}
-
-fn check_traffic(program: &Program, log: &str) -> Result<(), String> {
-    let (to, from) = (copy_sizes(log, "host to device"), copy_sizes(log, "device to host"));
-    let figures = [
-        ("max-bytes-to", to.iter().sum()),
-        ("max-bytes-from", from.iter().sum()),
-        ("max-copies", to.len() + from.len()),
-    ];
-    for (key, figure) in figures {
-        if let Some(limit) = program.limit(key)
-            && figure > limit
-        {
-            return Err(format!("{key} is {limit}, and the run came to {figure}"));
-        }
-    }
-    Ok(())
+        .unwrap()
 }
 
 fn sanitizer() -> PathBuf {

@@ -1,6 +1,7 @@
 ! A cancelled taskgroup discards a deferred target that has not begun, and its heap copy is still freed.
 ! modes: device fallback
 ! env: OMP_CANCELLATION=true LD_PRELOAD=
+! maps-nothing: every launch is discarded
 include 'support.inc'
 program launch_in_cancelled_taskgroup
   use support
