@@ -168,8 +168,10 @@ std::unique_ptr<llvm::Module> translateModuleToLLVMIR(Operation *module,
   auto *translate = reinterpret_cast<decltype(&translateModuleToLLVMIR)>(dlsym(
       RTLD_NEXT,
       "_ZN4mlir23translateModuleToLLVMIREPNS_9OperationERN4llvm11LLVMContextENS2_9StringRefEb"));
-  auto result = translate(module, context, name, disableVerification);
-  if (result && std::getenv("OFFLOAD_HOOK_REPAIR"))
+  auto result = translate(module, context, name, /*disableVerification=*/true);
+  if (!result || (!disableVerification && !offload::completeAndVerify(*result)))
+    return nullptr;
+  if (std::getenv("OFFLOAD_HOOK_REPAIR"))
     offload::reviseTranslation(*result);
   return result;
 }

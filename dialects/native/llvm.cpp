@@ -66,8 +66,9 @@ int64_t offloadFieldOffset(OffloadLayout *layout, MlirType type, size_t field) {
 bool offloadExport(MlirOperation op, bool bitcode, bool revises, MlirStringCallback callback,
                    void *user) {
   llvm::LLVMContext context;
-  auto module = translateModuleToLLVMIR(unwrap(op), context);
-  if (!module)
+  auto module = translateModuleToLLVMIR(unwrap(op), context, "LLVMDialectModule",
+                                        /*disableVerification=*/true);
+  if (!module || !offload::completeAndVerify(*module))
     return false;
   if (revises)
     offload::reviseTranslation(*module);

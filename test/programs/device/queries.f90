@@ -1,6 +1,6 @@
 ! The routines of omp_lib answer for the device, under either name, and what a kernel sets stays in it.
 ! modes: device
-! levels: -O0 -O2
+! levels: -O0 -O2 -g
 ! env: OMP_NUM_THREADS=6
 program queries
   use omp_lib

@@ -1,5 +1,5 @@
 ! Kept and lent data stay right when a later launch writes to them, lists them twice, or takes a bound from them.
-! levels: -O2
+! levels: -O2 -g
 ! modes: device
 module hinted
   implicit none
