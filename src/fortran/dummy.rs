@@ -5,6 +5,9 @@ use dialects::{
     llvm::{Function, Parameter},
 };
 
+/// In place of `noalias`, where Fortran's rule still holds for the program and not for our runtime.
+pub const UNALIASED: &str = "offload_opt.unaliased";
+
 #[derive(Clone, Copy)]
 pub struct Dummy<'m>(Parameter<'m>);
 
@@ -26,7 +29,7 @@ impl<'m> Dummy<'m> {
     /// on every dummy that has a descriptor, even where the data is open to other names.
     pub fn is_noalias(self) -> bool {
         let is_open = ["fir.target", "fir.volatile", "fir.asynchronous"].into_iter().any(|name| self.0.is_marked(name));
-        self.0.is_noalias() && !is_open
+        (self.0.is_noalias() || self.0.is_marked(UNALIASED)) && !is_open
     }
 
     pub fn is_optional(self) -> bool {

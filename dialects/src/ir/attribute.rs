@@ -62,6 +62,15 @@ impl<'m> Attribute<'m> {
         self.cast::<DictionaryAttribute>(AttributeLike::is_dictionary)?.element_by_name(name).map(Self)
     }
 
+    /// The entries of a dictionary; none for any other attribute.
+    pub(crate) fn entries(self) -> impl Iterator<Item = (&'m str, Self)> {
+        let dictionary: Option<DictionaryAttribute> = self.cast(AttributeLike::is_dictionary);
+        (0..dictionary.map_or(0, |dictionary| dictionary.len())).map(move |index| {
+            let (name, value) = dictionary.and_then(|all| all.element(index).ok()).expect("the entry exists");
+            (std::str::from_utf8(gaps::identifier_bytes(name)).unwrap_or_default(), Self(value))
+        })
+    }
+
     /// Asks `is_kind` first, as a cast that fails would print the attribute into its error.
     fn cast<T: TryFrom<ir::Attribute<'m>>>(self, is_kind: impl Fn(&ir::Attribute<'m>) -> bool) -> Option<T> {
         if is_kind(&self.0) { self.0.try_into().ok() } else { None }

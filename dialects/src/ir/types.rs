@@ -66,6 +66,12 @@ impl<'m> Types<'m> {
         Attribute(ArrayAttribute::new(self.context(), &elements).into())
     }
 
+    pub(crate) fn dictionary<'a>(&self, entries: impl IntoIterator<Item = (&'a str, Attribute<'m>)>) -> Attribute<'m> {
+        let named = |(name, value): (_, Attribute<'m>)| (ir::Identifier::new(self.context(), name), value.0);
+        let entries: Vec<_> = entries.into_iter().map(named).collect();
+        Attribute(ir::attribute::DictionaryAttribute::new(self.context(), &entries).into())
+    }
+
     pub(crate) fn i32_array(&self, values: &[i32]) -> Attribute<'m> {
         Attribute(DenseI32ArrayAttribute::new(self.context(), values).into())
     }

@@ -1,6 +1,6 @@
 //! Functions and global variables.
 
-use crate::ir::{Attribute, Builder, Op, Region, Type, Types, Value, view};
+use crate::ir::{Attribute, Builder, Op, Region, Rewriter, Type, Types, Value, view};
 use crate::schema::{attr, op, spelling};
 use melior::dialect::llvm::r#type;
 
@@ -50,6 +50,19 @@ impl<'m> Function<'m> {
         all.map(|attributes| Parameter { attributes: Some(attributes) })
     }
 
+    /// Tells LLVM that the addresses which the function takes may outlive the call, and that their data may
+    /// change through other pointers. A parameter that was `noalias` gets the mark `was_noalias`.
+    pub fn let_parameters_escape(self, rewriter: &Rewriter<'m>, was_noalias: &str) {
+        let Some(all) = self.0.attribute(attr::ARG_ATTRS) else { return };
+        let weaken = |parameter: Attribute<'m>| {
+            let kept = parameter.entries().filter(|&(name, _)| name != attr::LLVM_NOCAPTURE);
+            rewriter.dictionary(
+                kept.map(|(name, value)| (if name == attr::LLVM_NOALIAS { was_noalias } else { name }, value)),
+            )
+        };
+        rewriter.set_attribute(self.0, attr::ARG_ATTRS, rewriter.array(all.elements().map(weaken)));
+    }
+
     /// Empty for a declaration.
     pub fn body(self) -> Region<'m> {
         self.0.region(0)
@@ -73,6 +86,11 @@ impl<'m> Parameter<'m> {
 
     pub fn is_noalias(self) -> bool {
         self.is_marked(attr::LLVM_NOALIAS)
+    }
+
+    /// Whether it points to a copy in the function's own frame.
+    pub fn is_copy(self) -> bool {
+        self.is_marked(attr::LLVM_BYVAL)
     }
 
     /// The text of a string attribute.

@@ -20,6 +20,9 @@
 //!   can rightly depend on it. It still copies back if any launch would have.
 //! - **Present data.** Data that is resident is left alone. For data that is partly so, the reference
 //!   is an implicit one, which changes a count and copies nothing, as does the launch's own.
+//! - **LLVM.** A routine that the loop calls leaves the addresses of its dummies with the runtime, which writes
+//!   through them later. So they lose `captures(none)` and `noalias`. Callers in other files still see those
+//!   attributes, and rightly: all has come back before a call from there, and does again before it returns.
 //! - **Writes that are dropped.** What is mapped `to` stays only if the kernel does not write to it.
 
 mod host;
@@ -28,6 +31,7 @@ mod routines;
 
 use crate::{
     analysis::{Facts, Program},
+    fortran::dummy::UNALIASED,
     passes::{
         announce::{
             launch,
@@ -83,6 +87,7 @@ impl<'m> Pass<'m> for KeepData<'m> {
 
     fn apply(&mut self, program: &mut Program<'m>, rewriter: &Rewriter<'m>, call: Call<'m>) {
         match call {
+            Call::Escape(routine) => routine.let_parameters_escape(rewriter, UNALIASED),
             Call::Open(op) => _ = Keep::Open.call(program, rewriter.before(op), &[]),
             Call::Launch(launch) => _ = Table::of(program, rewriter, &launch),
             Call::Close(op, routine) => {

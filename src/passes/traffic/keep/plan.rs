@@ -18,8 +18,10 @@ use dialects::{
 use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
-/// A call of the runtime, just before an operation.
+/// A call of the runtime just before an operation, or what such calls do to their routine.
 pub enum Call<'m> {
+    /// The runtime may hold on to the addresses of the routine's dummies, and write through them.
+    Escape(Function<'m>),
     Open(Op<'m>),
     /// In a transparent routine, which is named, it leaves the data to a caller's loop if there is one.
     Close(Op<'m>, Option<Function<'m>>),
@@ -47,6 +49,7 @@ impl<'a, 'm> Planner<'a, 'm> {
             self.plan_region(function, function.body(), log);
         }
         while let Some((function, ())) = self.followed.next() {
+            self.calls.push(Call::Escape(function));
             let blocks: Vec<_> = function.body().blocks().filter(|block| !self.covered.contains(block)).collect();
             for op in blocks.into_iter().flat_map(Block::ops) {
                 self.follow(op, log);

@@ -1,8 +1,7 @@
 //! Finds the routines that can run while their caller keeps data on the device.
 //!
 //! Such a routine is *transparent*: it launches, and of all else that it does the runtime can be told,
-//! address by address. It never has to bring everything back. LLVM could move the accesses of a
-//! `noalias` dummy above a call that did so, as that call would not be given the address.
+//! address by address. It never has to bring everything back, unless it ends the program.
 
 use super::host::{HostOp, may_hold_array};
 use crate::{
@@ -11,7 +10,7 @@ use crate::{
 };
 use dialects::{
     ir::{Block, Op},
-    llvm::{Alloca, Function},
+    llvm::{Alloca, Function, Parameter},
     omp::Target,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -83,6 +82,7 @@ impl<'m> Routines<'m> {
         // To tell the runtime of each access would slow a loop down.
         let touches = |block: &Block<'m>| block.ops().any(|op| !matches!(HostOp::of(facts, op), HostOp::Harmless));
         own_ops(function).all(is_known)
+            && !function.parameters().any(Parameter::is_copy)
             && !self.host_loops(facts, &blocks).iter().flatten().any(touches)
             && !self.may_keep_own_array(facts, function)
     }
