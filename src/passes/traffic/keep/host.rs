@@ -6,11 +6,14 @@ use crate::{
         calls::Behaviour,
         effects::{Access, Callee, Effect},
     },
-    fortran::{descriptor::Described, functions::Role},
+    fortran::{
+        descriptor::Described,
+        functions::{Role, runs_exit_handlers},
+    },
 };
 use dialects::{
     ir::{Op, Type, Value},
-    llvm::{Function, Instruction},
+    llvm::{Call, Function, Instruction},
     omp::Target,
 };
 
@@ -20,6 +23,8 @@ pub enum HostOp<'m> {
     Touches(Access<'m>),
     Launches(Target<'m>),
     Calls(Function<'m>),
+    /// It ends the program, whose exit handlers may read anything.
+    Exits,
     /// It may touch anything, free it, map it, or let another thread at it.
     Unknown,
 }
@@ -36,6 +41,11 @@ impl<'m> HostOp<'m> {
                 behaviour if behaviour == Behaviour::empty() => Self::Harmless,
                 _ => Self::Calls(function),
             },
+            Effect::Call(Callee::Library(_))
+                if Call::cast(op).and_then(Call::callee).is_some_and(runs_exit_handlers) =>
+            {
+                Self::Exits
+            }
             Effect::Call(Callee::Library(known)) => {
                 let stays_with_arguments =
                     matches!(known.role, Role::Reads | Role::Writes | Role::Allocates) && !known.calls_back;

@@ -109,6 +109,7 @@ impl<'a, 'm> Planner<'a, 'm> {
         match HostOp::of(self.facts, op) {
             HostOp::Harmless => {}
             HostOp::Touches(access) => self.calls.push(Call::Touch(op, access)),
+            HostOp::Exits => self.calls.push(Call::Close(op, None)),
             HostOp::Calls(function) if self.routines.is_transparent(function) => self.followed.reach([function]),
             HostOp::Launches(target) => {
                 let Some(launch) = self.routines.launches.get(&target) else { return false };
@@ -145,7 +146,7 @@ impl<'a, 'm> Planner<'a, 'm> {
             HostOp::Touches(access) => {
                 access.reads.into_iter().chain(access.writes).any(|address| kept.may_share(aliases.at(address)))
             }
-            HostOp::Launches(_) | HostOp::Calls(_) | HostOp::Unknown => true,
+            HostOp::Launches(_) | HostOp::Calls(_) | HostOp::Exits | HostOp::Unknown => true,
         })
     }
 

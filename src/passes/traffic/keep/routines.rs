@@ -76,7 +76,7 @@ impl<'m> Routines<'m> {
         let is_known = |op| match HostOp::of(facts, op) {
             HostOp::Launches(target) => self.launches.contains_key(&target),
             HostOp::Unknown => false,
-            HostOp::Harmless | HostOp::Touches(_) | HostOp::Calls(_) => true,
+            HostOp::Harmless | HostOp::Touches(_) | HostOp::Calls(_) | HostOp::Exits => true,
         };
         let blocks: Vec<_> = function.body().blocks().collect();
         // To tell the runtime of each access would slow a loop down.
