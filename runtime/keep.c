@@ -2,7 +2,6 @@
 // make the calls, and argue why they are right.
 //
 // Each object that makes them has weak definitions that do nothing, so it also links without this file.
-// Objects that are already compiled rely on these signatures and on `struct range`.
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -53,6 +52,8 @@ struct kept {
   char *loan;
 };
 
+// So few bytes may be a scalar under an array's name, and we are not told when the host touches a scalar.
+enum { LARGEST_SCALAR = 16 };
 enum { MOST_KEPT = 64, MOST_REMEMBERED = 32 };
 static const int64_t DEFAULT_SPARE_BYTES = 256 << 20;
 
@@ -144,7 +145,7 @@ static bool is_listed_once(const struct range *range, const struct range *all, i
 }
 
 static bool may_stay(struct range range, const struct range *all, int64_t count) {
-  return range.use & MAY_STAY && range.size > 0 && is_listed_alike(range, all, count);
+  return range.use & MAY_STAY && range.size > LARGEST_SCALAR && is_listed_alike(range, all, count);
 }
 
 // The hints of a launch were computed from the host's scalars, which a kept array may hold newer values of.

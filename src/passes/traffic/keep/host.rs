@@ -70,9 +70,12 @@ impl<'m> HostOp<'m> {
     }
 }
 
+/// A pointer or a dummy can make an array of any variable. `runtime/keep.c` keeps none of so few bytes.
+const LARGEST_SCALAR: u64 = 16;
+
 /// Whether memory of this type may be, or hold, an array that is kept.
-pub fn may_hold_array(ty: Type) -> bool {
-    !ty.is_descriptor() && (ty.as_array().is_some() || ty.is_named_structure())
+pub fn may_hold_array<'m>(program: &Program<'m>, ty: Type<'m>) -> bool {
+    !ty.is_descriptor() && program.layout.size(ty).is_none_or(|size| size > LARGEST_SCALAR)
 }
 
 /// Data that is kept holds no pointers, so neither a pointer nor a descriptor is in it.
@@ -96,7 +99,7 @@ fn moves_pointers<'m>(program: &Program<'m>, op: Op<'m>) -> bool {
 
 fn may_be_in_array<'m>(program: &Program<'m>, address: Value<'m>) -> bool {
     match Instruction::defining(program.strip(address).0) {
-        Instruction::Alloca(alloca) => alloca.single_type().is_none_or(may_hold_array),
+        Instruction::Alloca(alloca) => alloca.single_type().is_none_or(|ty| may_hold_array(program, ty)),
         Instruction::AddressOf(symbol) => program.global(symbol).is_none_or(|global| !global.is_constant()),
         _ => true,
     }
@@ -106,7 +109,7 @@ fn may_be_in_array<'m>(program: &Program<'m>, address: Value<'m>) -> bool {
 fn leads_to_no_array<'m>(program: &Program<'m>, pointer: Value<'m>) -> bool {
     match Instruction::defining(program.strip(pointer).0) {
         Instruction::Alloca(alloca) => {
-            alloca.single_type().is_some_and(|ty| !may_hold_array(ty) && !ty.may_hold_pointer())
+            alloca.single_type().is_some_and(|ty| !may_hold_array(program, ty) && !ty.may_hold_pointer())
         }
         Instruction::AddressOf(_) => program.is_plain_constant(pointer),
         Instruction::Call(call) => program.library_role(call.op()) == Some(Role::Reads),

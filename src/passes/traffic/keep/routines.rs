@@ -94,8 +94,9 @@ impl<'m> Routines<'m> {
         for launch in own_ops(function).filter_map(|op| self.launches.get(&Target::cast(op)?)) {
             kept.extend(launch.kept().map(|range| aliases.of_map(range.info)));
         }
-        let arrays =
-            own_ops(function).filter_map(Alloca::cast).filter(|alloca| alloca.single_type().is_none_or(may_hold_array));
+        let arrays = own_ops(function)
+            .filter_map(Alloca::cast)
+            .filter(|alloca| alloca.single_type().is_none_or(|ty| may_hold_array(facts, ty)));
         arrays
             .map(|alloca| aliases.at(alloca.op().result()))
             .any(|array| aliases.is_exposed(array) || kept.may_share(array))
