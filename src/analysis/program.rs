@@ -112,7 +112,7 @@ impl<'m> Program<'m> {
     }
 
     pub(super) fn known_function(&self, name: &'m str) -> Option<Known> {
-        *self.known_functions.borrow_mut().entry(name).or_insert_with(|| Known::named(name))
+        *self.known_functions.borrow_mut().entry(name).or_insert_with(|| Known::of(self.function(name)?))
     }
 
     pub fn global(&self, name: &str) -> Option<Global<'m>> {

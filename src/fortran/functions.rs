@@ -1,7 +1,10 @@
 //! The one table of the library functions that compiled Fortran calls.
 //!
 //! A function that is listed here knows none of the program's variables by name, starts and awaits no
-//! task, and maps no data. One that is not listed may do anything.
+//! task, and maps no data. One that is not listed may do anything, and so may one of the program's that
+//! happens to have a listed name.
+
+use dialects::llvm::Function;
 
 /// What a function does with the memory that its arguments lead to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,7 +65,7 @@ const TABLE: &[(&str, Option<Known>)] = &[
     ("malloc calloc", plain(Role::Allocates)),
     ("free", plain(Role::Frees)),
     ("realloc memcpy memmove memset", plain(Role::Other)),
-    ("abort perror sleep usleep sleep_ flush_", plain(Role::Reads)),
+    ("abort perror", plain(Role::Reads)),
     ("sin cos tan asin acos atan atan2 sinh cosh tanh asinh acosh atanh", plain(Role::Reads)),
     ("sinf cosf tanf asinf acosf atanf atan2f sinhf coshf tanhf asinhf acoshf atanhf", plain(Role::Reads)),
     ("exp log log10 pow hypot fmod erf erfc tgamma lgamma", plain(Role::Reads)),
@@ -85,11 +88,30 @@ const fn calling_back(role: Role) -> Option<Known> {
     Some(Known { role, calls_back: true })
 }
 
+/// The names that no program may give to a procedure of its own, even if it declares them.
+const RESERVED: &str = "omp_* malloc calloc realloc free memcpy memmove memset";
+
 impl Known {
-    pub fn named(name: &str) -> Option<Self> {
-        let fits = |pattern: &str| pattern.strip_suffix('*').map_or(pattern == name, |start| name.starts_with(start));
-        TABLE.iter().find(|(patterns, _)| patterns.split(' ').any(fits))?.1
+    pub fn of(function: Function) -> Option<Self> {
+        let name = function.name();
+        Self::named(name).filter(|_| !is_named_by_source(function) || matches(RESERVED, name))
     }
+
+    /// For a call that flang or a pass has made up.
+    pub fn named(name: &str) -> Option<Self> {
+        TABLE.iter().find(|(patterns, _)| matches(patterns, name))?.1
+    }
+}
+
+fn matches(patterns: &str, name: &str) -> bool {
+    let fits = |pattern: &str| pattern.strip_suffix('*').map_or(pattern == name, |start| name.starts_with(start));
+    patterns.split(' ').any(fits)
+}
+
+/// False for the functions that flang calls of its own accord, as for an intrinsic.
+fn is_named_by_source(function: Function) -> bool {
+    let has = |mark| function.op().is_marked(mark);
+    (has("fir.internal_name") || has("fir.bindc_name")) && !has("fir.runtime")
 }
 
 pub fn is_fortran_runtime(name: &str) -> bool {

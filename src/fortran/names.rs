@@ -10,12 +10,21 @@ pub fn variable_in_symbol(symbol: &str) -> Option<&str> {
     Some(symbol.strip_prefix("_Q")?.split_once('E')?.1)
 }
 
-/// The variable in the symbol of a privatizer, such as `_QFmainEtable_private_i32`. The name of a derived
-/// type may follow, as a symbol of its own.
+/// The variable in the symbol of a privatizer, such as `_QFmainEtable_private_i32`.
 pub fn variable_of_privatizer(symbol: &str) -> Option<&str> {
+    Some(privatizer_parts(symbol)?.0)
+}
+
+/// How that symbol spells the variable's type, as in `box_heap_Uxf64`.
+pub fn type_of_privatizer(symbol: &str) -> Option<&str> {
+    privatizer_parts(symbol)?.1
+}
+
+/// The variable's name may hold any word, and so may that of a derived type, which comes last and is cut off.
+fn privatizer_parts(symbol: &str) -> Option<(&str, Option<&str>)> {
     let name = variable_in_symbol(symbol)?.split("_Q").next()?;
-    let end = ["_firstprivate_", "_private_"].iter().filter_map(|kind| name.rfind(kind)).max();
-    Some(&name[..end.unwrap_or(name.len())])
+    let splits = ["_firstprivate_", "_private_"].into_iter().filter_map(|kind| name.rsplit_once(kind));
+    Some(splits.max_by_key(|(variable, _)| variable.len()).map_or((name, None), |(variable, ty)| (variable, Some(ty))))
 }
 
 /// The variable that a frame holds here. flang's temporaries have no name, or one with a dot.

@@ -3,6 +3,7 @@
 use super::{
     descriptor::Described,
     functions::{Known, Role},
+    names::type_of_privatizer,
 };
 use dialects::{llvm::Call, omp::Privatizer};
 
@@ -21,8 +22,7 @@ pub enum Privatized {
 impl Privatized {
     /// A name ends in the type, as in `_QFsEa_firstprivate_box_heap_Uxf64`.
     pub fn of(privatizer: Privatizer) -> Self {
-        let name = privatizer.name();
-        let Some((_, ty)) = name.rsplit_once("private_").filter(|_| name.starts_with("_Q")) else { return Self::Other };
+        let Some(ty) = type_of_privatizer(privatizer.name()) else { return Self::Other };
         if !privatizer.ty().is_descriptor() {
             return if privatizer.dealloc().is_none() { Self::Value } else { Self::Other };
         }

@@ -4,17 +4,19 @@
 //! The true type is left only in the privatizer's name, as in `_QFEw_private_ptr_3x2xf64`.
 
 use super::planner::{Planner, Repair, private_name};
-use crate::{diagnostic::Diagnostic, kernel_plan::Change, passes::codes::Action};
+use crate::{diagnostic::Diagnostic, fortran::names::type_of_privatizer, kernel_plan::Change, passes::codes::Action};
 use dialects::{
     ir::Op,
     llvm::Extent,
     omp::{self, Privatizer, Target},
 };
 
-const MARKER: &str = "private_ptr_";
-
 pub fn is_equivalenced(symbol: &str) -> bool {
-    symbol.starts_with("_Q") && symbol.contains(MARKER)
+    true_type(symbol).is_some()
+}
+
+fn true_type(symbol: &str) -> Option<&str> {
+    type_of_privatizer(symbol)?.strip_prefix("ptr_")
 }
 
 /// An equivalenced variable that is private on a construct.
@@ -71,7 +73,7 @@ pub fn separate<'m>(planner: &mut Planner<'_, '_, 'm>, position: usize) -> Optio
 /// The name ends in extents, an element such as `f64` or `c8`, and a string's length, joined by `x`.
 fn extent_in_name(symbol: &str) -> Option<Extent> {
     let (mut count, mut element) = (1_u64, None);
-    for part in symbol.rsplit_once(MARKER)?.1.split('x') {
+    for part in true_type(symbol)?.split('x') {
         if let Ok(length) = part.parse() {
             count = count.checked_mul(length)?;
             continue;
