@@ -1,9 +1,10 @@
 //! The elements that a kernel surely reads or writes, as formulas that the host can compute.
 //!
-//! A *sweep* is a load or store that runs in each iteration of the loops around it. The answer errs
-//! towards fewer sweeps. It assumes that the kernel comes to its end, and has no data race.
+//! A *sweep* is a store, or a load whose value is needed, that runs in each iteration of the loops around it.
+//! The answer errs towards fewer sweeps. It assumes that the kernel comes to its end, and has no data race.
 
 mod counted;
+mod needed;
 mod term;
 mod variables;
 
@@ -21,6 +22,7 @@ use dialects::{
     llvm::Instruction,
     omp::{self, LoopNest, Target},
 };
+use needed::is_needed;
 use std::rc::Rc;
 use term::Terms;
 use variables::Variables;
@@ -30,6 +32,7 @@ const MOST_LOOPS: usize = 15;
 
 #[derive(Clone)]
 pub struct Sweep<'m> {
+    access: Op<'m>,
     pub parameter: usize,
     pub address: Rc<Term<'m>>,
     /// The bytes of one access.
@@ -71,8 +74,10 @@ pub fn only_computes<'m>(facts: &Facts<'m>, target: Target<'m>) -> bool {
 /// The sweeps over the shared arrays of a kernel that [`only_computes`], in the order of its code.
 pub fn sweeps<'m>(facts: &Facts<'m>, list: &MapList<'m>) -> Vec<Sweep<'m>> {
     let terms = Terms::new(facts, Variables::new(facts, list), list);
-    let mut search = Search { facts, terms, loops: Vec::new(), found: Vec::new() };
+    let mut search = Search { facts, terms, loops: Vec::new(), found: Vec::new(), sure: Vec::new() };
     search.region(list.target().body());
+    let sure = search.sure.into_iter().collect();
+    search.found.retain(|sweep| sweep.access.results().all(|loaded| is_needed(facts, &sure, loaded)));
     search.found
 }
 
@@ -81,6 +86,8 @@ struct Search<'a, 'm> {
     terms: Terms<'a, 'm>,
     loops: Vec<Trips<'m>>,
     found: Vec<Sweep<'m>>,
+    /// The operations that run in each iteration of the loops around them.
+    sure: Vec<Op<'m>>,
 }
 
 impl<'m> Search<'_, 'm> {
@@ -103,13 +110,14 @@ impl<'m> Search<'_, 'm> {
     }
 
     fn counted_loop(&mut self, header: Block<'m>, counted: &CountedLoop<'m>) -> Option<()> {
-        let (depth, before) = (self.loops.len(), self.found.len());
+        let (depth, found_before, sure_before) = (self.loops.len(), self.found.len(), self.sure.len());
         let (first, trips) = (self.terms.of(counted.first)?, self.terms.of(counted.trips)?);
         let index = self.enter(counted.index, first, counted.step, Trips::Count(trips))?;
         let runs_to_its_end = self.blocks(Some(counted.body), Some(header));
         let steps_evenly = self.terms.of(counted.stepped).is_some_and(|stepped| Rc::ptr_eq(&stepped, &index));
         if !runs_to_its_end || !steps_evenly {
-            self.found.truncate(before);
+            self.found.truncate(found_before);
+            self.sure.truncate(sure_before);
         }
         self.leave(depth);
         Some(())
@@ -149,18 +157,19 @@ impl<'m> Search<'_, 'm> {
             self.loop_nest(nest);
             return self.leave(depth);
         }
+        self.sure.push(op);
         let sweep = match Instruction::of(op) {
-            Instruction::Load { address } => self.access(address, op.result().ty()),
-            Instruction::Store { value, address } => self.access(address, value.ty()),
+            Instruction::Load { address } => self.access(op, address, op.result().ty()),
+            Instruction::Store { value, address } => self.access(op, address, value.ty()),
             _ if omp::spreads_work(op) => return op.regions().for_each(|body| self.region(body)),
             _ => None,
         };
         self.found.extend(sweep);
     }
 
-    fn access(&mut self, address: Value<'m>, ty: Type<'m>) -> Option<Sweep<'m>> {
+    fn access(&mut self, access: Op<'m>, address: Value<'m>, ty: Type<'m>) -> Option<Sweep<'m>> {
         let parameter = self.terms.of(self.facts.strip(address).0)?.parameter?;
         let (address, size) = (self.terms.of(address)?, self.facts.layout.size(ty)?);
-        Some(Sweep { parameter, address, size, loops: self.loops.clone() })
+        Some(Sweep { access, parameter, address, size, loops: self.loops.clone() })
     }
 }

@@ -1,0 +1,45 @@
+//! Whether a kernel surely depends on a value that it has loaded.
+//!
+//! flang loads both arguments of `merge`, and both sides of `.and.`. The one that does not count may be an
+//! element that the program has never mapped.
+
+use crate::analysis::{Program, place::Root, solver::Solver};
+use dialects::{
+    ir::{Op, Value},
+    llvm::Instruction,
+};
+use rustc_hash::FxHashSet;
+
+/// Whether operations that are `sure` to run take the value to the kernel's results, or branch on it.
+pub fn is_needed<'m>(program: &Program<'m>, sure: &FxHashSet<Op<'m>>, loaded: Value<'m>) -> bool {
+    let mut values = Solver::starting_at([loaded]);
+    while let Some((value, ())) = values.next() {
+        for used in value.uses().into_iter().filter(|used| sure.contains(&used.op)) {
+            let op = used.op;
+            match Instruction::of(op) {
+                Instruction::Store { address, .. } if is_own_scalar(program, address) => {
+                    let readers = address.uses().into_iter().map(|one| one.op).filter(|reader| sure.contains(reader));
+                    values.reach(readers.flat_map(Op::results));
+                }
+                Instruction::Store { .. } => return true,
+                Instruction::Branch if op.branch_condition() == Some(value) => return true,
+                Instruction::Branch => {
+                    let taken = op.branch_arguments().filter(|&(passed, _)| passed == value);
+                    values.reach(taken.map(|(_, argument)| argument));
+                }
+                _ if may_ignore_operand(op, used.index) => {}
+                _ => values.reach(op.results()),
+            }
+        }
+    }
+    false
+}
+
+fn is_own_scalar<'m>(program: &Program<'m>, address: Value<'m>) -> bool {
+    program.strip(address).0 == address && matches!(program.place(address).root, Root::Alloca(_) | Root::Private(_))
+}
+
+fn may_ignore_operand(op: Op, index: usize) -> bool {
+    let is_logic = op.operands().len() == 2 && op.operands().all(|operand| operand.ty().integer_width() == Some(1));
+    is_logic || (op.is_selection() && index > 0)
+}
