@@ -14,9 +14,8 @@
 //!   kernel, and only atomics order the accesses of two teams. So without those, no sound program can tell.
 //! - Where the kernel is one shared loop that does not synchronize, such a scalar is each thread's own. Real
 //!   programs rely on that for their temporaries. A thread can tell only by a race with another's store.
-//! - flang makes the variable of a `do` inside `teams loop` private to the team, and then shares the loop
-//!   among threads. Each thread gets a copy of a team's integer to which the loop's body assigns a counter,
-//!   outside any `critical`. Were the integer meant to be shared, that would be a race.
+//! - flang gives the team the variable of a `do` inside `teams loop`, and the temporaries of its body, and then
+//!   shares the loop among threads. Each thread gets [its own](team_locals).
 //!
 //! The host's version of a kernel needs the same. Under stock flang, LLVM happens to keep such temporaries in
 //! registers. Delayed privatization gives them all one alias tag, so they stay in memory, where even the lanes
@@ -24,6 +23,7 @@
 
 mod rereads;
 mod scalars;
+mod team_locals;
 
 use crate::analysis::{Facts, Program};
 use crate::passes::{
@@ -36,7 +36,7 @@ use dialects::{
     omp::{self, SharedLoop, Target, Teams},
 };
 use rereads::Rereads;
-use scalars::{assigned, first_in, may_wait, own_scalars, uses_inside};
+use scalars::{OwnCopy, assigned, first_in, may_wait, own_scalars, uses_inside};
 
 pub static PASS: Definition = Definition {
     name: "omp-cpu-privates",
@@ -50,14 +50,6 @@ pub static PASS: Definition = Definition {
 };
 
 struct CpuPrivates;
-
-struct OwnCopy<'m> {
-    original: Value<'m>,
-    ty: Type<'m>,
-    /// The first operation of the region that gets the copy.
-    start: Op<'m>,
-    uses: Vec<Use<'m>>,
-}
 
 impl<'m> Pass<'m> for CpuPrivates {
     type Plan = OwnCopy<'m>;
@@ -77,7 +69,7 @@ impl<'m> Pass<'m> for CpuPrivates {
             }
             for teams in target.body().all_ops().into_iter().filter_map(Teams::cast) {
                 copies.extend(scalars.iter().filter_map(|&(scalar, ty)| copy_for_team(teams, scalar, ty)));
-                copies.extend(copies_for_threads(teams));
+                copies.extend(team_locals::copies_for_threads(facts, teams));
             }
         }
         copies
@@ -86,7 +78,9 @@ impl<'m> Pass<'m> for CpuPrivates {
     fn apply(&mut self, _: &mut Program<'m>, rewriter: &Rewriter<'m>, copy: OwnCopy<'m>) {
         let builder = rewriter.before(copy.start);
         let own = builder.alloca(copy.ty);
-        builder.store(builder.load(copy.ty, copy.original), own);
+        if copy.has_value {
+            builder.store(builder.load(copy.ty, copy.original), own);
+        }
         for used in copy.uses {
             rewriter.set_operand(used.op, used.index, own);
         }
@@ -121,7 +115,7 @@ impl<'m> OnlyLoop<'m> {
             _ => is_plain(used.op, original) && used.op.is_inside(self.nest),
         };
         let start = first_in(self.parallel).filter(|_| is_assigned && original.uses().iter().all(is_blind_to_copy))?;
-        Some(OwnCopy { original, ty, start, uses })
+        Some(OwnCopy { original, ty, has_value: true, start, uses })
     }
 }
 
@@ -133,7 +127,7 @@ fn copy_for_team<'m>(teams: Teams<'m>, original: Value<'m>, ty: Type<'m>) -> Opt
     if !is_assigned || !uses.iter().all(|used| is_plain(used.op, original) || is_clause(used.op)) {
         return None;
     }
-    Some(OwnCopy { original, ty, start: first_in(teams.op())?, uses })
+    Some(OwnCopy { original, ty, has_value: true, start: first_in(teams.op())?, uses })
 }
 
 /// Whether the operation reads or assigns the variable, or lends it to a call.
@@ -148,25 +142,4 @@ fn is_plain<'m>(op: Op<'m>, variable: Value<'m>) -> bool {
 /// Whether the operation is the inner construct of a shared loop.
 fn is_wrapped(op: Op) -> bool {
     op.has_regions() && op.parent().and_then(SharedLoop::cast).is_some()
-}
-
-fn copies_for_threads<'m>(teams: Teams<'m>) -> Vec<OwnCopy<'m>> {
-    let (ops, mut copies) = (teams.op().descendants(), Vec::new());
-    let combined = ops.iter().filter_map(|&op| SharedLoop::cast(op)).filter(|shared| shared.is_combined());
-    for shared in combined {
-        let Some(start) = shared.op().parent().and_then(first_in) else { continue };
-        for &op in ops.iter().filter(|op| op.parent() == Some(teams.op())) {
-            let Instruction::Alloca(alloca) = Instruction::of(op) else { continue };
-            let Some(ty) = alloca.single_type().filter(|ty| ty.integer_width().is_some()) else { continue };
-            let (original, uses) = (op.result(), uses_inside(shared.op(), op.result()));
-            let sets_counter = |used: &Use<'m>| {
-                let is_counter = assigned(used.op, original).is_some_and(|value| value.as_argument().is_some());
-                is_counter && used.op.parent().is_some_and(Op::is_loop)
-            };
-            if uses.iter().any(sets_counter) {
-                copies.push(OwnCopy { original, ty, start, uses });
-            }
-        }
-    }
-    copies
 }

@@ -11,6 +11,17 @@ use dialects::{
     omp::{self, MapInfo, Target},
 };
 
+/// A variable of which each team or thread is to have its own.
+pub struct OwnCopy<'m> {
+    pub original: Value<'m>,
+    pub ty: Type<'m>,
+    /// Whether the copy starts with the original's value.
+    pub has_value: bool,
+    /// The first operation of the region that gets the copy.
+    pub start: Op<'m>,
+    pub uses: Vec<Use<'m>>,
+}
+
 /// The scalars that the kernel has by value.
 pub fn own_scalars<'m>(program: &Program<'m>, target: Target<'m>) -> Vec<(Value<'m>, Type<'m>)> {
     let mut scalars = Vec::new();
