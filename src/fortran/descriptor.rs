@@ -3,7 +3,10 @@
 //! Its fields are the address of the data, the length of an element, five small codes, then for each
 //! dimension a lower bound, an extent and a stride in bytes. That of a record goes on to name the type.
 
-use dialects::ir::{Builder, Type, Value};
+use dialects::{
+    ir::{Builder, Type, Value},
+    llvm::Layout,
+};
 
 const ADDRESS: i32 = 0;
 const ELEMENT_LENGTH: i32 = 1;
@@ -153,14 +156,20 @@ impl<'m> Descriptor<'_, 'm> {
 }
 
 /// Builds a descriptor of the one record at `address` in the current frame. `table` is that of its type.
-pub fn describe_record<'m>(builder: Builder<'_, 'm>, address: Value<'m>, size: u64, table: Value<'m>) -> Value<'m> {
+pub fn describe_record<'m>(
+    builder: Builder<'_, 'm>,
+    layout: &Layout<'m>,
+    address: Value<'m>,
+    size: u64,
+    table: Value<'m>,
+) -> Value<'m> {
     const VERSION: i64 = 20_240_719;
     const DERIVED_TYPE: i64 = 42 << 40;
     const NAMES_TYPE: i64 = 1 << 56;
     let number = |value| builder.constant(64, value);
     let words = [address, number(size as i64), number(VERSION | DERIVED_TYPE | NAMES_TYPE), table, number(0)];
     let rewriter = builder.rewriter();
-    let descriptor = builder.alloca(rewriter.array_type(rewriter.integer_type(64), words.len()));
+    let descriptor = builder.local(layout, rewriter.array_type(rewriter.integer_type(64), words.len()));
     for (position, word) in words.into_iter().enumerate() {
         builder.store(word, builder.offset(descriptor, number(8 * position as i64)));
     }

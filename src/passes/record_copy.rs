@@ -59,9 +59,9 @@ impl<'m> RecordCopy<'m> {
         for end in ends(init).into_iter().filter(|_| !missing.is_empty()) {
             let builder = self.if_allocated(rewriter, end, new);
             for &function in &missing {
-                let mut arguments = vec![self.descriptor(builder, new)];
+                let mut arguments = vec![self.descriptor(program, builder, new)];
                 if function == Runtime::InitializeClone {
-                    arguments.push(self.descriptor(builder, original));
+                    arguments.push(self.descriptor(program, builder, original));
                 }
                 // The last two would name the source line in a message.
                 arguments.extend([builder.null(), builder.constant(32, 0)]);
@@ -81,7 +81,7 @@ impl<'m> RecordCopy<'m> {
             return;
         }
         for builder in ends(dealloc).into_iter().map(|end| rewriter.before(end)) {
-            Runtime::Destroy.call(program, builder, &[self.descriptor(builder, variable)]);
+            Runtime::Destroy.call(program, builder, &[self.descriptor(program, builder, variable)]);
             if privatizer.ty().is_descriptor() {
                 Runtime::Free.call(program, builder, &[builder.load(rewriter.pointer_type(), variable)]);
             }
@@ -103,11 +103,11 @@ impl<'m> RecordCopy<'m> {
         rewriter.before(allocated.terminator().expect("just added"))
     }
 
-    fn descriptor(&self, builder: Builder<'_, 'm>, variable: Value<'m>) -> Value<'m> {
+    fn descriptor(&self, program: &Program<'m>, builder: Builder<'_, 'm>, variable: Value<'m>) -> Value<'m> {
         if self.privatizer.ty().is_descriptor() {
             return variable;
         }
-        describe_record(builder, variable, self.size, builder.address_of(self.table.name()))
+        describe_record(builder, &program.layout, variable, self.size, builder.address_of_global(self.table))
     }
 }
 

@@ -30,11 +30,14 @@ impl<'m> Builder<'_, 'm> {
 
     /// [`alloca`](Self::alloca), for a target that may keep its stack in an address space of its own.
     pub fn local(self, layout: &Layout<'m>, ty: Type<'m>) -> Value<'m> {
-        let slot = self.alloca_as(ty, self.rewriter.pointer_type_in(layout.stack_address_space()));
-        if slot.ty().is_default_pointer() {
-            return slot;
+        self.in_default_space(self.alloca_as(ty, self.rewriter.pointer_type_in(layout.stack_address_space())))
+    }
+
+    pub(super) fn in_default_space(self, address: Value<'m>) -> Value<'m> {
+        if address.ty().is_default_pointer() {
+            return address;
         }
-        self.op(op::LLVM_ADDRSPACECAST).operands(&[slot]).yielding(self.rewriter.pointer_type())
+        self.op(op::LLVM_ADDRSPACECAST).operands(&[address]).yielding(self.rewriter.pointer_type())
     }
 
     fn alloca_as(self, ty: Type<'m>, pointer: Type<'m>) -> Value<'m> {

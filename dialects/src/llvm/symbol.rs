@@ -207,12 +207,12 @@ impl<'m> Builder<'_, 'm> {
         Global(draft.region().build())
     }
 
-    /// The address, in the default address space, of such a variable.
-    pub fn address_of_team_variable(self, variable: Global<'m>) -> Value<'m> {
+    /// The address of a variable of any address space, in the default one.
+    pub fn address_of_global(self, variable: Global<'m>) -> Value<'m> {
         let rewriter = self.rewriter;
+        let space = variable.0.attribute(attr::ADDR_SPACE).and_then(Attribute::as_integer).unwrap_or(0);
         let address = self.op(op::LLVM_MLIR_ADDRESSOF).attribute(attr::GLOBAL_NAME, rewriter.symbol(variable.name()));
-        let address = address.yielding(rewriter.pointer_type_in(spelling::TEAM_ADDRESS_SPACE));
-        self.op(op::LLVM_ADDRSPACECAST).operands(&[address]).yielding(rewriter.pointer_type())
+        self.in_default_space(address.yielding(rewriter.pointer_type_in(space as u32)))
     }
 
     fn private_constant(self, name: &str, ty: Type<'m>, value: Attribute<'m>) -> Global<'m> {

@@ -116,7 +116,7 @@ fn team_word<'m>(program: &mut Program<'m>, builder: Builder<'_, 'm>, number: us
         program.symbols.insert(words.op());
         words
     });
-    builder.offset(builder.address_of_team_variable(words), builder.constant(64, number as i64 * WORD as i64))
+    builder.offset(builder.address_of_global(words), builder.constant(64, number as i64 * WORD as i64))
 }
 
 /// A device's module launches nothing, so its maps need only be distinct, and say how each is passed.
