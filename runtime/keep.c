@@ -3,10 +3,12 @@
 //
 // Each object that makes them has weak definitions that do nothing, so it also links without this file.
 
+#define _GNU_SOURCE
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #define WEAK __attribute__((weak))
 
@@ -16,6 +18,7 @@ WEAK Transfer __tgt_target_data_begin_mapper, __tgt_target_data_end_mapper;
 WEAK int omp_target_is_present(const void *address, int device);
 WEAK int omp_get_default_device(void);
 WEAK int omp_get_num_devices(void);
+WEAK int omp_in_parallel(void);
 WEAK void *omp_target_alloc(size_t size, int device);
 WEAK void omp_target_free(void *address, int device);
 WEAK int omp_target_memcpy(void *to, const void *from, size_t size, size_t to_offset, size_t from_offset, int to_device,
@@ -203,8 +206,18 @@ static bool has_own_memory(void) {
   return last.answer;
 }
 
+// Threads that map an array at once share its one copy, where each would take a loan of its own.
+static bool is_only_thread(void) {
+  static _Thread_local enum { UNKNOWN, FIRST, LATER } thread;
+  if (thread == UNKNOWN)
+    thread = gettid() == getpid() ? FIRST : LATER;
+  return thread == FIRST && !omp_in_parallel();
+}
+
 // A loan has to be sent again when a later kernel of the loop writes to it.
 static bool is_worth_lending(struct range range) {
+  if (!is_only_thread())
+    return false;
   bool is_worth_it = !table.is_open || !(range.use & WRITTEN_ELSEWHERE);
   for (int position = 0; position < MOST_REMEMBERED && !is_worth_it; position++)
     is_worth_it = unwritten.begins[position] == range.begin;
