@@ -69,7 +69,7 @@ impl Build<'_> {
             }
             step.arg("-o").arg(&output);
             steps.push(step);
-            inputs.push(output);
+            inputs.insert(if part.is_linked_first { 0 } else { inputs.len() }, output);
         }
 
         let mut link = self.command(Compiler::Ours);

@@ -38,6 +38,7 @@
 //! | `!--- old.f90 stock` | By stock flang. |
 //! | `!--- plain.f90 no-openmp` | By `offload-flang`, without OpenMP. |
 //! | `!--- solver.f90 shared` | Into a shared library of its own. |
+//! | `!--- main.f90 linked-first` | In its turn, but its object leads the link. |
 //!
 //! A program with no `warns` line and no `--offload-sanitize` is sound, so the checker must have
 //! nothing to say of it.
@@ -45,6 +46,7 @@
 mod compile;
 mod failure;
 mod judge;
+mod known_faults;
 mod program;
 mod run;
 mod runtime_log;
@@ -57,14 +59,16 @@ use std::path::Path;
 
 fn main() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("test/programs");
+    let programs: Vec<_> =
+        support::files_under(&root, &["f90"]).into_iter().map(|path| Program::read(&root, path)).collect();
     let mut trials = Vec::new();
-    for path in support::files_under(&root, &["f90"]) {
-        let program = Program::read(&root, path);
+    for program in &programs {
         for level in program.levels() {
             let program = program.clone();
             trials.push(Trial::test(format!("{} {level}", program.name), move || check(&program, &level)));
         }
     }
+    trials.push(Trial::test("faults/ matches docs/known-faults.md", move || known_faults::check(&programs)));
     libtest_mimic::run(&Arguments::from_args(), trials).exit();
 }
 

@@ -32,6 +32,7 @@ pub struct Part<'a> {
     pub text: &'a str,
     pub compiler: Compiler,
     pub is_shared: bool,
+    pub is_linked_first: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -49,12 +50,13 @@ impl<'a> Part<'a> {
         let mut words = heading.split_whitespace();
         let name = words.next().expect("a file has a name");
         let compiler = if name.ends_with(".c") { Compiler::Clang } else { Compiler::Ours };
-        let mut part = Self { name, text, compiler, is_shared: false };
+        let mut part = Self { name, text, compiler, is_shared: false, is_linked_first: false };
         for word in words {
             match word {
                 "stock" => part.compiler = Compiler::Stock,
                 "no-openmp" => part.compiler = Compiler::OursWithoutOpenMp,
                 "shared" => part.is_shared = true,
+                "linked-first" => part.is_linked_first = true,
                 _ => panic!("`{word}` is no way to compile {name}"),
             }
         }
