@@ -42,16 +42,6 @@ impl Case {
         }
     }
 
-    /// A deferred `target teams` on the host trips an assertion in libomp, whatever compiled it. And
-    /// there flang lets the threads of a `teams loop` share the variable of an inner loop.
-    pub fn runs_in(&self, mode: Mode) -> bool {
-        let fails_on_host = |target: &&Target| {
-            let loops = flatten(&target.body).into_iter().filter(|one| matches!(one, Statement::Loop(_))).count();
-            (target.has_teams() && target.tasking.nowait) || (target.form == Form::TeamsLoop && loops > target.collapse)
-        };
-        mode == Mode::Device || !self.routine.targets().iter().any(fails_on_host)
-    }
-
     /// No stock flang compiles `depend` on a data directive.
     pub fn peer(&self) -> Option<Peer> {
         let mut peer = Peer::Stock;

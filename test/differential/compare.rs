@@ -1,45 +1,36 @@
-//! Judges one batch of routines under every build, and keeps the programs that fail.
+//! Judges one batch of routines under its builds, and keeps the programs that fail.
 
 use crate::{
+    builds::{Builds, Check},
     case::{Case, Peer},
-    execute::{self, Build},
+    fortran,
+    generators::{self, Build, Program, Stock, Unit, keep_failure, verdict},
     model::Mode,
     reduce::reduce,
-    support,
 };
-use std::{fs, ops::Range, path::PathBuf};
-
-pub const ROUTINES_PER_PROGRAM: u64 = 10;
-
-/// One program in this many is also built with stock flang, another with no offload target, and a third with the
-/// sanitizer.
-const SAMPLE: usize = 5;
+use std::ops::Range;
 
 /// Without this pass, a deferred target reads its launcher's data late, as under stock flang.
 const KEEPS_DATA_ALIVE: &str = "omp-offload-privatization-prepare";
 
 /// What all batches share.
 pub struct Setting {
-    pub compiler: PathBuf,
-    /// Its default passes, which are left out in turn.
-    pub passes: Vec<String>,
-    /// The object that stock flang needs to link kernels for the CPU device.
-    pub device_runtime: PathBuf,
-    pub failures: PathBuf,
+    pub builds: Builds,
+    pub stock: Stock,
     pub reduces: bool,
 }
 
 /// The routines of one program.
 pub struct Batch {
     cases: Vec<Case>,
-    /// Decides the builds. It follows from the seeds, so a routine meets the same ones when alone.
-    number: usize,
 }
 
 #[derive(Default)]
 pub struct Tally {
     pub routines: usize,
     pub wrong: usize,
+    /// Those of the wrong ones that stock flang gets right.
+    pub worse: usize,
     /// How many of the sample stock flang was given, compiles, and gets right.
     pub sampled: usize,
     pub stock_compiles: usize,
@@ -58,79 +49,60 @@ struct Fault<'a> {
     build: Build,
     does_not_compile: bool,
     description: String,
+    /// Stock flang has been given this run too, and gets it right.
+    is_worse: bool,
 }
 
 impl Batch {
     pub fn new(seeds: Range<u64>) -> Self {
-        Self { number: (seeds.start / ROUTINES_PER_PROGRAM) as usize, cases: seeds.map(Case::new).collect() }
+        Self { cases: seeds.map(Case::new).collect() }
     }
 
     /// Returns a report for each routine that we get wrong.
     pub fn judge(&self, setting: &Setting) -> (Tally, Vec<String>) {
-        let mut runs = Vec::new();
-        for case in &self.cases {
-            let modes = [Mode::Device, Mode::Host].into_iter().filter(|&mode| case.runs_in(mode));
-            runs.extend(modes.map(|mode| Run { case, mode }));
+        let mut runs: Vec<_> =
+            self.cases.iter().flat_map(|case| [Mode::Device, Mode::Host].map(|mode| Run { case, mode })).collect();
+        let mut tally = Tally { routines: self.cases.len(), ..Tally::default() };
+        let mut faults: Vec<Fault> = Vec::new();
+        for check in setting.builds.of_program(self.cases[0].seed()) {
+            match check {
+                Check::AllPasses(build) => faults.extend(setting.beside_stock(&build, &runs)),
+                Check::Without(passes, build) => faults.extend(setting.faults_without(&passes, &build, &runs)),
+                Check::Stock(build) => tally.score_stock(&setting.stock.like(&build), &runs),
+            }
+            runs.retain(|run| !faults.iter().any(|fault| fault.is_worse && fault.run.seed() == run.seed()));
         }
-        let (round, turn) = (self.number / setting.passes.len(), self.number % setting.passes.len());
-        let level = ["-O0", "-O2"][(round + turn) % 2];
-
-        let mut builds = vec![setting.ours("-O0"), setting.ours("-O2")];
-        if self.number % SAMPLE == 1 {
-            builds.push(Build { name: format!("{}-host-only", &level[1..]), has_device: false, ..setting.ours(level) });
-        }
-        if self.number % SAMPLE == 2 {
-            let mut build = Build { name: format!("{}-sanitized", &level[1..]), ..setting.ours(level) };
-            build.flags.push("--offload-sanitize".into());
-            builds.push(build);
-        }
-        let mut faults = Vec::new();
-        for build in &builds {
-            faults.extend(find_faults(build, &runs));
-        }
-        faults.extend(faults_without(&setting.passes[turn], level, &runs, setting));
-
-        // One report is enough for a routine, and the first build is the plainest.
-        faults.sort_by_key(|fault| fault.run.case.seed());
-        faults.dedup_by_key(|fault| fault.run.case.seed());
-        let mut tally = Tally { routines: self.cases.len(), wrong: faults.len(), ..Tally::default() };
-        if self.number.is_multiple_of(SAMPLE) {
-            tally.score_stock(&runs, setting);
-        }
-        (tally, faults.iter().map(|fault| keep(fault, setting)).collect())
+        // One report is enough for a routine: the one that is worse than stock, or else that of the plainest build.
+        faults.sort_by_key(|fault| (fault.run.seed(), !fault.is_worse));
+        faults.dedup_by_key(|fault| fault.run.seed());
+        (tally.wrong, tally.worse) = (faults.len(), faults.iter().filter(|fault| fault.is_worse).count());
+        (tally, faults.iter().map(|fault| fault.report(setting.reduces)).collect())
     }
-}
-
-/// Leaving out a pass may bring back a fault of flang's, so a fault is ours only where flang is right.
-fn faults_without<'a>(pass: &str, level: &str, runs: &[Run<'a>], setting: &Setting) -> Vec<Fault<'a>> {
-    let mut build = setting.ours(level);
-    build.name += &format!("-without-{pass}");
-    build.flags.push(format!("--offload-disable-pass={pass}"));
-    let mut runs = runs.to_vec();
-    runs.retain(|run| run.case.peer().is_some() && !(pass == KEEPS_DATA_ALIVE && run.case.needs_data_kept_alive()));
-    let mut faults = find_faults(&build, &runs);
-    for peer in [Peer::Stock, Peer::Staged] {
-        let doubted: Vec<_> =
-            faults.iter().map(|fault| fault.run).filter(|run| run.case.peer() == Some(peer)).collect();
-        let shared = find_faults(&setting.stock(peer, level), &doubted);
-        faults.retain(|fault| !shared.iter().any(|other| other.run.is(&fault.run)));
-    }
-    faults
 }
 
 impl Setting {
-    fn ours(&self, level: &str) -> Build {
-        Build { name: level[1..].into(), compiler: self.compiler.clone(), flags: vec![level.into()], has_device: true }
+    /// The faults of a build, once stock flang has been given their runs.
+    fn beside_stock<'a>(&self, build: &Build, runs: &[Run<'a>]) -> Vec<Fault<'a>> {
+        let (mut faults, stock) = (find_faults(build, runs), self.stock.like(build));
+        let staged = stock.clone().with_flag("-mmlir").with_flag("--enable-delayed-privatization-staging");
+        for (peer, build) in [(Peer::Stock, stock), (Peer::Staged, staged)] {
+            let doubted: Vec<_> = faults.iter_mut().filter(|fault| fault.run.case.peer() == Some(peer)).collect();
+            let shared = find_faults(&build, &doubted.iter().map(|fault| fault.run).collect::<Vec<_>>());
+            for fault in doubted {
+                fault.is_worse = !shared.iter().any(|other| other.run.is(&fault.run));
+            }
+        }
+        faults
     }
 
-    fn stock(&self, peer: Peer, level: &str) -> Build {
-        let mut flags = vec![level.into(), "-Xoffload-linker".into(), self.device_runtime.display().to_string()];
-        // Unlike ours, its programs do not know where the OpenMP libraries are.
-        flags.push(format!("-Wl,-rpath,{}", support::llvm().join("lib").display()));
-        if peer == Peer::Staged {
-            flags.extend(["-mmlir".into(), "--enable-delayed-privatization-staging".into()]);
-        }
-        Build { name: "stock".into(), compiler: support::llvm().join("bin/flang"), flags, has_device: true }
+    /// Leaving out a pass may bring back a fault of flang's, so a fault is ours only where flang is right.
+    fn faults_without<'a>(&self, passes: &[String], build: &Build, runs: &[Run<'a>]) -> Vec<Fault<'a>> {
+        let keeps_data_alive = !passes.iter().any(|pass| pass == KEEPS_DATA_ALIVE);
+        let mut runs = runs.to_vec();
+        runs.retain(|run| run.case.peer().is_some() && (keeps_data_alive || !run.case.needs_data_kept_alive()));
+        let mut faults = self.beside_stock(build, &runs);
+        faults.retain(|fault| fault.is_worse);
+        faults
     }
 }
 
@@ -138,18 +110,19 @@ impl Tally {
     pub fn add(&mut self, other: &Tally) {
         self.routines += other.routines;
         self.wrong += other.wrong;
+        self.worse += other.worse;
         self.sampled += other.sampled;
         self.stock_compiles += other.stock_compiles;
         self.stock_right += other.stock_right;
     }
 
-    fn score_stock(&mut self, runs: &[Run], setting: &Setting) {
+    fn score_stock(&mut self, stock: &Build, runs: &[Run]) {
         self.sampled += cases_of(runs).len();
         let mut runs = runs.to_vec();
         runs.retain(|run| run.case.peer() == Some(Peer::Stock));
-        let faults = find_faults(&setting.stock(Peer::Stock, "-O0"), &runs);
+        let faults = find_faults(stock, &runs);
         for case in cases_of(&runs) {
-            let fault = faults.iter().find(|fault| fault.run.case.seed() == case.seed());
+            let fault = faults.iter().find(|fault| fault.run.seed() == case.seed());
             self.stock_compiles += usize::from(!fault.is_some_and(|fault| fault.does_not_compile));
             self.stock_right += usize::from(fault.is_none());
         }
@@ -157,8 +130,26 @@ impl Tally {
 }
 
 impl Run<'_> {
+    fn seed(&self) -> u64 {
+        self.case.seed()
+    }
+
+    fn process(&self) -> generators::Run {
+        let setting = match self.mode {
+            Mode::Device => generators::Run::ON_DEVICE,
+            Mode::Host => generators::Run::ON_HOST,
+        };
+        generators::Run { seed: self.seed(), setting }
+    }
+
+    fn check(&self, program: &Program) -> Result<(), String> {
+        let outcome = program.run(self.process());
+        outcome.check_values(self.case.expected(self.mode))?;
+        outcome.check_nothing_is_left()
+    }
+
     fn is(&self, other: &Run) -> bool {
-        self.case.seed() == other.case.seed() && self.mode == other.mode
+        self.seed() == other.seed() && self.mode == other.mode
     }
 }
 
@@ -171,19 +162,19 @@ fn cases_of<'a>(runs: &[Run<'a>]) -> Vec<&'a Case> {
 
 fn find_faults<'a>(build: &Build, runs: &[Run<'a>]) -> Vec<Fault<'a>> {
     let mut runs = runs.to_vec();
-    runs.retain(|run| build.modes().contains(&run.mode));
+    runs.retain(|run| build.has_device || run.mode == Mode::Host);
     let cases = cases_of(&runs);
     if cases.is_empty() {
         return Vec::new();
     }
-    let program = match build.compile(&cases) {
+    let program = match Program::compile(build, &units(&cases)) {
         Ok(program) => program,
         Err(messages) => return find_what_does_not_compile(build, &runs, &messages),
     };
     let mut faults = Vec::new();
     for run in runs {
-        if let Err(description) = program.check(run.case, run.mode) {
-            faults.push(Fault { run, build: build.clone(), does_not_compile: false, description });
+        if let Err(description) = run.check(&program) {
+            faults.push(Fault { run, build: build.clone(), does_not_compile: false, description, is_worse: false });
         }
     }
     faults
@@ -193,42 +184,41 @@ fn find_faults<'a>(build: &Build, runs: &[Run<'a>]) -> Vec<Fault<'a>> {
 fn find_what_does_not_compile<'a>(build: &Build, runs: &[Run<'a>], messages: &str) -> Vec<Fault<'a>> {
     let cases = cases_of(runs);
     if cases.len() > 1 {
-        let middle = runs.iter().position(|run| run.case.seed() == cases[cases.len() / 2].seed()).unwrap();
+        let middle = runs.iter().position(|run| run.seed() == cases[cases.len() / 2].seed()).unwrap();
         let mut faults = find_faults(build, &runs[..middle]);
         faults.extend(find_faults(build, &runs[middle..]));
         if faults.iter().any(|fault| fault.does_not_compile) {
             return faults;
         }
     }
-    let description = format!("does not compile: {messages}");
-    runs.iter()
-        .map(|&run| Fault { run, build: build.clone(), does_not_compile: true, description: description.clone() })
-        .collect()
+    let fault = |&run| Fault {
+        run,
+        build: build.clone(),
+        does_not_compile: true,
+        description: messages.into(),
+        is_worse: false,
+    };
+    runs.iter().map(fault).collect()
 }
 
-/// Writes the routine as a program of its own, with a script that repeats the failure.
-fn keep(fault: &Fault, setting: &Setting) -> String {
-    let (Run { case, mode }, build) = (fault.run, &fault.build);
-    let still_fails = |case: &Case| {
-        let faults = find_faults(build, &[Run { case, mode }]);
-        faults.iter().any(|new| new.does_not_compile == fault.does_not_compile)
-    };
-    // A smaller routine is not compared with stock flang again, so it could drift to one of its faults.
-    let has_all_passes = build.flags.len() == 1;
-    let reduced = (setting.reduces && has_all_passes && still_fails(case)).then(|| reduce(case, still_fails));
-    let case = reduced.as_ref().unwrap_or(case);
-    let folder = setting.failures.join(format!("{}-{}", case.seed(), build.name));
-    let quoted = |words: Vec<String>| shlex::try_join(words.iter().map(String::as_str)).unwrap();
-    let script = format!(
-        "#!/bin/sh\nset -e\ncd \"$(dirname \"$0\")\"\n{}\n{}\n",
-        quoted(build.command()),
-        quoted(execute::run_command(case, mode))
-    );
-    fs::create_dir_all(&folder).unwrap();
-    fs::write(folder.join("program.f90"), execute::source(&[case])).unwrap();
-    fs::write(folder.join("expected"), case.expected(mode).join("\n") + "\n").unwrap();
-    fs::write(folder.join("repeat.sh"), script).unwrap();
-    let side = if mode == Mode::Device { "device" } else { "host" };
-    let repeat = folder.join("repeat.sh");
-    format!("routine {}, {}, on the {side}: sh {}\n{}", case.seed(), build.name, repeat.display(), fault.description)
+fn units(cases: &[&Case]) -> Vec<Unit> {
+    fortran::program(&cases.iter().map(|case| &case.routine).collect::<Vec<_>>())
+}
+
+impl Fault<'_> {
+    /// Writes the routine as a program of its own, with a script that repeats the failure.
+    fn report(&self, reduces: bool) -> String {
+        let Self { run: Run { case, mode }, build, description, .. } = self;
+        let still_fails = |case: &Case| {
+            let faults = find_faults(build, &[Run { case, mode: *mode }]);
+            faults.iter().any(|new| new.does_not_compile == self.does_not_compile)
+        };
+        // A smaller routine is not compared with stock flang again, so without a pass it could drift to one of its faults.
+        let reduced = (reduces && build.flags.is_empty() && still_fails(case)).then(|| reduce(case, still_fails));
+        let case = reduced.as_ref().unwrap_or(case);
+        let script = keep_failure(build, &units(&[case]), self.run.process(), case.expected(*mode));
+        let side = if *mode == Mode::Device { "device" } else { "host" };
+        let (seed, name, verdict) = (case.seed(), build.name(), verdict(self.is_worse));
+        format!("routine {seed}, {name}, on the {side}; {verdict}\nsh {}\n{description}", script.display())
+    }
 }

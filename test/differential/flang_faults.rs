@@ -1,17 +1,18 @@
-//! Legal shapes that flang 22 gets wrong, and that no pass mends. The generator keeps clear of them.
-//! A pass that mends one deletes its rule.
+//! The faults of `docs/known-faults.md` that a routine could meet, in the words of that page. The generator keeps clear
+//! of them. A pass that mends one deletes its rule.
 
 use crate::{model::Checked, syntax::*};
 
 type Rule = fn(&Routine, &Statement) -> bool;
 
 const RULES: &[(&str, Rule)] = &[
-    ("on the host, a scalar is not firstprivate once another construct has mapped it", writes_scalar_mapped_elsewhere),
-    ("flang maps a variable that is only in a depend clause", depends_on_unnamed_variable),
-    ("flang does not compile an update of a%b(i)%c, or of a%b%c with an allocatable b", updates_remote_leaf),
-    ("flang misplaces a record when it lists several such parts of it", lists_remote_leaves),
-    ("flang loses the section of a component of an optional allocatable record", maps_section_of_optional),
-    ("flang reads an absent record to find a part of its allocatable component", lists_remote_leaf_of_optional),
+    ("a kernel on the host writes a scalar in no clause that another construct maps", writes_scalar_mapped_elsewhere),
+    ("target update of a%b(i)%c, or of a%b%c with an allocatable b", updates_remote_leaf),
+    ("parts of several elements of an array component", lists_several_elements),
+    ("a kernel lists a part of one element, and asks for the size of another's", asks_about_unlisted_element),
+    ("a section of a component of an optional record that is allocatable or class", maps_section_of_optional),
+    ("a part of an allocatable component of an absent record", lists_remote_leaf_of_optional),
+    ("enter data and exit data in two routines, of a class dummy or an optional allocatable", leaves_descriptor_mapped),
 ];
 
 pub fn check(routine: &Routine) -> Checked {
@@ -21,6 +22,12 @@ pub fn check(routine: &Routine) -> Checked {
         }
     }
     Ok(())
+}
+
+/// "A call of a binding that is not `declare target`, in the host's part of a routine that has a target". flang resolves
+/// the call itself unless the object is polymorphic. The way round is to call the procedure by its own name.
+pub fn cannot_call_binding(routine: &Routine, scope: ProcedureId, object: VariableId) -> bool {
+    routine.variables[object].is_polymorphic && !targets(flatten(&routine.procedures[scope].body)).is_empty()
 }
 
 fn writes_scalar_mapped_elsewhere(routine: &Routine, statement: &Statement) -> bool {
@@ -33,21 +40,26 @@ fn writes_scalar_mapped_elsewhere(routine: &Routine, statement: &Statement) -> b
     written(&target.body).into_iter().any(|place| is_firstprivate(place) && mapped.contains(&place))
 }
 
-fn depends_on_unnamed_variable(_: &Routine, statement: &Statement) -> bool {
-    let Statement::Target(target) = statement else { return false };
-    let named = target.named();
-    target.tasking.depends.iter().any(|&(_, variable)| !named.iter().any(|place| place.variable == variable))
-}
-
 fn updates_remote_leaf(routine: &Routine, statement: &Statement) -> bool {
     let is_update = matches!(statement, Statement::Transfer { directive: Directive::Update, .. });
     is_update && statement.maps().iter().any(|map| is_remote(routine, map.place))
 }
 
-fn lists_remote_leaves(routine: &Routine, statement: &Statement) -> bool {
-    let mut remote = distinct(statement.maps().iter().map(|map| map.place).collect());
-    remote.retain(|&place| is_remote(routine, place));
-    remote.windows(2).any(|pair| pair[0].variable == pair[1].variable)
+fn lists_several_elements(routine: &Routine, statement: &Statement) -> bool {
+    let listed: Vec<_> = statement.maps().iter().map(|map| map.place).collect();
+    listed.iter().any(|&one| listed.iter().any(|&other| are_in_two_elements(routine, one, other)))
+}
+
+fn asks_about_unlisted_element(routine: &Routine, statement: &Statement) -> bool {
+    let Statement::Target(target) = statement else { return false };
+    let mut asked = target.controls().into_iter().flat_map(Expression::places);
+    asked.any(|place| target.maps.iter().any(|map| are_in_two_elements(routine, map.place, place)))
+}
+
+fn are_in_two_elements(routine: &Routine, one: Place, other: Place) -> bool {
+    let steps = |place: Place| routine.declaration(place).name.split('%');
+    let fork = steps(one).zip(steps(other)).find(|(left, right)| left != right);
+    one.variable == other.variable && fork.is_some_and(|(left, right)| left.ends_with(')') && right.ends_with(')'))
 }
 
 fn is_remote(routine: &Routine, place: Place) -> bool {
@@ -58,7 +70,23 @@ fn is_remote(routine: &Routine, place: Place) -> bool {
 fn maps_section_of_optional(routine: &Routine, statement: &Statement) -> bool {
     statement.maps().iter().filter(|map| map.place.component.is_some()).any(|map| {
         let record = &routine.variables[map.place.variable];
-        record.is_optional && record.has_descriptor() && map.section.is_some()
+        record.is_optional && (record.has_descriptor() || record.is_polymorphic) && map.section.is_some()
+    })
+}
+
+/// The directive maps a copy of the descriptor in its own frame, which that of another routine does not find.
+fn leaves_descriptor_mapped(routine: &Routine, statement: &Statement) -> bool {
+    let is_listed_by = |wanted: Directive, variable: VariableId| {
+        routine.statements().into_iter().any(|other| {
+            matches!(other, Statement::Transfer { directive, .. } if *directive == wanted)
+                && other.maps().iter().any(|map| map.place.variable == variable)
+        })
+    };
+    statement.maps().iter().map(|map| map.place.variable).any(|id| {
+        let dummy = &routine.variables[id];
+        let (enters, exits) = (is_listed_by(Directive::Enter, id), is_listed_by(Directive::Exit, id));
+        (dummy.is_optional && dummy.is_allocated_later() && enters != exits)
+            || (dummy.is_polymorphic && enters && !exits)
     })
 }
 

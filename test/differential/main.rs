@@ -1,12 +1,15 @@
 //! Generates Fortran routines from seeds, and checks that `offload-flang` makes them print what a
 //! model of host and device memory predicts. `docs/differential.md` describes it.
 
+mod builds;
 mod case;
 mod compare;
-mod execute;
 mod flang_faults;
 mod fortran;
 mod generate;
+#[allow(dead_code, reason = "each test target uses its own part")]
+#[path = "../generators/mod.rs"]
+mod generators;
 mod model;
 mod prune;
 mod reduce;
@@ -16,13 +19,15 @@ mod shapes;
 mod support;
 mod syntax;
 
+use builds::{Builds, ROUTINES_PER_PROGRAM};
 use case::Case;
 use clap::Parser;
-use compare::{Batch, ROUTINES_PER_PROGRAM, Setting, Tally};
+use compare::{Batch, Setting, Tally};
+use generators::{Stock, batches};
 use libtest_mimic::{Arguments, Failed, Trial};
 use std::{
     ops::Range,
-    path::{self, Path, PathBuf},
+    path::{self, PathBuf},
     process::ExitCode,
     sync::{Arc, Mutex},
 };
@@ -57,22 +62,18 @@ fn main() -> ExitCode {
     let seeds = options.seed..options.seed.checked_add(options.routines).expect("the seeds should fit in 64 bits");
     if options.print {
         let cases: Vec<_> = seeds.map(Case::new).collect();
-        print!("{}", execute::source(&cases.iter().collect::<Vec<_>>()));
+        let routines: Vec<_> = cases.iter().map(|case| &case.routine).collect();
+        fortran::program(&routines).iter().for_each(|unit| print!("{}", unit.text));
         return ExitCode::SUCCESS;
     }
 
-    let folder = tempfile::tempdir().unwrap();
-    let compiler = path::absolute(&options.compiler).unwrap();
-    let setting = Arc::new(Setting {
-        passes: default_passes(&compiler),
-        compiler,
-        device_runtime: compile_device_runtime(folder.path()),
-        failures: Path::new(env!("CARGO_TARGET_TMPDIR")).join("differential"),
-        reduces: options.reduce,
-    });
+    let builds = Builds::new(path::absolute(&options.compiler).unwrap());
+    let setting = Arc::new(Setting { builds, stock: Stock::prepare(), reduces: options.reduce });
     let total = Arc::new(Mutex::new(Tally::default()));
     let mut trials = vec![Trial::test("the quick share has every shape", || shapes::check(QUICK_SHARE))];
-    for batch_seeds in programs(seeds) {
+    let shared = setting.clone();
+    trials.push(Trial::test("the quick share leaves out every pass", move || shared.builds.check(QUICK_SHARE)));
+    for batch_seeds in batches(seeds, ROUTINES_PER_PROGRAM) {
         let name = format!("routines {} to {}", batch_seeds.start, batch_seeds.end - 1);
         let (setting, total) = (setting.clone(), total.clone());
         trials.push(Trial::test(name, move || {
@@ -86,39 +87,10 @@ fn main() -> ExitCode {
     conclusion.exit_code()
 }
 
-/// Splits the seeds at the multiples of a program's size.
-fn programs(mut seeds: Range<u64>) -> Vec<Range<u64>> {
-    let mut programs = Vec::new();
-    while !seeds.is_empty() {
-        let room = ROUTINES_PER_PROGRAM - seeds.start % ROUTINES_PER_PROGRAM;
-        let end = seeds.start.saturating_add(room).min(seeds.end);
-        programs.push(seeds.start..end);
-        seeds.start = end;
-    }
-    programs
-}
-
-fn compile_device_runtime(folder: &Path) -> PathBuf {
-    let source = concat!(env!("CARGO_MANIFEST_DIR"), "/runtime/cpu_device.c");
-    let output = execute::execute(&["cc", "-fPIC", "-O2", "-c", source, "-o", "runtime.o"].map(String::from), folder);
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    folder.join("runtime.o")
-}
-
-/// The values that the compiler's help lists for `--offload-passes`.
-fn default_passes(compiler: &Path) -> Vec<String> {
-    let output = execute::execute(&[compiler.display().to_string(), "--help".into()], Path::new("."));
-    let help = String::from_utf8_lossy(&output.stdout);
-    let (_, option) = help.split_once("--offload-passes").expect("the help should have --offload-passes");
-    let (_, values) = option.split_once("values:").expect("the help should list the passes");
-    let values = values.split(']').next().unwrap().split(',').map(str::trim);
-    values.filter(|&name| name != "none").map(String::from).collect()
-}
-
 fn summarize(tally: &Tally) {
-    let Tally { routines, wrong, sampled, stock_compiles, stock_right } = *tally;
+    let Tally { routines, wrong, worse, sampled, stock_compiles, stock_right } = *tally;
     if routines > 0 {
-        eprintln!("{routines} routines, {wrong} with a difference.");
+        eprintln!("{routines} routines, {wrong} with a difference, {worse} worse than stock.");
     }
     if sampled > 0 {
         eprintln!("Of a sample of {sampled}, stock flang compiles {stock_compiles} and gets {stock_right} right.");

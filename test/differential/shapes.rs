@@ -107,6 +107,29 @@ const SHAPES: &[(&str, Test)] = &[
     ("update from", |s| s.update(|m, _| m.kind == MapKind::From)),
     ("an update with depend", |s| s.update(|_, tasking| !tasking.depends.is_empty())),
     ("a time loop", |s| s.statement(|d| matches!(d, Statement::TimeLoop { .. }))),
+    ("a chain of calls", |s| s.procedure(|id, _| id != RUN && !s.routine.callees(id).is_empty())),
+    ("a callee in another file", |s| {
+        s.procedure(|id, p| s.routine.callees(id).iter().any(|&callee| s.routine.procedures[callee].file != p.file))
+    }),
+    ("a local that is passed on", |s| {
+        let is_local = |v: &Variable| v.rank() > 0 && !v.is_dummy && v.owner.is_some_and(|owner| owner != RUN);
+        s.statement(|d| {
+            matches!(d, Statement::Call { actuals, .. }
+                if actuals.iter().filter_map(|&id| s.routine.variables.get(id)).any(is_local))
+        })
+    }),
+    ("class dummy", |s| s.variable(|v| v.is_polymorphic)),
+    ("a binding in a time loop that changes a component", |s| {
+        let is_bound =
+            |d: &Statement| matches!(d, Statement::Call { callee, .. } if s.routine.bound_type(*callee).is_some());
+        s.statement(|d| {
+            matches!(d, Statement::TimeLoop { body, .. }
+                if body.iter().any(is_bound) && written(body).iter().any(|p| p.component.is_some()))
+        })
+    }),
+    ("exit data in a procedure of its own", |s| {
+        s.procedure(|_, p| matches!(p.body[..], [Statement::Transfer { directive: Directive::Exit, .. }]))
+    }),
     ("aliases that are only read", |s| s.facts.reads_aliases),
     ("aliases that are written", |s| s.facts.writes_aliases),
     ("aliases on one construct", |s| s.facts.maps_aliases),
@@ -145,6 +168,10 @@ impl<'a> Survey<'a> {
 
     fn statement(&self, test: impl Fn(&Statement) -> bool) -> bool {
         self.routine.statements().into_iter().any(test)
+    }
+
+    fn procedure(&self, test: impl Fn(ProcedureId, &Procedure) -> bool) -> bool {
+        self.routine.procedures.iter().enumerate().any(|(id, procedure)| test(id, procedure))
     }
 
     fn target(&self, test: impl Fn(&Target) -> bool) -> bool {

@@ -166,7 +166,7 @@ impl Generator {
     }
 
     /// What the kernels among `statements` name, and what their calls pass or reach.
-    fn used_by(&self, statements: &[Statement]) -> Vec<Place> {
+    pub fn used_by(&self, statements: &[Statement]) -> Vec<Place> {
         let mut used = Vec::new();
         for statement in flatten(statements) {
             match statement {

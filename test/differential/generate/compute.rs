@@ -77,6 +77,11 @@ impl Generator {
         Some(self.store(output, value, &[]))
     }
 
+    /// A statement that adds to a scalar on the host.
+    pub fn increment(&mut self, scalar: Place) -> Statement {
+        Statement::Assign(Reference::scalar(scalar), Expression::scalar(scalar).plus(self.random.i64(1..=3)))
+    }
+
     fn store(&mut self, output: Place, mut value: Expression, sweeps: &[Sweep]) -> Statement {
         let element = self.element(output, sweeps, false);
         if self.chance(45) {

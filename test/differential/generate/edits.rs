@@ -1,9 +1,9 @@
 //! The ways in which a routine grows. An edit need not be careful: the generator undoes it if it
 //! returns `None`, or if the model rejects the result.
 
-use super::{Generator, WORK};
+use super::{Generator, WORK, calls, sites::Site};
 use crate::{prune::mentioned, syntax::*};
-use std::{ops::Range, slice};
+use std::slice;
 
 pub type Edit = fn(&mut Generator) -> Option<()>;
 
@@ -24,13 +24,15 @@ pub const EDITS: &[(u32, Edit)] = &[
     (2, demand_presence),
     (3, update_part_of_matrix),
     (3, leave_out_argument),
+    (2, calls::add_callee),
+    (1, calls::add_binding),
+    (1, calls::add_time_steps),
+    (3, calls::enter_and_exit_in_callees),
 ];
 
-/// A list of statements on the host: a procedure's body, or that of a loop or data region in it.
-struct Site {
-    scope: ProcedureId,
-    path: Vec<usize>,
-}
+/// What follows the first kernel of a routine.
+pub const SECOND_EDITS: &[(u32, Edit)] =
+    &[(4, add_host_work), (2, add_kernel), (2, calls::add_callee), (1, calls::add_binding), (2, calls::add_time_steps)];
 
 pub fn add_kernel(generator: &mut Generator) -> Option<()> {
     let site = generator.site();
@@ -93,10 +95,8 @@ fn add_print(generator: &mut Generator) -> Option<()> {
 fn wrap_in_time_loop(generator: &mut Generator) -> Option<()> {
     let site = generator.site();
     let (range, body) = generator.stretch(&site)?;
-    let owner = generator.outermost(site.scope);
-    let step = generator.add("step", Variable::new(String::new(), Some(owner), Role::Step));
-    let trips = generator.random.i64(2..=3);
-    generator.replace(&site, range, vec![Statement::TimeLoop { step, trips, body }])
+    let time_loop = generator.time_loop(site.scope, body);
+    generator.replace(&site, range, vec![time_loop])
 }
 
 fn move_to_internal_procedure(generator: &mut Generator) -> Option<()> {
@@ -126,7 +126,7 @@ fn demand_presence(generator: &mut Generator) -> Option<()> {
 /// Calls `work` with any arguments that suit, which may swap or alias them.
 fn call_again(generator: &mut Generator) -> Option<()> {
     let site = generator.site();
-    if generator.outermost(site.scope) != RUN {
+    if generator.routine.outermost(site.scope) != RUN {
         return None;
     }
     let mut actuals = Vec::new();
@@ -213,7 +213,7 @@ fn add_deferred(generator: &mut Generator, length: usize) -> Option<()> {
 }
 
 impl Generator {
-    fn kernel(&mut self, scope: ProcedureId, plain_weight: u32) -> Option<Target> {
+    pub fn kernel(&mut self, scope: ProcedureId, plain_weight: u32) -> Option<Target> {
         use Form::*;
         let forms = [
             (45, TeamsDistributeParallelDo),
@@ -228,57 +228,17 @@ impl Generator {
         Some(target)
     }
 
+    pub fn time_loop(&mut self, scope: ProcedureId, body: Vec<Statement>) -> Statement {
+        let owner = self.routine.outermost(scope);
+        let step = self.add("step", Variable::new(String::new(), Some(owner), Role::Step));
+        Statement::TimeLoop { step, trips: self.random.i64(2..=3), body }
+    }
+
     /// Makes an internal procedure that `scope` can call, and returns the call.
     fn internal_procedure(&mut self, scope: ProcedureId, body: Vec<Statement>) -> Statement {
         let callee = self.routine.procedures.len();
-        let host = Some(self.outermost(scope));
+        let host = Some(self.routine.outermost(scope));
         self.routine.procedures.push(Procedure { name: format!("part{callee}"), host, body, ..Procedure::default() });
         Statement::Call { callee, actuals: Vec::new() }
-    }
-
-    fn site(&mut self) -> Site {
-        let scope = if self.chance(20) { RUN } else { self.random.usize(WORK..self.routine.procedures.len()) };
-        let mut site = Site { scope, path: Vec::new() };
-        loop {
-            let mut nested = Vec::new();
-            for (index, statement) in self.statements_at(&site).iter().enumerate() {
-                if matches!(statement, Statement::Data { .. } | Statement::TimeLoop { .. }) {
-                    nested.push(index);
-                }
-            }
-            match self.random.choice(nested) {
-                Some(index) if self.chance(70) => site.path.push(index),
-                _ => return site,
-            }
-        }
-    }
-
-    fn statements_at(&mut self, site: &Site) -> &mut Vec<Statement> {
-        let mut statements = &mut self.routine.procedures[site.scope].body;
-        for &index in &site.path {
-            statements = statements[index].children_mut().expect("a path leads through regions and loops");
-        }
-        statements
-    }
-
-    /// Some neighbouring statements, with a kernel or a call among them.
-    fn stretch(&mut self, site: &Site) -> Option<(Range<usize>, Vec<Statement>)> {
-        let statements = self.statements_at(site).clone();
-        let start = if self.chance(50) { 0 } else { self.random.usize(..=statements.len()) };
-        let end = if self.chance(50) { statements.len() } else { self.random.usize(start..=statements.len()) };
-        let stretch = statements[start..end].to_vec();
-        let launches = |statement: &&Statement| matches!(statement, Statement::Target(_) | Statement::Call { .. });
-        flatten(&stretch).iter().any(launches).then_some((start..end, stretch))
-    }
-
-    fn insert(&mut self, site: &Site, statements: Vec<Statement>) -> Option<()> {
-        let length = self.statements_at(site).len();
-        let position = self.random.usize(..=length);
-        self.replace(site, position..position, statements)
-    }
-
-    fn replace(&mut self, site: &Site, range: Range<usize>, statements: Vec<Statement>) -> Option<()> {
-        self.statements_at(site).splice(range, statements);
-        Some(())
     }
 }

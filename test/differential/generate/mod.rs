@@ -1,12 +1,14 @@
 //! Grows a routine from its seed. It starts from variables and a call, and makes random edits. The
 //! model runs the routine after each, and an edit that it rejects is undone.
 
+mod calls;
 mod clauses;
 mod compute;
 mod edits;
+mod sites;
 mod variables;
 
-use crate::{case::accept, syntax::*};
+use crate::{case::accept, generators::LAST_FILE, syntax::*};
 use edits::{EDITS, Edit};
 
 /// The module procedure that `run` calls, and that holds most kernels.
@@ -18,14 +20,14 @@ const ATTEMPTS: usize = 100;
 pub fn routine(seed: u64) -> Routine {
     let mut random = fastrand::Rng::with_seed(seed);
     let extents = [random.i64(5..=9), random.i64(3..=4)];
-    let routine = Routine { seed, ..Routine::default() };
+    let routine = Routine { seed, file_of_types: random.usize(..LAST_FILE), ..Routine::default() };
     let mut generator = Generator { random, routine, extents, usual_number: Element::Real(8) };
     generator.usual_number = generator.any_number();
     generator.skeleton();
-    for _ in 0..generator.random.usize(1..=2) {
-        generator.apply(edits::add_kernel);
-    }
-    for _ in 0..generator.random.usize(2..=8) {
+    generator.apply(edits::add_kernel);
+    let second = generator.weighted(edits::SECOND_EDITS);
+    generator.apply(second);
+    for _ in 0..generator.random.usize(2..=7) {
         let edit = generator.weighted(EDITS);
         generator.apply(edit);
     }
@@ -66,13 +68,8 @@ impl Generator {
         unreachable!("the draw is below the sum of the weights")
     }
 
-    /// The module procedure that is `scope` or contains it.
-    fn outermost(&self, scope: ProcedureId) -> ProcedureId {
-        self.routine.procedures[scope].host.unwrap_or(scope)
-    }
-
     fn visible(&self, scope: ProcedureId) -> Vec<VariableId> {
-        let owners = [None, Some(scope), Some(self.outermost(scope))];
+        let owners = [None, Some(scope), Some(self.routine.outermost(scope))];
         (0..self.routine.variables.len()).filter(|&id| owners.contains(&self.routine.variables[id].owner)).collect()
     }
 

@@ -1,30 +1,32 @@
 //! The skeleton of a routine: its variables, and `run`, which calls `work` and prints the results.
 
 use super::{Generator, WORK};
-use crate::syntax::*;
+use crate::{generators::LAST_FILE, syntax::*};
 
 impl Generator {
     pub fn skeleton(&mut self) {
+        let mut file = LAST_FILE;
         for name in ["run", "work"] {
-            self.routine.procedures.push(Procedure { name: name.into(), ..Procedure::default() });
+            file = self.file_of_callee(file);
+            self.routine.procedures.push(Procedure { name: name.into(), file, ..Procedure::default() });
         }
         let mut actuals = Vec::new();
         for role in [Role::Extent(0), Role::Extent(1), Role::Count] {
             let home = if self.chance(25) { None } else { Some(RUN) };
             let actual = self.declare_scalar(home, role);
             if home.is_some() {
-                actuals.push(self.pass(actual));
+                actuals.push(self.pass(actual, WORK));
             }
         }
         for _ in 0..self.random.usize(3..=5) {
             let home = self.home();
             let array = self.declare_array(home, Role::Data);
             if home == Some(RUN) {
-                actuals.push(self.pass(array));
+                actuals.push(self.pass(array, WORK));
             }
             let is_target = self.routine.variables[array].is_target;
             if home != Some(WORK) && self.chance(if is_target { 55 } else { 12 }) {
-                actuals.push(self.pass(array));
+                actuals.push(self.pass(array, WORK));
             } else if is_target && self.chance(60) {
                 self.declare_pointer_to(array);
             }
@@ -47,7 +49,7 @@ impl Generator {
         }
         for other in others {
             if self.routine.variables[other].owner == Some(RUN) {
-                actuals.push(self.pass(other));
+                actuals.push(self.pass(other, WORK));
             }
         }
         self.routine.procedures[RUN].body.push(Statement::Call { callee: WORK, actuals });
@@ -93,14 +95,15 @@ impl Generator {
         self.declare(variable)
     }
 
-    fn declare_array(&mut self, owner: Option<ProcedureId>, role: Role) -> VariableId {
+    pub fn declare_array(&mut self, owner: Option<ProcedureId>, role: Role) -> VariableId {
         use Storage::*;
         let mut variable = Variable::new(String::new(), owner, role);
         variable.element = self.number();
-        variable.storage = match (owner, role) {
-            (Some(WORK), Role::Scratch) => self.weighted(&[(3, Fixed), (2, Sized), (2, Allocatable)]),
+        let can_be_automatic = owner.is_some_and(|owner| owner != RUN);
+        variable.storage = match (can_be_automatic, role) {
+            (true, Role::Scratch) => self.weighted(&[(3, Fixed), (2, Sized), (2, Allocatable)]),
             (_, Role::Scratch) => self.weighted(&[(1, Fixed), (1, Allocatable)]),
-            (Some(WORK), _) => self.weighted(&[(2, Fixed), (3, Sized), (2, Allocatable), (1, Pointer), (2, Saved)]),
+            (true, _) => self.weighted(&[(2, Fixed), (3, Sized), (2, Allocatable), (1, Pointer), (2, Saved)]),
             _ => self.weighted(&[(3, Fixed), (4, Allocatable), (2, Pointer)]),
         };
         variable.is_target = role == Role::Data && variable.storage != Pointer && self.chance(25);
@@ -195,13 +198,17 @@ impl Generator {
         self.routine.procedures[scope].setup.push(Statement::Associate { pointer, target });
     }
 
-    /// Gives `work` a dummy for `actual`, and returns `actual`.
-    fn pass(&mut self, actual: VariableId) -> VariableId {
+    /// Gives `callee` a dummy for `actual`, and returns `actual`.
+    pub fn pass(&mut self, actual: VariableId, callee: ProcedureId) -> VariableId {
         use Storage::*;
         let original = self.routine.variables[actual].clone();
-        let mut dummy = Variable { owner: Some(WORK), is_dummy: true, is_target: false, ..original.clone() };
+        let mut dummy = Variable { owner: Some(callee), is_dummy: true, is_target: false, ..original.clone() };
+        let is_passed_object = self.routine.procedures[callee].is_binding && original.is_record();
+        dummy.is_polymorphic = false;
         if original.is_scalar() {
             dummy.storage = self.weighted(&[(3, Fixed), (1, Value)]);
+        } else if original.is_record() && (is_passed_object || self.chance(30)) {
+            (dummy.storage, dummy.is_polymorphic) = (Fixed, true);
         } else if original.is_allocated_later() && self.chance(35) {
             dummy.storage = original.storage;
         } else if original.is_record() {
@@ -215,11 +222,11 @@ impl Generator {
             if dummy.is_target {
                 dummy.storage = AssumedShape;
             }
-            dummy.dimensions = self.dimensions(original.rank(), dummy.storage, WORK);
+            dummy.dimensions = self.dimensions(original.rank(), dummy.storage, callee);
         }
-        dummy.is_optional = dummy.role == Role::Data && dummy.storage != Value && self.chance(15);
+        dummy.is_optional = dummy.role == Role::Data && dummy.storage != Value && !is_passed_object && self.chance(15);
         let dummy = self.add(stem(&original), dummy);
-        self.routine.procedures[WORK].dummies.push(dummy);
+        self.routine.procedures[callee].dummies.push(dummy);
         actual
     }
 

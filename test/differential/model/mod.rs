@@ -164,6 +164,12 @@ impl<'a> Machine<'a> {
         self.statements(&procedure.results)?;
         self.facts.outlives_launcher |= !self.pending.is_empty();
         self.check_arguments(procedure, first_access)?;
+        // To the caller, what has happened to a dummy has happened to its actual argument.
+        for access in &mut self.accesses[first_access..] {
+            if let Some(position) = procedure.dummies.iter().position(|&dummy| dummy == access.name) {
+                access.name = actuals[position];
+            }
+        }
         self.destroy_from(first_block)
     }
 

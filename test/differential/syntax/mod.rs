@@ -1,4 +1,4 @@
-//! The syntax tree of a routine: one Fortran module, whose procedure `run` prints its results.
+//! The syntax tree of a routine: some Fortran procedures, of which `run` prints the results.
 
 mod queries;
 
@@ -21,6 +21,8 @@ pub struct Routine {
     pub records: Vec<Record>,
     pub variables: Vec<Variable>,
     pub procedures: Vec<Procedure>,
+    /// The file of its types and module variables, when the seed decides. No procedure has an earlier one.
+    pub file_of_types: usize,
 }
 
 /// A derived type.
@@ -38,6 +40,10 @@ pub struct Procedure {
     pub name: String,
     /// The procedure that contains this one.
     pub host: Option<ProcedureId>,
+    /// Its file, when the seed decides. No callee has a later one.
+    pub file: usize,
+    /// It is in the module of the types, and is bound to that of its first dummy.
+    pub is_binding: bool,
     pub dummies: Vec<VariableId>,
     /// Allocates and defines the variables.
     pub setup: Vec<Statement>,
@@ -59,6 +65,8 @@ pub struct Variable {
     pub is_dummy: bool,
     pub is_target: bool,
     pub is_optional: bool,
+    /// It is a `class` dummy.
+    pub is_polymorphic: bool,
     /// It is a leaf of an allocatable record that is itself a component.
     pub is_behind_holder: bool,
     /// Nothing uses it, so it is not declared.
@@ -316,6 +324,7 @@ impl Variable {
             is_dummy: false,
             is_target: false,
             is_optional: false,
+            is_polymorphic: false,
             is_behind_holder: false,
             is_dropped: false,
         }

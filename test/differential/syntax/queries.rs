@@ -34,6 +34,31 @@ impl Routine {
     pub fn targets(&self) -> Vec<&Target> {
         targets(self.statements())
     }
+
+    /// The module procedure that is `scope` or contains it.
+    pub fn outermost(&self, scope: ProcedureId) -> ProcedureId {
+        self.procedures[scope].host.unwrap_or(scope)
+    }
+
+    /// The module procedures that a module procedure or its internal procedures call.
+    pub fn callees(&self, caller: ProcedureId) -> Vec<ProcedureId> {
+        let scopes = (0..self.procedures.len()).filter(|&scope| self.outermost(scope) == caller);
+        let statements = scopes.flat_map(|scope| flatten(&self.procedures[scope].body));
+        let callees = statements.filter_map(|statement| match *statement {
+            Statement::Call { callee, .. } if self.procedures[callee].host.is_none() => Some(callee),
+            _ => None,
+        });
+        distinct(callees.collect())
+    }
+
+    /// None if the procedure is no binding, or has lost its record because nothing uses it.
+    pub fn bound_type(&self, id: ProcedureId) -> Option<usize> {
+        let procedure = &self.procedures[id];
+        match self.variables[*procedure.dummies.first()?].element {
+            Element::Record(record) if procedure.is_binding => Some(record),
+            _ => None,
+        }
+    }
 }
 
 impl Statement {

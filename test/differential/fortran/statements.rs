@@ -1,62 +1,10 @@
-//! Prints routines as a Fortran program. The program's argument is the seed of the routine to run.
+//! Prints statements and expressions.
 
-use crate::syntax::*;
+use super::{Printer, name, parenthesized};
+use crate::{flang_faults, syntax::*};
 use std::ops::RangeInclusive;
 
-pub fn program(routines: &[&Routine]) -> String {
-    let mut text = String::new();
-    let mut uses = String::new();
-    let mut cases = String::new();
-    for routine in routines {
-        let mut printer = Printer { routine, text: String::new(), depth: 0 };
-        printer.module();
-        text += &printer.text;
-        let seed = routine.seed;
-        uses += &format!("  use routine_{seed}, only: run_{seed} => run\n");
-        cases += &format!("  case ('{seed}')\n    call run_{seed}()\n");
-    }
-    format!(
-        "{text}program differential
-{uses}  implicit none
-  character(20) :: seed
-  call get_command_argument(1, seed)
-  select case (seed)
-{cases}  end select
-end program
-"
-    )
-}
-
-/// The name of a place, which also labels its values in the output.
-pub fn name(routine: &Routine, place: Place) -> String {
-    let variable = &routine.variables[place.variable].name;
-    match place.component {
-        Some(_) => format!("{variable}%{}", routine.declaration(place).name),
-        None => variable.clone(),
-    }
-}
-
-struct Printer<'a> {
-    routine: &'a Routine,
-    text: String,
-    depth: usize,
-}
-
 impl Printer<'_> {
-    fn line(&mut self, line: &str) {
-        self.text += &format!("{}{line}\n", "  ".repeat(self.depth));
-    }
-
-    fn open(&mut self, line: &str) {
-        self.line(line);
-        self.depth += 1;
-    }
-
-    fn close(&mut self, line: &str) {
-        self.depth -= 1;
-        self.line(line);
-    }
-
     fn directive(&mut self, name: &str, clauses: &[String]) {
         let mut line = format!("!$omp {name}");
         for clause in clauses {
@@ -69,89 +17,7 @@ impl Printer<'_> {
         self.line(&line);
     }
 
-    fn module(&mut self) {
-        self.open(&format!("module routine_{}", self.routine.seed));
-        self.line("implicit none");
-        for (number, record) in self.routine.records.iter().enumerate() {
-            self.open(&format!("type :: record{number}"));
-            for component in &record.components {
-                self.declare(component);
-            }
-            self.close("end type");
-        }
-        self.scope(None, |_| {});
-        self.close("end module\n");
-    }
-
-    /// The variables of the module or of a procedure, its statements, and the procedures in it.
-    fn scope(&mut self, scope: Option<ProcedureId>, statements: impl FnOnce(&mut Self)) {
-        let routine = self.routine;
-        for variable in routine.variables.iter().filter(|variable| variable.owner == scope && !variable.is_dropped) {
-            self.declare(variable);
-        }
-        statements(self);
-        if routine.procedures.iter().any(|procedure| procedure.host == scope) {
-            self.close("contains");
-            self.depth += 1;
-        }
-        for (id, procedure) in routine.procedures.iter().enumerate() {
-            if procedure.host == scope {
-                self.procedure(id, procedure);
-            }
-        }
-    }
-
-    fn procedure(&mut self, id: ProcedureId, procedure: &Procedure) {
-        self.open(&format!("subroutine {}({})", procedure.name, self.names(&procedure.dummies)));
-        self.line(&format!("integer :: {}", INDICES.join(", ")));
-        self.scope(Some(id), |printer| {
-            printer.statements(&procedure.setup);
-            printer.statements(&procedure.body);
-            printer.statements(&procedure.results);
-        });
-        self.close("end subroutine");
-    }
-
-    fn declare(&mut self, variable: &Variable) {
-        let mut line = match variable.element {
-            Element::Integer(4) => "integer".into(),
-            Element::Integer(kind) => format!("integer({kind})"),
-            Element::Real(kind) => format!("real({kind})"),
-            Element::Record(number) => format!("type(record{number})"),
-        };
-        line += match variable.storage {
-            Storage::Saved => ", save",
-            Storage::Allocatable => ", allocatable",
-            Storage::Pointer => ", pointer",
-            Storage::Value => ", value",
-            _ => "",
-        };
-        if variable.is_target {
-            line += ", target";
-        }
-        if variable.is_optional {
-            line += ", optional";
-        }
-        let shape = self.shape(variable, variable.storage);
-        self.line(&format!("{line} :: {}{shape}", variable.name));
-    }
-
-    fn shape(&self, variable: &Variable, storage: Storage) -> String {
-        let mut bounds = Vec::new();
-        for dimension in &variable.dimensions {
-            let lower = if dimension.lower == 1 { String::new() } else { format!("{}:", dimension.lower) };
-            bounds.push(match storage {
-                Storage::Allocatable | Storage::Pointer => ":".into(),
-                Storage::AssumedShape if lower.is_empty() => ":".into(),
-                Storage::AssumedShape => lower,
-                Storage::AssumedSize => format!("{lower}*"),
-                _ => lower + &self.expression(&dimension.upper),
-            });
-        }
-        parenthesized(&bounds)
-    }
-
-    fn statements(&mut self, statements: &[Statement]) {
+    pub fn statements(&mut self, statements: &[Statement]) {
         for statement in statements {
             self.statement(statement);
         }
@@ -194,10 +60,7 @@ impl Printer<'_> {
                 self.line(&format!("{} => {}", routine.variables[*pointer].name, routine.variables[*target].name));
             }
             Statement::Print(place) => self.line(&format!("print '(*(g0, 1x))', '{0}', {0}", name(routine, *place))),
-            Statement::Call { callee, actuals } => {
-                let callee = &routine.procedures[*callee];
-                self.line(&format!("call {}({})", callee.name, self.arguments(&callee.dummies, actuals)));
-            }
+            Statement::Call { callee, actuals } => self.call(*callee, actuals),
             Statement::Target(target) => self.target(target),
             Statement::Data { maps, body } => {
                 self.directive("target data", &self.map_clauses(maps));
@@ -214,6 +77,16 @@ impl Printer<'_> {
             }
             Statement::Taskwait => self.line("!$omp taskwait"),
         }
+    }
+
+    fn call(&mut self, callee: ProcedureId, actuals: &[VariableId]) {
+        let Procedure { name, dummies, .. } = &self.routine.procedures[callee];
+        let is_bound = self.routine.bound_type(callee).is_some()
+            && !flang_faults::cannot_call_binding(self.routine, self.scope, actuals[0]);
+        self.line(&match is_bound {
+            true => format!("call {}%{name}({})", self.names(&actuals[..1]), self.names(&actuals[1..])),
+            false => format!("call {name}({})", self.arguments(dummies, actuals)),
+        });
     }
 
     fn target(&mut self, target: &Target) {
@@ -310,7 +183,7 @@ impl Printer<'_> {
         named.join(", ")
     }
 
-    fn names(&self, variables: &[VariableId]) -> String {
+    pub fn names(&self, variables: &[VariableId]) -> String {
         let names: Vec<_> = variables.iter().map(|&id| self.routine.variables[id].name.as_str()).collect();
         names.join(", ")
     }
@@ -320,7 +193,7 @@ impl Printer<'_> {
         name(self.routine, reference.place) + &parenthesized(&subscripts)
     }
 
-    fn expression(&self, expression: &Expression) -> String {
+    pub fn expression(&self, expression: &Expression) -> String {
         match expression {
             Expression::Literal(value) => value.to_string(),
             Expression::Index(index) => INDICES[*index].into(),
@@ -366,10 +239,6 @@ impl Printer<'_> {
 fn subscript(range: &RangeInclusive<i64>) -> String {
     let (first, last) = (range.start(), range.end());
     if first == last { first.to_string() } else { format!("{first}:{last}") }
-}
-
-fn parenthesized(items: &[String]) -> String {
-    if items.is_empty() { String::new() } else { format!("({})", items.join(", ")) }
 }
 
 fn symbol(operator: Operator) -> &'static str {
