@@ -68,7 +68,10 @@ impl Compilation<'_> {
         };
         self.runner.show(&finished.messages);
         if !finished.status.success() {
-            explain(job, &finished).iter().for_each(|diagnostic| self.runner.say(diagnostic));
+            let shortage = self.runner.scratch().shortage(job.output(), &finished.messages);
+            let cause =
+                shortage.map(|error| Diagnostic::general(error.to_string())).or_else(|| explain(job, &finished));
+            cause.iter().for_each(|diagnostic| self.runner.say(diagnostic));
             return Ok(finished.status.code().filter(|_| job.is_front_end()).map_or(1, |code| code as u8));
         }
         if job.is_front_end() && tells_of_wrong_code(&finished.messages) {
@@ -90,7 +93,7 @@ impl Compilation<'_> {
             return (plan.is_some() || job.is_for_cpu_device()).then_some(Side::Device(plan));
         }
         let Some((plans, output)) = self.plans.as_mut().zip(job.output()) else { return Some(Side::Host(None)) };
-        let plan = self.runner.scratch().join(format!("plan-{}.json", plans.len()));
+        let plan = self.runner.scratch().path().join(format!("plan-{}.json", plans.len()));
         plans.push((output.into(), plan.clone()));
         Some(Side::Host(Some(plan)))
     }

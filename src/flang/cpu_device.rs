@@ -9,7 +9,7 @@ use rustix::fs::{MemfdFlags, memfd_create};
 use std::{
     collections::BTreeSet,
     ffi::OsString,
-    fs::{self, File},
+    fs::File,
     io::{self, Write},
     os::fd::AsRawFd,
 };
@@ -41,10 +41,7 @@ pub fn add_plugins(job: &mut Job, options: &Options) -> io::Result<Vec<File>> {
 
 /// Returns the triples of the link's other devices.
 pub fn add_runtime(runner: &Runner, link: &mut Job, options: &Options) -> io::Result<Vec<String>> {
-    let write = |name: &str, bytes: &[u8]| {
-        let object = runner.scratch().join(name);
-        fs::write(&object, bytes).map(|()| object.into_os_string())
-    };
+    let write = |name: &str, bytes: &[u8]| runner.scratch().write(name, bytes).map(OsString::from);
     let mut arguments = vec![write("device_runtime.o", RUNTIME)?];
     if options.offload_sanitize {
         arguments.push(write("sanitize_device.o", SANITIZER)?);

@@ -1,7 +1,7 @@
 //! Links into a program what our passes call on the host, and what watches it run.
 
 use super::{jobs::Job, options::Options, runner::Runner};
-use std::{fs, io};
+use std::io;
 
 const KEEP: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/keep.o"));
 const WATCH: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/watch.o"));
@@ -36,9 +36,7 @@ pub fn add(runner: &Runner, link: &mut Job, options: &Options) -> io::Result<()>
         ("sanitize.o", SANITIZE, options.offload_sanitize),
     ];
     for (name, bytes, _) in objects.into_iter().filter(|&(.., is_wanted)| is_wanted) {
-        let object = runner.scratch().join(name);
-        fs::write(&object, bytes)?;
-        link.insert([object.into()]);
+        link.insert([runner.scratch().write(name, bytes)?.into()]);
     }
     if options.is_watched() {
         link.insert(WRAPPED.map(|name| format!("--wrap={name}").into()));

@@ -1,6 +1,6 @@
 //! The jobs that flang's driver would run, as `flang -###` lists them.
 
-use super::messages::contains;
+use super::{messages::contains, scratch::Scratch};
 use std::{
     ffi::{OsStr, OsString},
     io,
@@ -20,8 +20,8 @@ pub struct Listing {
 }
 
 /// None if the driver refuses the command line. Temporary files get names under `scratch`.
-pub fn list(flang: &Path, arguments: &[OsString], is_verbose: bool, scratch: &Path) -> io::Result<Option<Listing>> {
-    let answer = Command::new(flang).arg("-###").args(arguments).env("TMPDIR", scratch).output()?;
+pub fn list(flang: &Path, arguments: &[OsString], is_verbose: bool, scratch: &Scratch) -> io::Result<Option<Listing>> {
+    let answer = Command::new(flang).arg("-###").args(arguments).env("TMPDIR", scratch.path()).output()?;
     let (mut jobs, mut messages, mut pending) = (Vec::new(), Vec::new(), Vec::new());
     for line in answer.stderr.split_inclusive(|&byte| byte == b'\n') {
         if line.starts_with(b" \"") || !pending.is_empty() {
@@ -34,7 +34,8 @@ pub fn list(flang: &Path, arguments: &[OsString], is_verbose: bool, scratch: &Pa
         } else if is_verbose || line.starts_with(b"### ") || contains(line, b"warning: ") || contains(line, b"note: ") {
             messages.extend(line);
         } else if contains(line, b"error: ") {
-            return Ok(None);
+            // With the room that our folder frees, flang might go on without our passes.
+            return scratch.shortage(None, line).map_or(Ok(None), Err);
         }
     }
     Ok((answer.status.success() && pending.is_empty()).then_some(Listing { jobs, messages }))

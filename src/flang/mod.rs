@@ -10,6 +10,7 @@ mod messages;
 mod options;
 mod response;
 mod runner;
+mod scratch;
 
 use crate::diagnostic::{Diagnostic, Printer};
 use clap::CommandFactory;

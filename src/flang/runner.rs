@@ -1,32 +1,31 @@
-//! Runs jobs: their temporary folder, their messages, and the signals that stop them.
+//! Runs jobs: their input, their messages, and the signals that stop them.
 
 use super::{
     jobs::Job,
     messages::{NAME, blocks, is_warning},
     response,
+    scratch::Scratch,
 };
 use crate::diagnostic::{Diagnostic, Printer};
 use dialects::interrupts;
 use rustc_hash::FxHashSet;
 use rustix::{
     event::{PollFd, PollFlags, Timespec, poll},
+    fs::{MemfdFlags, memfd_create},
     io::Errno,
 };
 use std::{
-    env,
     fs::File,
     io::{self, Read, Seek, Write},
     os::unix::process::ExitStatusExt,
-    path::Path,
     process::{Command, ExitStatus},
 };
-use tempfile::TempDir;
 
 /// Linux takes at least twice this many bytes of arguments. A longer job gets a response file.
 const LONGEST_COMMAND: usize = 64 << 10;
 
 pub struct Runner {
-    scratch: TempDir,
+    scratch: Scratch,
     /// A copy of standard input, for when several jobs read it.
     input: Option<File>,
     /// The host's and each device's job give the same warnings.
@@ -49,12 +48,12 @@ impl Runner {
     /// From here on, a signal stops the running job and leaves the caller to clean up.
     pub fn new() -> io::Result<Self> {
         interrupts::catch();
-        Ok(Self { scratch: make_scratch()?, input: None, shown: FxHashSet::default() })
+        Ok(Self { scratch: Scratch::new()?, input: None, shown: FxHashSet::default() })
     }
 
     /// Reads all of standard input, so that each job can have it.
     pub fn keep_input(&mut self) -> io::Result<()> {
-        let mut copy = tempfile::tempfile_in(self.scratch())?;
+        let mut copy = file_in_memory()?;
         let (input, mut buffer) = (io::stdin(), vec![0; 64 << 10]);
         // A terminal may never end its input, and Ctrl-C must still work.
         let patience = Timespec { tv_sec: 0, tv_nsec: 50_000_000 };
@@ -81,8 +80,8 @@ impl Runner {
         }
     }
 
-    pub fn scratch(&self) -> &Path {
-        self.scratch.path()
+    pub fn scratch(&self) -> &Scratch {
+        &self.scratch
     }
 
     /// The signal that has asked us to stop.
@@ -98,7 +97,7 @@ impl Runner {
         } else {
             command.args(arguments);
         }
-        command.env("TMPDIR", self.scratch());
+        command.env("TMPDIR", self.scratch.path());
         if let Some(mut input) = self.input.as_ref().map(File::try_clone).transpose()? {
             input.rewind()?;
             command.stdin(input);
@@ -108,7 +107,7 @@ impl Runner {
 
     /// Starts `command`, calls `meanwhile`, and waits for the end.
     pub fn run<T>(&self, mut command: Command, meanwhile: impl FnOnce() -> T) -> io::Result<(Finished, T)> {
-        let mut log = tempfile::tempfile_in(self.scratch())?;
+        let mut log = file_in_memory()?;
         let program = command.get_program().to_owned();
         let spawned = command.stderr(log.try_clone()?).spawn();
         let mut child = spawned
@@ -146,8 +145,7 @@ impl Runner {
     }
 }
 
-/// flang needs no temporary file for many compiles, and so takes a `TMPDIR` that does not exist.
-fn make_scratch() -> io::Result<TempDir> {
-    let make_in = |folder: &Path| tempfile::Builder::new().prefix("offload-flang-").tempdir_in(folder);
-    make_in(&env::temp_dir()).or_else(|_| make_in(Path::new("/tmp"))).or_else(|_| make_in(Path::new(".")))
+/// A job must be able to tell that the temporary folder is full, so its messages cannot go there.
+fn file_in_memory() -> io::Result<File> {
+    Ok(memfd_create("offload-flang", MemfdFlags::CLOEXEC)?.into())
 }

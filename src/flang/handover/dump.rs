@@ -24,7 +24,7 @@ const PRINTING: [&str; 4] = ["mlir-print-", "mlir-elide-", "mlir-pretty-", "mlir
 
 pub fn run(handover: &Handover) -> io::Result<Finished> {
     let (runner, job) = (handover.runner, handover.job);
-    let folder = tempfile::tempdir_in(runner.scratch())?;
+    let folder = tempfile::tempdir_in(runner.scratch().path()).map_err(|error| runner.scratch().blame(error))?;
     let (discarded, bitcode) = (folder.path().join("discarded"), folder.path().join("module.bc"));
 
     let mut dumping = job.clone();
