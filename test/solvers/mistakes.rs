@@ -5,6 +5,7 @@ use crate::{
     generate,
     generators::{Build, Level, Program, Run, Split, Unit},
     model,
+    syntax::Statement,
 };
 use libtest_mimic::Failed;
 use std::{ops::Range, path::Path};
@@ -38,9 +39,13 @@ pub fn check(compiler: &Path, first_seed: u64, count: usize) -> Result<(), Faile
     if 20 * missed.len() <= count && accused.is_empty() { Ok(()) } else { Err(summary.into()) }
 }
 
-/// None if the solver has only implicit maps.
+/// None if the solver has only implicit maps, or has a `merge` that loads an element which is not mapped. The sanitizer
+/// is right to stop that.
 pub fn spoilt(seed: u64) -> Option<Text> {
     let solver = generate::solver(seed);
+    if solver.has(|statement| matches!(statement, Statement::AddNeighbours { .. })) {
+        return None;
+    }
     let clause = fastrand::Rng::with_seed(!seed).choice(0..fortran::text(&solver, None).clauses)?;
     Some(fortran::text(&solver, Some(clause)))
 }
