@@ -7,7 +7,7 @@ type Rule = fn(&Routine, &Statement) -> bool;
 
 const RULES: &[(&str, Rule)] = &[
     ("a kernel on the host writes a scalar in no clause that another construct maps", writes_scalar_mapped_elsewhere),
-    ("target update of a%b(i)%c, or of a%b%c with an allocatable b", updates_remote_leaf),
+    ("target update of a%b(i)%c or a%b%c, with an allocatable b", updates_remote_leaf),
     ("parts of several elements of an array component", lists_several_elements),
     ("a kernel lists a part of one element, and asks for the size of another's", asks_about_unlisted_element),
     ("a section of a component of an optional record that is allocatable or class", maps_section_of_optional),
@@ -42,7 +42,7 @@ fn writes_scalar_mapped_elsewhere(routine: &Routine, statement: &Statement) -> b
 
 fn updates_remote_leaf(routine: &Routine, statement: &Statement) -> bool {
     let is_update = matches!(statement, Statement::Transfer { directive: Directive::Update, .. });
-    is_update && statement.maps().iter().any(|map| is_remote(routine, map.place))
+    is_update && statement.maps().iter().any(|map| routine.declaration(map.place).is_behind_holder)
 }
 
 fn lists_several_elements(routine: &Routine, statement: &Statement) -> bool {
@@ -62,15 +62,10 @@ fn are_in_two_elements(routine: &Routine, one: Place, other: Place) -> bool {
     one.variable == other.variable && fork.is_some_and(|(left, right)| left.ends_with(')') && right.ends_with(')'))
 }
 
-fn is_remote(routine: &Routine, place: Place) -> bool {
-    let leaf = routine.declaration(place);
-    leaf.is_in_array() || leaf.is_behind_holder
-}
-
 fn maps_section_of_optional(routine: &Routine, statement: &Statement) -> bool {
     statement.maps().iter().filter(|map| map.place.component.is_some()).any(|map| {
         let record = &routine.variables[map.place.variable];
-        record.is_optional && (record.has_descriptor() || record.is_polymorphic) && map.section.is_some()
+        record.is_optional && record.has_descriptor() && map.section.is_some()
     })
 }
 

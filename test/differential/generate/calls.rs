@@ -68,13 +68,19 @@ impl Generator {
             return None;
         }
         let (callee, call) = self.callee(scope, record.into_iter().chain(passed).collect(), is_binding)?;
-        if !is_binding && self.chance(50) {
-            self.declare_array(Some(callee), Role::Data);
+        for role in [Role::Data, Role::Scratch] {
+            if self.chance(50) {
+                self.declare_array(Some(callee), role);
+            }
         }
-        let target = self.kernel(callee, 18)?;
+        let mut target = self.kernel(callee, 18)?;
         let object = self.routine.bound_type(callee).map(|_| self.routine.procedures[callee].dummies[0]);
         if is_binding && !target.named().iter().any(|place| Some(place.variable) == object) {
             return None;
+        }
+        // Most bindings leave their object to the implicit map.
+        if self.chance(60) {
+            target.maps.retain(|map| Some(map.place.variable) != object);
         }
         self.routine.procedures[callee].body.push(Statement::Target(target));
         Some(call)

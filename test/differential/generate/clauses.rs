@@ -27,7 +27,7 @@ impl Generator {
             for place in self.items(variable, &named) {
                 let overlaps = |other: &Place| *other == place || Place::whole(other.variable) == place;
                 let is_bound = place.component.is_some() && !read.contains(&place) && !written.contains(&place);
-                if is_bound && self.routine.variables[variable].has_descriptor() && self.chance(60) {
+                if is_bound && self.routine.variables[variable].has_descriptor() && self.chance(80) {
                     continue;
                 }
                 let kind = match (read.iter().any(overlaps), written.iter().any(overlaps)) {

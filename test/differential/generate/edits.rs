@@ -9,7 +9,7 @@ pub type Edit = fn(&mut Generator) -> Option<()>;
 
 /// Each edit, with its weight.
 pub const EDITS: &[(u32, Edit)] = &[
-    (2, add_kernel),
+    (1, add_kernel),
     (5, wrap_in_data_region),
     (4, wrap_in_enter_and_exit),
     (6, add_update),
@@ -18,21 +18,25 @@ pub const EDITS: &[(u32, Edit)] = &[
     (3, wrap_in_time_loop),
     (3, move_to_internal_procedure),
     (1, call_again),
-    (2, add_deferred_kernel),
+    (1, add_deferred_kernel),
     (2, add_deferred_chain),
-    (2, add_internal_kernel),
-    (2, demand_presence),
+    (1, add_internal_kernel),
+    (5, demand_presence),
     (3, update_part_of_matrix),
-    (3, leave_out_argument),
+    (5, leave_out_argument),
     (2, calls::add_callee),
-    (1, calls::add_binding),
     (1, calls::add_time_steps),
     (3, calls::enter_and_exit_in_callees),
 ];
 
 /// What follows the first kernel of a routine.
-pub const SECOND_EDITS: &[(u32, Edit)] =
-    &[(4, add_host_work), (2, add_kernel), (2, calls::add_callee), (1, calls::add_binding), (2, calls::add_time_steps)];
+pub const SECOND_EDITS: &[(u32, Edit)] = &[
+    (5, add_host_work),
+    (2, add_deferred_kernel),
+    (2, calls::add_callee),
+    (1, calls::add_binding),
+    (2, calls::add_time_steps),
+];
 
 pub fn add_kernel(generator: &mut Generator) -> Option<()> {
     let site = generator.site();
@@ -138,7 +142,8 @@ fn call_again(generator: &mut Generator) -> Option<()> {
     generator.insert(&site, vec![Statement::Call { callee: WORK, actuals }])
 }
 
-/// Makes a dummy of `work` optional, and calls `work` once more without it. Its maps stay as they are.
+/// Makes a dummy of `work` optional, and calls `work` once more without it. Its maps stay as they are, and it may
+/// get a data region too.
 fn leave_out_argument(generator: &mut Generator) -> Option<()> {
     let dummies = generator.routine.procedures[WORK].dummies.clone();
     let (position, dummy) = generator.random.choice(dummies.into_iter().enumerate())?;
@@ -149,6 +154,11 @@ fn leave_out_argument(generator: &mut Generator) -> Option<()> {
     }
     declaration.is_optional = true;
     generator.routine.procedures.iter_mut().for_each(|procedure| guard(&mut procedure.body, dummy));
+    if generator.chance(30) && generator.routine.variables[dummy].storage != Storage::AssumedSize {
+        let body = &mut generator.routine.procedures[WORK].body;
+        let maps = vec![Map::new(Place::whole(dummy), MapKind::ToFrom)];
+        *body = vec![Statement::Data { maps, body: body.clone() }];
+    }
 
     let site = Site { scope: RUN, path: Vec::new() };
     let mut actuals = flatten(&generator.routine.procedures[RUN].body).into_iter().find_map(|call| match call {
@@ -198,13 +208,13 @@ fn add_deferred(generator: &mut Generator, length: usize) -> Option<()> {
             chain.push(generator.host_work(site.scope, if has_privates { Role::Scratch } else { Role::Data })?);
         }
         let declaration = &generator.routine.variables[output.variable];
-        if declaration.role == Role::Data && declaration.storage != Storage::AssumedSize && generator.chance(50) {
+        if declaration.role == Role::Data && declaration.storage != Storage::AssumedSize && generator.chance(80) {
             let tasking = Tasking { nowait: generator.chance(70), depends: vec![(Dependence::InOut, output.variable)] };
             let maps = vec![generator.motion(output)];
             chain.push(Statement::Transfer { directive: Directive::Update, maps, tasking });
         }
     }
-    if site.scope != RUN && generator.chance(65) {
+    if site.scope != RUN && generator.chance(90) {
         generator.routine.procedures[RUN].body.push(Statement::Taskwait);
     } else {
         chain.push(Statement::Taskwait);

@@ -27,7 +27,7 @@ pub fn routine(seed: u64) -> Routine {
     generator.apply(edits::add_kernel);
     let second = generator.weighted(edits::SECOND_EDITS);
     generator.apply(second);
-    for _ in 0..generator.random.usize(2..=7) {
+    for _ in 0..generator.random.usize(3..=7) {
         let edit = generator.weighted(EDITS);
         generator.apply(edit);
     }

@@ -152,7 +152,7 @@ impl Machine<'_> {
         Ok(present.into_iter().map(|place| Map::new(place, MapKind::ToFrom)).collect())
     }
 
-    /// With any component of an allocatable record, flang copies in the plain ones too, if that
+    /// With any component of an allocatable or `class` record, flang copies in the plain ones too, if that
     /// component's map copies in. Programs rely on that, and `omp-narrow-struct-maps` keeps it. It does not
     /// for a component of an allocatable component, and OpenMP promises it for none.
     pub fn unlisted_components(&self, target: &Target) -> Checked<Vec<Map>> {

@@ -357,7 +357,7 @@ impl Variable {
     }
 
     pub fn has_descriptor(&self) -> bool {
-        self.is_allocated_later() || self.storage == Storage::AssumedShape
+        self.is_allocated_later() || self.storage == Storage::AssumedShape || self.is_polymorphic
     }
 }
 
