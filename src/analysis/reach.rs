@@ -1,17 +1,18 @@
 //! Which bytes of an object the code reaches through a pointer to it.
 //!
 //! The search follows the address forwards: through arithmetic, through the descriptors that the code
-//! builds around it and copies, and into the privatizers that take it as their mold. It errs towards
+//! builds around it and copies, into callees, and into the privatizers that take it as their mold. It errs towards
 //! "reached": any use that it does not know ends it.
 
 use super::{
     Program,
+    effects::Callee,
     solver::{Lattice, Solver},
     temporary::is_only_compared,
 };
 use dialects::{
     ir::{Op, Value},
-    llvm::{Alloca, Gep, Instruction, constant_integer, tested_for_null},
+    llvm::{Alloca, Gep, Instruction, Parameter, constant_integer, tested_for_null},
     omp::{self, Privatizer},
 };
 use rustc_hash::FxHashSet;
@@ -120,6 +121,7 @@ impl<'a, 'm> Reach<'a, 'm> {
                     self.follow(argument, role, offset);
                 }
             }
+            Instruction::Call(_) => return self.accepts_as_argument(user, value, role, offset),
             _ if user.has_regions() => return self.accepts_as_mold(user, value, role, offset),
             _ => {
                 return match role {
@@ -204,6 +206,24 @@ impl<'a, 'm> Reach<'a, 'm> {
             self.follow(base, Role::LocalDescriptor, offset);
         }
         is_local
+    }
+
+    /// The search goes on in a callee whose body is in the module, unless it is confined to some operations.
+    fn accepts_as_argument(&mut self, call: Op<'m>, value: Value<'m>, role: Role, offset: Option<i64>) -> bool {
+        if role == Role::Address && is_null_at(value, call) {
+            return true;
+        }
+        let Some(Callee::Defined(callee)) = self.program.callee(call).filter(|_| self.scope.is_none()) else {
+            return false;
+        };
+        let parameters = callee.body().entry().expect("it is defined").arguments();
+        if callee.parameters().any(Parameter::is_copy) || parameters.len() != call.operands().len() {
+            return false;
+        }
+        for (_, parameter) in call.operands().zip(parameters).filter(|&(passed, _)| passed == value) {
+            self.follow(parameter, role, offset);
+        }
+        true
     }
 
     fn accepts_as_mold(&mut self, construct: Op<'m>, value: Value<'m>, role: Role, offset: Option<i64>) -> bool {

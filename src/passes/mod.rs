@@ -13,6 +13,7 @@ mod labels;
 mod launch;
 mod lints;
 mod log;
+mod map_type;
 mod maps;
 mod marks;
 mod overlap;
@@ -26,6 +27,7 @@ mod section;
 mod strided;
 mod table;
 mod traffic;
+mod transfer;
 mod unmap;
 
 pub use codes::{Action, Reason};

@@ -26,6 +26,7 @@ pub enum Runtime {
     /// Allocates the components of one record as those of another are.
     InitializeClone,
     Update,
+    Exit,
     MappedPointer,
     DeviceCount,
 }
@@ -47,6 +48,7 @@ impl Runtime {
             Self::InitializeClone => "_FortranAInitializeClone",
             Self::PushMap => "__tgt_push_mapper_component",
             Self::Update => "__tgt_target_data_update_mapper",
+            Self::Exit => "__tgt_target_data_end_mapper",
             Self::MappedPointer => "omp_get_mapped_ptr",
             Self::DeviceCount => "omp_get_num_devices",
         }
@@ -65,7 +67,7 @@ impl Runtime {
             Self::Initialize => (vec![pointer, pointer, int], None),
             Self::InitializeClone => (vec![pointer, pointer, pointer, int], None),
             Self::PushMap => (vec![pointer, pointer, pointer, word, word, pointer], None),
-            Self::Update => ([&[pointer, word, int][..], &[pointer; 6]].concat(), None),
+            Self::Update | Self::Exit => ([&[pointer, word, int][..], &[pointer; 6]].concat(), None),
             Self::MappedPointer => (vec![pointer, int], Some(pointer)),
             Self::DefaultDevice | Self::DeviceCount => (vec![], Some(int)),
         };

@@ -5,9 +5,14 @@
 
 use super::{
     code::{Code, declare},
+    provisional,
     traversal::{Element, Node, Step, Traversal},
 };
-use crate::{analysis::Program, fortran::descriptor::Form, passes::runtime::Runtime};
+use crate::{
+    analysis::Program,
+    fortran::descriptor::Form,
+    passes::{map_type as bit, runtime::Runtime},
+};
 use dialects::{
     ir::{Rewriter, Type, Value},
     llvm::{Function, Signature},
@@ -15,24 +20,8 @@ use dialects::{
 };
 use rustc_hash::FxHashMap;
 
-/// The bits of a map type, as the runtime has them.
-mod bit {
-    pub const TO: u64 = 0x1;
-    pub const FROM: u64 = 0x2;
-    pub const ALWAYS: u64 = 0x4;
-    pub const DELETE: u64 = 0x8;
-    pub const POINTER_AND_OBJECT: u64 = 0x10;
-    pub const LITERAL: u64 = 0x100;
-    pub const IMPLICIT: u64 = 0x200;
-    pub const CLOSE: u64 = 0x400;
-    pub const HOLD: u64 = 0x2000;
-    pub const ATTACH: u64 = 0x4000;
-    /// Says that the entry is part of another, which holds the reference. This names the dummy.
-    pub const MEMBER: u64 = 1 << 48;
-    pub const ANY_MEMBER: u64 = 0xffff << 48;
-    /// What a record hands on to its components. Not `present`: one may have been allocated since the entry.
-    pub const INHERITED: u64 = TO | FROM | ALWAYS | DELETE | CLOSE | HOLD;
-}
+/// What a record hands on to its components. Not `present`: one may have been allocated since the entry.
+const INHERITED: u64 = bit::TO | bit::FROM | bit::ALWAYS | bit::DELETE | bit::CLOSE | bit::HOLD;
 
 pub const CALLED: [Runtime; 3] = [Runtime::PushMap, Runtime::IsPresent, Runtime::DefaultDevice];
 
@@ -45,8 +34,24 @@ pub struct Recipe<'m> {
     /// The bytes at the end of the entry's one record that an update leaves out.
     pub padding: u64,
     pub site: Site,
+    pub occasion: Occasion,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Occasion {
+    /// The start of a construct, and its end if it has one.
+    Entry,
+    /// An entry whose references to the components are [`provisional`].
+    ProvisionalEntry,
+    Exit,
     /// `target update` maps nothing, and so attaches nothing.
-    pub is_update: bool,
+    Update,
+}
+
+impl Recipe<'_> {
+    fn is_update(&self) -> bool {
+        self.occasion == Occasion::Update
+    }
 }
 
 /// The kind of entry that names the mapper.
@@ -59,6 +64,13 @@ pub enum Site {
     Parent {
         is_implicit: bool,
         deletes: bool,
+    },
+    /// A member that lies in the record, whose own entry has no mapper and these flags. The runtime frees a
+    /// block only at the last entry that names it, and never at a member. It also ends a mapper's entries before
+    /// the construct's own. So a record that a mapper listed would stay behind, with its old values.
+    Member {
+        is_described: bool,
+        record_flags: u64,
     },
 }
 
@@ -137,22 +149,24 @@ impl<'m> Writer<'_, 'm> {
                 let map = || self.records(base, data, &recipe.traversal.root, self.with(flags, lost));
                 code.either(self.lacks(flags, bit::ANY_MEMBER), map, || {});
             }
+            Site::Member { is_described, record_flags } => {
+                self.push(base, begin, bytes, flags);
+                let begin = if is_described { code.load_pointer(base, 0) } else { base };
+                let record = Data { begin, count: code.number(1), ..data };
+                self.components(base, record, &recipe.traversal.root, code.number(record_flags));
+            }
         };
         // An absent or unallocated variable has no components to read.
         code.either(at.is_null(begin), || self.push(base, begin, code.number(0), flags), map);
     }
 
-    /// Where components may be spared there is one record, and the entry's length says whether they are.
     fn plain_records(&self, base: Value<'m>, data: Data<'m>, flags: Value<'m>) {
         let (code, traversal) = (self.code, &self.shared.recipe.traversal);
         if let padding @ 1.. = self.shared.recipe.padding {
             self.push(base, data.begin, code.number(self.shared.recipe.size - padding), flags);
-            return self.visit_elements(data, &traversal.root, &[], self.only(flags, bit::INHERITED));
+            return self.visit_elements(data, &traversal.root, &[], self.only(flags, INHERITED));
         }
-        let Some(sparing) = &traversal.sparing_root else { return self.records(base, data, &traversal.root, flags) };
-        let one = Data { count: code.number(1), ..data };
-        let list = |root| self.records(base, one, root, flags);
-        code.either(code.here().equal(data.count, one.count), || list(sparing), || list(&traversal.root));
+        self.records(base, data, &traversal.root, flags);
     }
 
     /// flang measures `data` in records of the declared type, which may be shorter than the dynamic one.
@@ -169,18 +183,21 @@ impl<'m> Writer<'_, 'm> {
 
     /// Lists `data` as one block, and then the components of each element.
     fn records(&self, base: Value<'m>, data: Data<'m>, element: &Element<'m>, flags: Value<'m>) {
-        let (code, at) = (self.code, self.code.here());
-        let bytes = at.multiply(data.count, data.stride);
-        self.push(base, data.begin, bytes, flags);
+        self.push(base, data.begin, self.code.here().multiply(data.count, data.stride), flags);
+        self.components(base, data, element, flags);
+    }
+
+    fn components(&self, base: Value<'m>, data: Data<'m>, element: &Element<'m>, flags: Value<'m>) {
         if element.nodes().next().is_none() {
             return;
         }
-        if !self.shared.recipe.is_update {
+        let (code, bytes) = (self.code, self.code.here().multiply(data.count, data.stride));
+        if !self.shared.recipe.is_update() {
             // Even `alloc` must tell the device what is allocated. This copies only into a new block.
             let send = || self.push(base, data.begin, bytes, code.number(bit::MEMBER | bit::TO | bit::IMPLICIT));
             code.either(self.lacks(flags, bit::TO), send, || {});
         }
-        self.visit_elements(data, element, &element.extensions, self.only(flags, bit::INHERITED));
+        self.visit_elements(data, element, &element.extensions, self.only(flags, INHERITED));
     }
 
     fn visit_elements(&self, data: Data<'m>, element: &Element<'m>, untried: &[(&str, usize)], flags: Value<'m>) {
@@ -207,7 +224,7 @@ impl<'m> Writer<'_, 'm> {
         if let Some((mapper, elements)) = &node.declared {
             return self.declared(*mapper, elements, record, flags);
         }
-        if !self.shared.recipe.is_update {
+        if !self.shared.recipe.is_update() {
             code.either(self.lacks(flags, bit::ALWAYS), || {}, || self.resend(node, record, flags));
         }
         for &(offset, count, inner) in &node.inner {
@@ -219,7 +236,7 @@ impl<'m> Writer<'_, 'm> {
             let descriptor = code.address(record, *offset);
             let begin = code.load_pointer(descriptor, 0);
             let map = || self.component(descriptor, *form, begin, step, flags);
-            code.either(code.here().is_null(begin), || self.attach_null(descriptor, begin), map);
+            code.either(code.here().is_null(begin), || self.attach_null(descriptor), map);
         }
     }
 
@@ -247,6 +264,9 @@ impl<'m> Writer<'_, 'm> {
             let stride = code.load_number(descriptor, Form::ELEMENT_LENGTH_OFFSET);
             let data = Data { begin, count, stride, descriptor: Some((descriptor, form)) };
             let mut flags = self.tolerant(flags);
+            if matches!(step, Step::MapAllocatable(_)) {
+                flags = self.count_provisional(begin, flags);
+            }
             if matches!(step, Step::MapPointee(_)) {
                 // No data directive has brought it, so a kernel that expects to find it needs both copies.
                 flags = at.select(self.lacks(flags, bit::TO), self.with(flags, bit::TO | bit::FROM), flags);
@@ -256,28 +276,59 @@ impl<'m> Writer<'_, 'm> {
             let empty = || self.push(begin, begin, code.number(byte), self.only(flags, !(bit::TO | bit::FROM)));
             let has_bytes = at.less_than(code.number(0), at.multiply(count, stride));
             code.either(has_bytes, || self.records(begin, data, element, flags), empty);
+        } else {
+            code.either(self.is_absent(begin), || self.refresh(descriptor, form), || {});
         }
         self.attach(descriptor, form.size(), begin);
     }
 
+    /// Takes or drops the marker of a provisional reference, and returns the flags for the data.
+    fn count_provisional(&self, data: Value<'m>, flags: Value<'m>) -> Value<'m> {
+        let occasion = self.shared.recipe.occasion;
+        if matches!(occasion, Occasion::ProvisionalEntry | Occasion::Exit) {
+            let marker = provisional::marker(self.code.here(), data);
+            self.push(marker, marker, self.code.number(1), self.only(flags, bit::DELETE));
+        }
+        // A directive that goes on to send the component will find it present.
+        if occasion == Occasion::ProvisionalEntry { self.with(flags, bit::TO) } else { flags }
+    }
+
+    /// Makes a resident descriptor, whose data is absent, what the host's is now.
+    fn refresh(&self, descriptor: Value<'m>, form: Form) {
+        let (code, start) = (self.code, Form::ELEMENT_LENGTH_OFFSET);
+        let send = || {
+            self.forget_attachment(descriptor);
+            let flags = code.number(bit::MEMBER | bit::TO | bit::ALWAYS);
+            self.push(descriptor, code.address(descriptor, start), code.number(form.size() - start), flags);
+        };
+        code.either(self.is_absent(descriptor), || {}, send);
+    }
+
     /// The runtime writes the whole descriptor, unless the device has just that already.
     fn attach(&self, descriptor: Value<'m>, size: u64, begin: Value<'m>) {
-        if !self.shared.recipe.is_update {
+        if !self.shared.recipe.is_update() {
             self.push(descriptor, begin, self.code.number(size), self.code.number(bit::ATTACH | bit::ALWAYS));
         }
     }
 
     /// A copy back restores each pointer to what it was when last attached, so null is attached too.
     /// A new block needs none of this, and where the descriptor is left out the runtime would add it for good.
-    fn attach_null(&self, descriptor: Value<'m>, null: Value<'m>) {
-        if self.shared.recipe.is_update {
-            return;
+    fn attach_null(&self, descriptor: Value<'m>) {
+        if !self.shared.recipe.is_update() {
+            self.code.either(self.is_absent(descriptor), || {}, || self.forget_attachment(descriptor));
         }
+    }
+
+    /// Has the runtime note the host's pointer as it is now, and look for no data.
+    fn forget_attachment(&self, descriptor: Value<'m>) {
         let code = self.code;
+        self.push(descriptor, code.here().null(), code.number(0), code.number(bit::MEMBER | bit::POINTER_AND_OBJECT));
+    }
+
+    fn is_absent(&self, address: Value<'m>) -> Value<'m> {
         let device = self.call(Runtime::DefaultDevice, &[]).expect("it has a result");
-        let is_present = self.call(Runtime::IsPresent, &[descriptor, device]).expect("it has a result");
-        let attach = || self.push(descriptor, null, code.number(0), code.number(bit::MEMBER | bit::POINTER_AND_OBJECT));
-        code.either(code.here().equal(is_present, code.here().constant(32, 0)), || {}, attach);
+        let is_present = self.call(Runtime::IsPresent, &[address, device]).expect("it has a result");
+        self.code.here().equal(is_present, self.code.here().constant(32, 0))
     }
 
     /// Runs the code of the user's mapper, and lists what its maps bring beyond the record's own bytes.
@@ -317,7 +368,7 @@ impl<'m> Writer<'_, 'm> {
                 self.records(start, data, element, self.tolerant(flags));
                 self.attach(pointer, self.descriptor_size(mapper, info), data.begin);
             };
-            code.either(code.here().is_null(start), || self.attach_null(pointer, start), map);
+            code.either(code.here().is_null(start), || self.attach_null(pointer), map);
         }
     }
 

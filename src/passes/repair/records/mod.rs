@@ -21,22 +21,26 @@
 //! Four things stay as programs have come to rely on them:
 //!
 //! - A component that the same directive lists is left to its own entry.
-//! - Where flang's data directive moved only the record, components that the file's data directives
-//!   list stay out of it. A second reference would keep their own exit from copying them back.
-//! - Where flang's launch followed all pointers, those that a kernel may use are still followed.
-//! - Where flang's launch moved only the components that the kernel names, the others still stay
-//!   behind if the kernel provably leaves them alone. If it uses nothing else, the entry is left as it is.
+//! - Where flang's data directive moved only the record, components that the same routine's data directives
+//!   list stay out of it. To the others it takes [`provisional`] references.
+//! - Where flang's launch followed all pointers, those that its kernel may use are still followed.
+//! - Where flang's launch moved only the components that the kernel names, and the kernel provably uses
+//!   nothing else, the entry is left as it is.
 
 mod code;
 mod emit;
 mod plan;
+mod provisional;
 mod spare;
 mod traversal;
 mod types;
 mod usage;
 
 use crate::{
-    analysis::{Facts, Program, entries::Group},
+    analysis::{
+        Facts, Program,
+        entries::{Group, by_function},
+    },
     diagnostic::Diagnostic,
     passes::{
         codes::Reason,
@@ -53,9 +57,9 @@ use dialects::{
 };
 use emit::Recipe;
 use plan::{Mend, NewMapper, Planner, holds_records, is_added};
+use provisional::Leaving;
 use rustc_hash::FxHashMap;
 use types::Types;
-use usage::Usage;
 
 pub static PASS: Definition = Definition {
     name: "omp-repair-records",
@@ -75,7 +79,11 @@ struct Records<'m> {
 struct Plan<'m> {
     construct: Construct<'m>,
     groups: Vec<(Group<'m>, Vec<Mend<'m>>)>,
+    leaving: Vec<Leaving<'m>>,
 }
+
+/// The attribute on an exit that drops provisional references.
+const RELEASES: &str = "offload_opt.releases_provisional";
 
 impl<'m> Pass<'m> for Records<'m> {
     type Plan = Plan<'m>;
@@ -88,29 +96,35 @@ impl<'m> Pass<'m> for Records<'m> {
             return Vec::new();
         }
         let types = Types::of(facts);
-        let usage = Usage::of(facts, &types, &lists);
         let mut plans = Vec::new();
-        for list in &lists {
-            let planner = Planner { program: facts, types: &types, usage: &usage, list };
-            let groups = list.groups.iter().map(|group| (group.clone(), plan_group(&planner, group, log)));
-            let groups: Vec<_> = groups.filter(|(_, mends)| !mends.is_empty()).collect();
-            if !groups.is_empty() {
-                plans.push(Plan { construct: list.construct, groups });
+        for lists in by_function(&lists).into_values() {
+            let managed_by_hand = &usage::managed_by_hand(facts, &types, &lists);
+            for list in lists {
+                let planner = Planner { program: facts, types: &types, managed_by_hand, list };
+                let groups = list.groups.iter().map(|group| (group.clone(), plan_group(&planner, group, log)));
+                let groups: Vec<_> = groups.filter(|(_, mends)| !mends.is_empty()).collect();
+                let mut leaving = provisional::leaving(facts, list);
+                leaving.retain(|_| !list.construct.op().is_marked(RELEASES));
+                if !groups.is_empty() || !leaving.is_empty() {
+                    plans.push(Plan { construct: list.construct, groups, leaving });
+                }
             }
         }
         if !plans.is_empty() {
-            let called = emit::CALLED.iter().chain(&[Runtime::DeviceCount]);
+            let called = emit::CALLED.iter().chain(&[Runtime::DeviceCount, Runtime::Exit]);
             called.filter_map(|function| function.clash(facts)).for_each(|error| log.say(error));
         }
         plans
     }
 
     fn apply(&mut self, program: &mut Program<'m>, rewriter: &Rewriter<'m>, plan: Plan<'m>) {
+        if !plan.leaving.is_empty() {
+            provisional::release(program, rewriter, plan.construct, &plan.leaving);
+            rewriter.mark(plan.construct.op(), RELEASES);
+        }
         let mut editor = Editor::new(rewriter, plan.construct);
         for (group, mends) in plan.groups {
-            // The question needs the launch's own operands, so the entry must stand just before it.
-            let asks = mends.iter().any(|mend| !mend.spared.is_empty());
-            let mut group = if asks { editor.renew(&group) } else { editor.own(&group) };
+            let mut group = editor.own(&group);
             let entries: Vec<_> = group.entries().cloned().collect();
             for mend in mends {
                 let entry = &entries[mend.position];
@@ -128,10 +142,8 @@ impl<'m> Pass<'m> for Records<'m> {
                         Some(name.or_insert_with_key(|recipe| emit::mapper(program, rewriter, recipe)).as_str())
                     }
                 };
-                entry.info.set_mapper(rewriter, name);
-                if !mend.spared.is_empty() {
-                    spare::ask_at_launch(program, rewriter, plan.construct, entry.info, &mend.spared);
-                }
+                entry.info.set_mapper(rewriter, None);
+                entries[mend.carrier.unwrap_or(mend.position)].info.set_mapper(rewriter, name);
                 // No later pass trims an entry that has a mapper.
                 if name.is_some() && is_only_original(&group) {
                     entry.info.set_flags(rewriter, entry.flags.without(MapFlags::FROM));

@@ -1,10 +1,10 @@
 //! Decides what each entry that holds records needs.
 
 use super::{
-    emit::{Recipe, Site},
+    emit::{Occasion, Recipe, Site},
     traversal::{Rules, Traversal},
-    types::Types,
-    usage::{Named, Usage},
+    types::{Field, Types},
+    usage::Named,
 };
 use crate::{
     analysis::{
@@ -20,12 +20,16 @@ use crate::{
         names::{is_added_component, procedure_name},
     },
     kernel_plan::Assumption,
-    passes::codes::{Action, Reason},
+    passes::{
+        codes::{Action, Reason},
+        map_type,
+    },
 };
 use dialects::{
     llvm::Function,
     omp::{ConstructKind, MapFlags, Mapper},
 };
+use rustc_hash::FxHashSet;
 use std::ops::Range;
 
 /// The new state of one entry.
@@ -33,12 +37,12 @@ pub struct Mend<'m> {
     /// Its position among the group's entries.
     pub position: usize,
     pub mapper: NewMapper<'m>,
-    /// It is a parent that now maps all of its record, and loses the members that flang has added.
+    /// The position of a member that names the mapper in this entry's place. See [`Site::Member`].
+    pub carrier: Option<usize>,
+    /// It now maps all of its record, and the group loses the members that flang has added.
     pub becomes_whole: bool,
     pub action: Action,
     pub assumption: Option<Assumption>,
-    /// The offsets of the allocatables that stay behind unless the record is resident.
-    pub spared: Vec<u64>,
 }
 
 pub enum NewMapper<'m> {
@@ -52,7 +56,8 @@ pub enum NewMapper<'m> {
 pub struct Planner<'a, 'm> {
     pub program: &'a Facts<'m>,
     pub types: &'a Types<'m>,
-    pub usage: &'a Usage<'m>,
+    /// What the data directives of the construct's own routine list.
+    pub managed_by_hand: &'a FxHashSet<Field<'m>>,
     pub list: &'a MapList<'m>,
 }
 
@@ -73,7 +78,8 @@ impl<'m> Planner<'_, 'm> {
     pub fn plan(&self, group: &Group<'m>, position: usize, entry: &Entry<'m>) -> Result<Option<Mend<'m>>, Reason> {
         let program = self.program;
         let mapper = entry.info.mapper_name().and_then(|name| Mapper::cast(program.symbols.get(name)?));
-        let is_users_or_ours = mapper.is_some_and(|mapper| !mappers::is_generated(mapper));
+        let is_users_or_ours = mapper.is_some_and(|mapper| !mappers::is_generated(mapper))
+            || parts(group, entry).any(|part| self.carries_mapper(entry, part));
         let is_mapped = MapFlags::ORDINARY.union(MapFlags::OMPX_HOLD).contains(entry.flags) && !entry.info.is_by_copy();
         if is_users_or_ours || !is_mapped || !is_wanted_whole(group, entry) {
             return Ok(None);
@@ -82,10 +88,10 @@ impl<'m> Planner<'_, 'm> {
         let mut mend = Mend {
             position,
             mapper: NewMapper::None,
+            carrier: None,
             becomes_whole: false,
             action: Action::OneBlock,
             assumption: None,
-            spared: Vec::new(),
         };
         let padding = self.padding_to_leave(group, entry);
         let unpadded = |mend| {
@@ -106,34 +112,43 @@ impl<'m> Planner<'_, 'm> {
             return Ok(Some(Mend { mapper: NewMapper::Declared(declared), action: Action::DeclaredMapper, ..mend }));
         }
 
-        let is_parent = entry.path.is_empty() && !group.members.is_empty();
-        mend.becomes_whole =
-            is_parent && (entry.info.is_partial() || group.members.iter().any(|one| is_added(group, one)));
-        if entry.info.is_partial() && entry.flags.contains(MapFlags::IMPLICIT) {
-            if self.stays_within(group, &self.bytes_of_members(group)) {
-                return Ok(None);
-            }
-            (rules.skipped_offsets, mend.assumption) = self.unused_components(group, table, false);
-        } else if self.may_spare(group) {
-            (rules.spared_offsets, mend.assumption) = self.unused_components(group, table, true);
+        let is_partial = entry.info.is_partial();
+        if is_partial
+            && entry.flags.contains(MapFlags::IMPLICIT)
+            && self.stays_within(group, &self.bytes_of_members(group))
+        {
+            return Ok(None);
         }
-        let is_dropped = |part| is_parent && is_added(group, part);
-        let listed = parts(group, entry).filter(|part| !part.is_pointee() && !is_dropped(part));
-        let listed: Vec<_> = listed.collect();
+        if self.may_spare(group, entry) {
+            (rules.unreached, mend.assumption) = self.unreached_bytes(group, table);
+        }
+        let has_added = is_variable(group, entry) && group.members.iter().any(|one| is_added(group, one));
+        if has_added && !is_partial && mapper.is_none() && self.members_suffice(group, entry, &rules, table)? {
+            return Ok(None);
+        }
+        mend.becomes_whole = has_added || (is_partial && entry.path.is_empty() && !group.members.is_empty());
+        let is_dropped = |part| mend.becomes_whole && is_added(group, part);
+        let listed: Vec<_> = parts(group, entry).filter(|part| !part.is_pointee() && !is_dropped(part)).collect();
         if !listed.is_empty() && !entry.info.bounds().is_empty() {
             return Err(Reason::ArrayBesideComponents);
         }
         rules.skipped_offsets.extend(listed.iter().filter_map(|part| self.offset_in(entry, part)));
 
-        let site = self.site(group, entry, is_parent && !listed.is_empty());
+        let may_be_carried = !is_update && is_variable(group, entry);
+        let carrier = listed.iter().find(|part| may_be_carried && self.can_carry_mapper(entry, part));
+        let site = match carrier {
+            Some(_) => Site::Member { is_described: entry.is_pointee(), record_flags: map_type::of(entry.flags) },
+            None => self.site(group, entry, entry.path.is_empty() && !listed.is_empty()),
+        };
         let is_described = matches!(site, Site::Described(_));
         let traversal =
             Traversal::plan(program, self.types, &rules, table, is_described).ok_or(Reason::UnknownRecordType)?;
         if !traversal.is_flat() {
             let size = program.layout.size(ty).ok_or(Reason::NoFixedSize)?;
-            mend.mapper = NewMapper::Ours(Recipe { traversal, record: ty, size, padding, site, is_update });
-            mend.spared = rules.spared_offsets;
-            mend.action = if mend.spared.is_empty() { Action::MappedComponents } else { Action::SparedComponents };
+            let occasion = self.occasion(entry, mapper.is_some());
+            mend.mapper = NewMapper::Ours(Recipe { traversal, record: ty, size, padding, site, occasion });
+            mend.carrier = carrier.and_then(|member| group.entries().position(|one| one.info == member.info));
+            mend.action = if rules.unreached.is_empty() { Action::MappedComponents } else { Action::SparedComponents };
         } else if padding > 0 || (mapper.is_none() && !entry.info.is_partial()) {
             return Ok(unpadded(mend));
         }
@@ -141,6 +156,42 @@ impl<'m> Planner<'_, 'm> {
             mend.action = Action::MappedWholeRecord;
         }
         Ok(Some(mend))
+    }
+
+    /// Whether the members that flang has added are all the components that have to move.
+    fn members_suffice(
+        &self,
+        group: &Group<'m>,
+        entry: &Entry<'m>,
+        rules: &Rules<'m>,
+        table: &'m str,
+    ) -> Result<bool, Reason> {
+        let mut rules = rules.clone();
+        let descriptors = parts(group, entry).filter(|part| !part.is_pointee());
+        rules.skipped_offsets.extend(descriptors.filter_map(|part| self.offset_in(entry, part)));
+        let traversal = Traversal::plan(self.program, self.types, &rules, table, entry.is_pointee());
+        Ok(traversal.ok_or(Reason::UnknownRecordType)?.is_flat())
+    }
+
+    /// Whether the member lies in the record, and has no use for a mapper of its own.
+    fn can_carry_mapper(&self, record: &Entry<'m>, member: &Entry<'m>) -> bool {
+        let needs_own = holds_records(member) && member.info.var_type().may_hold_pointer();
+        !needs_own && member.info.mapper().is_none() && self.offset_in(record, member).is_some()
+    }
+
+    /// Whether an earlier run has left the record's mapper with the member.
+    fn carries_mapper(&self, record: &Entry<'m>, member: &Entry<'m>) -> bool {
+        let mapper = member.info.mapper_name().and_then(|name| Mapper::cast(self.program.symbols.get(name)?));
+        !member.is_pointee() && mapper.is_some_and(|mapper| mapper.ty() == record.info.var_type())
+    }
+
+    fn occasion(&self, entry: &Entry<'m>, had_mapper: bool) -> Occasion {
+        match self.list.construct.kind() {
+            ConstructKind::Update => Occasion::Update,
+            ConstructKind::ExitData => Occasion::Exit,
+            ConstructKind::EnterData if !had_mapper && !entry.info.is_partial() => Occasion::ProvisionalEntry,
+            _ => Occasion::Entry,
+        }
     }
 
     /// The runtime skips an update of what is only partly present. A record whose components are all
@@ -161,11 +212,10 @@ impl<'m> Planner<'_, 'm> {
         }
         match construct.as_target() {
             Some(target) if had_mapper => {
-                let named = Named::by(self.program, self.types, target);
-                rules.followed = Some(self.usage.pointers_in_use(self.types, &named));
+                rules.followed = Some(Named::by(self.program, self.types, target).pointers_in_use(self.types));
             }
             None if !had_mapper && construct.kind() != ConstructKind::Update && !entry.info.is_partial() => {
-                rules.skipped = self.usage.managed_by_hand.clone();
+                rules.skipped = self.managed_by_hand.clone();
             }
             _ => {}
         }
@@ -210,10 +260,11 @@ impl<'m> Planner<'_, 'm> {
 
     /// Whether the kernel and its loop bounds provably touch no other bytes of the group's record.
     pub fn stays_within(&self, group: &Group<'m>, bytes: &[Range<i64>]) -> bool {
+        let role = if group.described().is_some() { Role::Descriptor } else { Role::Address };
         !group.is_declare_target(self.program)
             && self.list.duplicates(self.program, group).next().is_none()
             && kernel::stays_within(self.program, self.list, group, bytes).is_ok()
-            && HostEvaluation::of(self.program, self.list.target()).stays_within(group, Role::Address, bytes)
+            && HostEvaluation::of(self.program, self.list.target()).stays_within(group, role, bytes)
     }
 }
 

@@ -7,9 +7,10 @@ use crate::{
 };
 use dialects::omp::{MapInfo, Mapper};
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::ops::Range;
 
 /// Which components move.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Rules<'m> {
     /// The procedure whose declared mappers apply. None if none do.
     pub procedure: Option<&'m str>,
@@ -17,9 +18,9 @@ pub struct Rules<'m> {
     pub skipped: FxHashSet<Field<'m>>,
     /// Offsets in the outermost record whose descriptors are left alone.
     pub skipped_offsets: Vec<u64>,
-    /// Offsets in the outermost record that a second root leaves alone too.
-    pub spared_offsets: Vec<u64>,
-    /// None leaves pointers alone. Otherwise these are followed, and the others attached.
+    /// Bytes of the outermost record whose allocatables the kernel cannot reach.
+    pub unreached: Vec<Range<u64>>,
+    /// None leaves pointers, and what is unreached, alone. Otherwise these are followed, and the rest refreshed.
     pub followed: Option<FxHashSet<Field<'m>>>,
 }
 
@@ -28,8 +29,6 @@ pub struct Rules<'m> {
 pub struct Traversal<'m> {
     pub nodes: Vec<Node<'m>>,
     pub root: Element<'m>,
-    /// The root without the spared components, if there are any.
-    pub sparing_root: Option<Element<'m>>,
 }
 
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
@@ -46,8 +45,8 @@ pub struct Node<'m> {
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Step<'m> {
     Leave,
-    /// Attach a pointer, if what it points to is present.
-    Attach,
+    /// Move no data, but keep a resident descriptor up to date.
+    Refresh,
     MapAllocatable(Element<'m>),
     MapPointee(Element<'m>),
 }
@@ -77,14 +76,10 @@ impl<'m> Traversal<'m> {
         is_described: bool,
     ) -> Option<Self> {
         let mut planner = Planner { program, types, rules, nodes: Vec::new(), known: FxHashMap::default() };
-        let place = Position { skipped: &rules.skipped_offsets, is_behind_pointer: false, heeds_mapper: true };
+        let (skipped, unreached) = (&rules.skipped_offsets, &rules.unreached);
+        let place = Position { skipped, unreached, is_behind_pointer: false, heeds_mapper: true };
         let root = planner.element(Some(table), is_described, place)?;
-        let mut sparing_root = None;
-        if !rules.spared_offsets.is_empty() {
-            let skipped = [place.skipped, &rules.spared_offsets].concat();
-            sparing_root = Some(planner.element(Some(table), is_described, Position { skipped: &skipped, ..place })?);
-        }
-        Some(Self { nodes: planner.nodes, root, sparing_root })
+        Some(Self { nodes: planner.nodes, root })
     }
 
     /// Whether the records' own bytes are all that there is to map.
@@ -98,6 +93,7 @@ impl<'m> Traversal<'m> {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Position<'a> {
     skipped: &'a [u64],
+    unreached: &'a [Range<u64>],
     /// Pointers can form a cycle, so no second one is followed to a type that could close it.
     is_behind_pointer: bool,
     heeds_mapper: bool,
@@ -108,8 +104,11 @@ struct Planner<'a, 'm> {
     types: &'a Types<'m>,
     rules: &'a Rules<'m>,
     nodes: Vec<Node<'m>>,
-    known: FxHashMap<(&'m str, Vec<u64>, bool, bool), usize>,
+    known: FxHashMap<NodeKey<'m>, usize>,
 }
+
+/// A type, and the fields of a [`Position`].
+type NodeKey<'m> = (&'m str, Vec<u64>, Vec<Range<u64>>, bool, bool);
 
 impl<'m> Planner<'_, 'm> {
     fn element(&mut self, table: Option<&'m str>, may_be_extended: bool, at: Position) -> Option<Element<'m>> {
@@ -144,7 +143,7 @@ impl<'m> Planner<'_, 'm> {
     }
 
     fn node(&mut self, table: &'m str, at: Position) -> Option<usize> {
-        let key = (table, at.skipped.to_vec(), at.is_behind_pointer, at.heeds_mapper);
+        let key = (table, at.skipped.to_vec(), at.unreached.to_vec(), at.is_behind_pointer, at.heeds_mapper);
         if let Some(&known) = self.known.get(&key) {
             return Some(known);
         }
@@ -153,7 +152,7 @@ impl<'m> Planner<'_, 'm> {
         self.nodes.push(Node::default());
 
         let mut node = Node { size: record.size, ..Node::default() };
-        let below = Position { skipped: &[], heeds_mapper: true, ..at };
+        let below = Position { skipped: &[], unreached: &[], heeds_mapper: true, ..at };
         if let Some(mapper) = self.mapper(table).filter(|_| at.heeds_mapper) {
             node.declared = Some((mapper, self.elements_of_maps(mapper, below)?));
         }
@@ -165,11 +164,17 @@ impl<'m> Planner<'_, 'm> {
                     let bytes = offset..offset + self.types.get(of)?.size;
                     let inside = at.skipped.iter().filter(|one| count == 1 && bytes.contains(one));
                     let skipped: Vec<_> = inside.map(|one| one - offset).collect();
-                    let element = self.element(Some(of), false, Position { skipped: &skipped, ..below })?;
+                    let unreached = ranges_within(at.unreached, bytes, count);
+                    let inner = Position { skipped: &skipped, unreached: &unreached, ..below };
+                    let element = self.element(Some(of), false, inner)?;
                     node.inner.extend(element.declared.map(|inner| (offset, count, inner)));
                 }
                 Kind::Allocatable { form, .. } | Kind::Pointer { form, .. } if is_skipped => {
                     node.descriptors.push((offset, form, Step::Leave));
+                }
+                Kind::Allocatable { form, .. } if at.unreached.iter().any(|bytes| bytes.contains(&offset)) => {
+                    let step = if self.rules.followed.is_some() { Step::Refresh } else { Step::Leave };
+                    node.descriptors.push((offset, form, step));
                 }
                 Kind::Allocatable { form, of } => {
                     node.descriptors.push((offset, form, Step::MapAllocatable(self.element(of, true, below)?)));
@@ -185,7 +190,7 @@ impl<'m> Planner<'_, 'm> {
         let Some(followed) = &self.rules.followed else { return Some(Step::Leave) };
         let may_close_cycle = at.is_behind_pointer && of.is_some_and(|of| self.leads_to(of, field.0));
         if may_close_cycle || !followed.contains(&field) {
-            return Some(Step::Attach);
+            return Some(Step::Refresh);
         }
         Some(Step::MapPointee(self.element(of, true, Position { is_behind_pointer: true, ..at })?))
     }
@@ -228,4 +233,13 @@ impl<'m> Planner<'_, 'm> {
         }
         Some(elements)
     }
+}
+
+/// What `ranges` cover of each of `count` records, the first of which has these `bytes`. Each counts from its own start.
+fn ranges_within(ranges: &[Range<u64>], bytes: Range<u64>, count: u64) -> Vec<Range<u64>> {
+    let size = bytes.end - bytes.start;
+    let covers_all = |range: &Range<u64>| range.start <= bytes.start && bytes.start + count * size <= range.end;
+    let is_inside = |range: &Range<u64>| count == 1 && bytes.contains(&range.start);
+    let own = |range: &Range<u64>| range.start.saturating_sub(bytes.start)..size.min(range.end - bytes.start);
+    ranges.iter().filter(|range| covers_all(range) || is_inside(range)).map(own).collect()
 }

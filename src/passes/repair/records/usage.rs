@@ -1,4 +1,4 @@
-//! Which allocatable and pointer components the module's kernels and clauses name.
+//! Which allocatable and pointer components a kernel, or the data directives of a routine, name.
 //!
 //! flang reaches a component through an address computation that is typed by its record, so this goes
 //! by types, and does not ask which variable the record is.
@@ -38,48 +38,21 @@ impl<'m> Named<'m> {
         }
         named
     }
+
+    /// The pointers whose targets the kernel may count on finding, though no clause maps them.
+    pub fn pointers_in_use(self, types: &Types<'m>) -> FxHashSet<Field<'m>> {
+        let pointers = types.components().filter(|(_, kind)| matches!(kind, Kind::Pointer { .. }));
+        pointers.map(|(field, _)| field).filter(|field| self.is_incomplete || self.fields.contains(field)).collect()
+    }
 }
 
-/// What the module does with components, over all its constructs.
-#[derive(Default)]
-pub struct Usage<'m> {
-    /// Those that a map clause lists.
-    listed: FxHashSet<Field<'m>>,
-    /// Those that a data directive maps or unmaps by name.
-    pub managed_by_hand: FxHashSet<Field<'m>>,
-    named_by_kernels: FxHashSet<Field<'m>>,
-}
-
-impl<'m> Usage<'m> {
-    pub fn of(program: &Program<'m>, types: &Types<'m>, lists: &[MapList<'m>]) -> Self {
-        let mut usage = Self::default();
-        for list in lists.iter().filter(|list| list.construct.kind() != ConstructKind::Update) {
-            let members = list.groups.iter().flat_map(|group| &group.members);
-            let listed = members.filter(|member| member.info.name().is_some_and(|name| !is_added_component(name)));
-            for field in listed.filter_map(|member| field_at(program, types, member.info.var_ptr().definition()?)) {
-                usage.listed.insert(field);
-                if list.construct.as_target().is_none() {
-                    usage.managed_by_hand.insert(field);
-                }
-            }
-            if let Some(target) = list.construct.as_target() {
-                usage.named_by_kernels.extend(Named::by(program, types, target).fields);
-            }
-        }
-        usage
-    }
-
-    /// The pointers whose targets a kernel may count on finding, though no clause maps them. Those of
-    /// other kernels count too: each launch must attach them anew, or its end restores their old values.
-    pub fn pointers_in_use(&self, types: &Types<'m>, named: &Named<'m>) -> FxHashSet<Field<'m>> {
-        let mut fields = named.fields.clone();
-        fields.extend(self.named_by_kernels.difference(&self.listed));
-        if named.is_incomplete {
-            let pointers = types.components().filter(|(_, kind)| matches!(kind, Kind::Pointer { .. }));
-            fields.extend(pointers.map(|(field, _)| field));
-        }
-        fields
-    }
+/// The components that these data directives map or unmap by name.
+pub fn managed_by_hand<'m>(program: &Program<'m>, types: &Types<'m>, lists: &[&MapList<'m>]) -> FxHashSet<Field<'m>> {
+    let counts_references =
+        |list: &&&MapList| !matches!(list.construct.kind(), ConstructKind::Update | ConstructKind::Target);
+    let members = lists.iter().filter(counts_references).flat_map(|list| &list.groups).flat_map(|group| &group.members);
+    let listed = members.filter(|member| member.info.name().is_some_and(|name| !is_added_component(name)));
+    listed.filter_map(|member| field_at(program, types, member.info.var_ptr().definition()?)).collect()
 }
 
 /// The component whose descriptor's address `op` computes.
