@@ -213,8 +213,9 @@ impl Fault<'_> {
             let faults = find_faults(build, &[Run { case, mode: *mode }]);
             faults.iter().any(|new| new.does_not_compile == self.does_not_compile)
         };
-        // A smaller routine is not compared with stock flang again, so without a pass it could drift to one of its faults.
-        let reduced = (reduces && build.flags.is_empty() && still_fails(case)).then(|| reduce(case, still_fails));
+        // A smaller routine is not compared with stock flang again, so it could drift to one of its faults.
+        let has_all_passes = build.flags.is_empty();
+        let reduced = (reduces && has_all_passes && still_fails(case)).then(|| reduce(case, still_fails));
         let case = reduced.as_ref().unwrap_or(case);
         let script = keep_failure(build, &units(&[case]), self.run.process(), case.expected(*mode));
         let side = if *mode == Mode::Device { "device" } else { "host" };
