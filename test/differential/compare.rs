@@ -4,7 +4,7 @@ use crate::{
     builds::{Builds, Check},
     case::{Case, Peer},
     fortran,
-    generators::{self, Build, Program, Stock, Unit, keep_failure, verdict},
+    generators::{self, Build, Difference, Kind, Program, Stock, Unit, keep_failure, verdict},
     model::Mode,
     reduce::reduce,
 };
@@ -47,8 +47,7 @@ struct Run<'a> {
 struct Fault<'a> {
     run: Run<'a>,
     build: Build,
-    does_not_compile: bool,
-    description: String,
+    difference: Difference,
     /// Stock flang has been given this run too, and gets it right.
     is_worse: bool,
 }
@@ -89,7 +88,8 @@ impl Setting {
             let doubted: Vec<_> = faults.iter_mut().filter(|fault| fault.run.case.peer() == Some(peer)).collect();
             let shared = find_faults(&build, &doubted.iter().map(|fault| fault.run).collect::<Vec<_>>());
             for fault in doubted {
-                fault.is_worse = !shared.iter().any(|other| other.run.is(&fault.run));
+                let of_stock = shared.iter().find(|other| other.run.is(&fault.run));
+                fault.is_worse = fault.difference.is_worse_than(of_stock.map(|other| &other.difference));
             }
         }
         faults
@@ -120,10 +120,12 @@ impl Tally {
         self.sampled += cases_of(runs).len();
         let mut runs = runs.to_vec();
         runs.retain(|run| run.case.peer() == Some(Peer::Stock));
-        let faults = find_faults(stock, &runs);
+        let mut faults = find_faults(stock, &runs);
+        faults.retain(|fault| fault.difference.kind != Kind::LeftMapped);
         for case in cases_of(&runs) {
             let fault = faults.iter().find(|fault| fault.run.seed() == case.seed());
-            self.stock_compiles += usize::from(!fault.is_some_and(|fault| fault.does_not_compile));
+            self.stock_compiles +=
+                usize::from(!fault.is_some_and(|fault| fault.difference.kind == Kind::DoesNotCompile));
             self.stock_right += usize::from(fault.is_none());
         }
     }
@@ -142,10 +144,8 @@ impl Run<'_> {
         generators::Run { seed: self.seed(), setting }
     }
 
-    fn check(&self, program: &Program) -> Result<(), String> {
-        let outcome = program.run(self.process());
-        outcome.check_values(self.case.expected(self.mode))?;
-        outcome.check_nothing_is_left()
+    fn check(&self, program: &Program) -> Result<(), Difference> {
+        program.run(self.process()).check(self.case.expected(self.mode))
     }
 
     fn is(&self, other: &Run) -> bool {
@@ -169,35 +169,29 @@ fn find_faults<'a>(build: &Build, runs: &[Run<'a>]) -> Vec<Fault<'a>> {
     }
     let program = match Program::compile(build, &units(&cases)) {
         Ok(program) => program,
-        Err(messages) => return find_what_does_not_compile(build, &runs, &messages),
+        Err(difference) => return find_what_does_not_compile(build, &runs, &difference),
     };
     let mut faults = Vec::new();
     for run in runs {
-        if let Err(description) = run.check(&program) {
-            faults.push(Fault { run, build: build.clone(), does_not_compile: false, description, is_worse: false });
+        if let Err(difference) = run.check(&program) {
+            faults.push(Fault { run, build: build.clone(), difference, is_worse: false });
         }
     }
     faults
 }
 
 /// Halves the program. If both halves compile, all of its routines share the blame.
-fn find_what_does_not_compile<'a>(build: &Build, runs: &[Run<'a>], messages: &str) -> Vec<Fault<'a>> {
+fn find_what_does_not_compile<'a>(build: &Build, runs: &[Run<'a>], difference: &Difference) -> Vec<Fault<'a>> {
     let cases = cases_of(runs);
     if cases.len() > 1 {
         let middle = runs.iter().position(|run| run.seed() == cases[cases.len() / 2].seed()).unwrap();
         let mut faults = find_faults(build, &runs[..middle]);
         faults.extend(find_faults(build, &runs[middle..]));
-        if faults.iter().any(|fault| fault.does_not_compile) {
+        if faults.iter().any(|fault| fault.difference.kind == Kind::DoesNotCompile) {
             return faults;
         }
     }
-    let fault = |&run| Fault {
-        run,
-        build: build.clone(),
-        does_not_compile: true,
-        description: messages.into(),
-        is_worse: false,
-    };
+    let fault = |&run| Fault { run, build: build.clone(), difference: difference.clone(), is_worse: false };
     runs.iter().map(fault).collect()
 }
 
@@ -208,10 +202,10 @@ fn units(cases: &[&Case]) -> Vec<Unit> {
 impl Fault<'_> {
     /// Writes the routine as a program of its own, with a script that repeats the failure.
     fn report(&self, reduces: bool) -> String {
-        let Self { run: Run { case, mode }, build, description, .. } = self;
+        let Self { run: Run { case, mode }, build, difference: Difference { kind, description }, .. } = self;
         let still_fails = |case: &Case| {
             let faults = find_faults(build, &[Run { case, mode: *mode }]);
-            faults.iter().any(|new| new.does_not_compile == self.does_not_compile)
+            faults.iter().any(|new| new.difference.kind == *kind)
         };
         // A smaller routine is not compared with stock flang again, so it could drift to one of its faults.
         let has_all_passes = build.flags.is_empty();

@@ -2,11 +2,13 @@
 //! and judged.
 
 mod build;
+mod difference;
 mod map_log;
 mod program;
 mod split;
 
 pub use build::{Build, Level, Stock};
+pub use difference::{Difference, Kind, verdict};
 pub use map_log::MapLog;
 pub use program::{Program, Run, keep_failure};
 pub use split::{LAST_FILE, Split, Unit, main_program};
@@ -22,13 +24,4 @@ pub fn batches(mut seeds: Range<u64>, size: u64) -> Vec<Range<u64>> {
         seeds.start = end;
     }
     batches
-}
-
-/// What a report says of a routine that we get wrong.
-pub fn verdict(stock_is_right: bool) -> &'static str {
-    if stock_is_right {
-        "WORSE THAN STOCK: stock flang gets it right"
-    } else {
-        "stock flang does not get it right either"
-    }
 }

@@ -1,6 +1,6 @@
 //! Compiles units into a program, runs one routine of it, and compares what it prints with the model.
 
-use super::{Build, MapLog, Unit};
+use super::{Build, Difference, Kind, MapLog, Unit};
 use std::{
     env, fs,
     path::{Path, PathBuf},
@@ -27,7 +27,7 @@ pub struct Program {
 }
 
 /// One routine, in a process of its own.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Run {
     pub seed: u64,
     /// An environment variable and its value.
@@ -40,13 +40,15 @@ pub struct Outcome {
 }
 
 impl Program {
-    /// The error holds the compiler's messages.
-    pub fn compile(build: &Build, units: &[Unit]) -> Result<Self, String> {
+    pub fn compile(build: &Build, units: &[Unit]) -> Result<Self, Difference> {
         let (folder, mut messages) = (tempfile::tempdir().unwrap(), String::new());
         for command in write_files(build, units, folder.path()) {
             let output = execute(&command, folder.path());
             if !output.status.success() {
-                return Err(format!("does not compile: {}", ending(&output)));
+                return Err(Difference {
+                    kind: Kind::DoesNotCompile,
+                    description: format!("does not compile: {}", ending(&output)),
+                });
             }
             messages += &String::from_utf8_lossy(&output.stderr);
         }
@@ -88,10 +90,14 @@ impl Outcome {
         if self.output.status.success() { Ok(()) } else { Err(ending(&self.output)) }
     }
 
-    /// A generated routine unmaps all that it maps.
-    pub fn check_nothing_is_left(&self) -> Result<(), String> {
-        let left = &self.maps.left;
-        if left.is_empty() { Ok(()) } else { Err(format!("entries of {left:?} bytes are still mapped at exit")) }
+    /// A generated routine also unmaps all that it maps.
+    pub fn check(&self, expected: &[String]) -> Result<(), Difference> {
+        self.check_values(expected).map_err(|description| Difference { kind: Kind::WrongResult, description })?;
+        if self.maps.left.is_empty() {
+            return Ok(());
+        }
+        let description = format!("entries of {:?} bytes are still mapped at exit", self.maps.left);
+        Err(Difference { kind: Kind::LeftMapped, description })
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::{
     fortran::{self, Text},
     generate,
-    generators::{Build, Level, Program, Run, Split, Stock, keep_failure, verdict},
+    generators::{Build, Difference, Level, Program, Run, Split, Stock, keep_failure, verdict},
     model::{self, Prediction},
     syntax::BYTES,
 };
@@ -42,13 +42,13 @@ struct Case {
 struct Fault<'a> {
     case: &'a Case,
     run: Run,
-    description: String,
+    difference: Difference,
 }
 
 /// What one build has shown.
 #[derive(Default)]
 struct Findings<'a> {
-    /// At most one for each solver.
+    /// Those of one solver are neighbours.
     faults: Vec<Fault<'a>>,
     kept: usize,
 }
@@ -64,14 +64,15 @@ impl Batch {
         let (mut tally, mut reports) = (Tally { solvers: cases.len(), ..Tally::default() }, Vec::new());
         for build in self.builds(compiler) {
             let Findings { faults, kept } = examine(&build, &cases);
-            let doubted: Vec<_> = faults.iter().map(|fault| fault.case).collect();
-            let shared = examine(&stock.like(&build), &doubted).faults;
-            for fault in &faults {
-                let is_worse = shared.iter().all(|other| other.run.seed != fault.run.seed);
-                reports.push(fault.report(&build, is_worse));
-                tally.worse += usize::from(is_worse);
+            let by_solver: Vec<_> = faults.chunk_by(|one, next| one.run.seed == next.run.seed).collect();
+            let doubted: Vec<_> = by_solver.iter().map(|faults| faults[0].case).collect();
+            let of_stock = examine(&stock.like(&build), &doubted).faults;
+            for faults in by_solver {
+                let worse = faults.iter().find(|fault| fault.is_worse_than(&of_stock));
+                reports.push(worse.unwrap_or(&faults[0]).report(&build, worse.is_some()));
+                tally.wrong += 1;
+                tally.worse += usize::from(worse.is_some());
             }
-            tally.wrong += faults.len();
             tally.kept = tally.kept.max(kept);
             cases.retain(|case| faults.iter().all(|fault| fault.run.seed != case.text.seed));
         }
@@ -114,11 +115,16 @@ impl Case {
 }
 
 impl Fault<'_> {
-    fn report(&self, build: &Build, stock_is_right: bool) -> String {
-        let Self { case, run: run @ Run { seed, setting }, description } = self;
+    fn is_worse_than(&self, of_stock: &[Fault]) -> bool {
+        self.difference
+            .is_worse_than(of_stock.iter().find(|other| other.run == self.run).map(|other| &other.difference))
+    }
+
+    fn report(&self, build: &Build, is_worse: bool) -> String {
+        let Self { case, run: run @ Run { seed, setting }, difference: Difference { description, .. } } = self;
         let units = fortran::program(std::slice::from_ref(&case.text));
         let script = keep_failure(build, &units, *run, &case.prediction.lines);
-        let (name, verdict) = (build.name(), verdict(stock_is_right));
+        let (name, verdict) = (build.name(), verdict(is_worse));
         format!("solver {seed}, {name}, with {setting}; {verdict}\nsh {}\n{description}", script.display())
     }
 }
@@ -131,16 +137,15 @@ fn examine<'a>(build: &Build, cases: &[&'a Case]) -> Findings<'a> {
     let texts: Vec<_> = cases.iter().map(|case| case.text.clone()).collect();
     let program = match Program::compile(build, &fortran::program(&texts)) {
         Ok(program) => program,
-        Err(description) => return find_what_does_not_compile(build, cases, &description),
+        Err(difference) => return find_what_does_not_compile(build, cases, &difference),
     };
     for &case in cases {
         for run in case.runs() {
             let outcome = program.run(run);
             let entries = outcome.maps.created.iter().filter(|&&size| size == BYTES).count();
-            let result = outcome.check_values(&case.prediction.lines).and_then(|()| outcome.check_nothing_is_left());
-            if let Err(description) = result {
-                findings.faults.push(Fault { case, run, description });
-                break;
+            if let Err(difference) = outcome.check(&case.prediction.lines) {
+                findings.faults.push(Fault { case, run, difference });
+                continue;
             }
             // With no entry at all, the log has not been understood.
             let has_kept = (1..case.prediction.entries_unless_kept).contains(&entries);
@@ -151,7 +156,7 @@ fn examine<'a>(build: &Build, cases: &[&'a Case]) -> Findings<'a> {
 }
 
 /// Halves the program. If nothing is wrong with either half, all of its solvers share the blame.
-fn find_what_does_not_compile<'a>(build: &Build, cases: &[&'a Case], description: &str) -> Findings<'a> {
+fn find_what_does_not_compile<'a>(build: &Build, cases: &[&'a Case], difference: &Difference) -> Findings<'a> {
     if cases.len() > 1 {
         let (first, second) = cases.split_at(cases.len() / 2);
         let (mut findings, others) = (examine(build, first), examine(build, second));
@@ -161,6 +166,6 @@ fn find_what_does_not_compile<'a>(build: &Build, cases: &[&'a Case], description
             return findings;
         }
     }
-    let fault = |&case: &&'a Case| Fault { case, run: case.runs()[0], description: description.into() };
-    Findings { faults: cases.iter().map(fault).collect(), kept: 0 }
+    let runs = cases.iter().flat_map(|&case| case.runs().into_iter().map(move |run| (case, run)));
+    Findings { faults: runs.map(|(case, run)| Fault { case, run, difference: difference.clone() }).collect(), kept: 0 }
 }

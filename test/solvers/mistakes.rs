@@ -17,7 +17,7 @@ pub fn check(compiler: &Path, first_seed: u64, count: usize) -> Result<(), Faile
     let (mut candidates, mut wrong) = ((first_seed..).filter_map(spoilt), Vec::new());
     while wrong.len() < count {
         let texts: Vec<_> = candidates.by_ref().take(SOLVERS_PER_PROGRAM.min(2 * count)).collect();
-        let program = Program::compile(&plain_build(compiler), &fortran::program(&texts))?;
+        let program = compile(&plain_build(compiler), &fortran::program(&texts))?;
         let is_wrong = |text: &Text| {
             let expected = model::predict(&generate::solver(text.seed)).lines;
             program.run(on_device(text)).check_values(&expected).is_err()
@@ -54,7 +54,7 @@ pub fn spoilt(seed: u64) -> Option<Text> {
 fn pointed_out(compiler: &Path, texts: &[Text]) -> Result<Vec<u64>, Failed> {
     let build = plain_build(compiler).with_flag("--offload-check").with_flag("--offload-sanitize");
     let units = fortran::program(texts);
-    let (program, source) = (Program::compile(&build, &units)?, source_of(&units));
+    let (program, source) = (compile(&build, &units)?, source_of(&units));
     let is_noticed = |text: &&Text| {
         let modules = source_of(&text.units);
         let first = source[..source.find(&modules).unwrap()].lines().count() + 1;
@@ -67,6 +67,10 @@ fn pointed_out(compiler: &Path, texts: &[Text]) -> Result<Vec<u64>, Failed> {
 /// In one file, the checker sees the callees.
 fn plain_build(compiler: &Path) -> Build {
     Build::new(compiler, Level::O0, Split::OneFile)
+}
+
+fn compile(build: &Build, units: &[Unit]) -> Result<Program, String> {
+    Program::compile(build, units).map_err(|difference| difference.description)
 }
 
 fn source_of(units: &[Unit]) -> String {

@@ -12,7 +12,7 @@ type Test = fn(&Routine) -> bool;
 const SHAPES: &[(&str, Test)] = &[
     (
         "a local that is read straight after its loop",
-        |r| matches!(r.body[..], [.., Loop { is_constant: false, .. }, Read(array, _)] if r.kinds[array] == Kind::Fixed),
+        |r| matches!(r.body[..], [.., Loop { is_constant: false, .. }, Read(a, _)] if r.kinds[a] == Kind::Fixed),
     ),
     (
         "a dummy that is read straight after its loop",
