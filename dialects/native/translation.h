@@ -4,6 +4,7 @@
 #include "call_locations.h"
 #include "cleanup_tasks.h"
 #include "dependence_arrays.h"
+#include "empty_entries.h"
 #include "mapper_arrays.h"
 #include "nested_teams.h"
 #include "llvm/IR/Verifier.h"
@@ -20,6 +21,7 @@ inline bool completeAndVerify(llvm::Module &module) {
 inline void reviseTranslation(llvm::Module &module) {
   localizeDependenceArrays(module);
   orderMapperArrays(module);
+  skipEmptyEntries(module);
   reviseCleanupTasks(module);
   NestedTeams(module).repair();
 }
