@@ -75,6 +75,8 @@ pub enum Assumption {
     Unused { parameter: usize },
     /// The kernel reads the descriptor, and none of its data.
     ShapeOnly { parameter: usize },
+    /// The kernel only makes private variables like the record.
+    OnlyMold { parameter: usize },
     /// The kernel touches only these bytes of the structure.
     Within { parameter: usize, bytes: Vec<Range<i64>> },
     /// The kernel's own code does not write to the data.
@@ -90,6 +92,12 @@ pub enum Assumption {
 pub enum Change {
     /// The private goes, and the kernel uses the variable that `source` brings.
     Share { private: usize, source: Source },
+    /// The private goes, and the kernel uses the array that was its original, which is mapped both ways.
+    ShareArray { private: usize },
+    /// These parameters, in ascending order, go behind all others.
+    MoveLast { parameters: Vec<usize> },
+    /// A last parameter has the value of the target's `thread_limit`.
+    PassThreadLimit,
     /// The privatizer's variable becomes `count` integers of `width` bits.
     Resize { privatizer: String, count: u32, width: u32 },
     /// The original of the private gets an address that no other parameter has.
@@ -111,7 +119,7 @@ pub enum Change {
 pub struct Passed {
     pub parameter: usize,
     pub cargo: Cargo,
-    /// Whether it comes in the runtime's packed copy, and not as words.
+    /// Whether it comes in the launch's packed copy, and not as words.
     pub packed: bool,
 }
 

@@ -1,6 +1,6 @@
 //! All that the passes of one run have said.
 
-use crate::{diagnostic::Diagnostic, kernel_plan::KernelPlan};
+use crate::{diagnostic::Diagnostic, fortran::directive::Directives, kernel_plan::KernelPlan};
 use dialects::{ir::Position, llvm::Function, omp::Construct};
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
@@ -37,15 +37,15 @@ pub struct Record {
     /// The plan that the host's passes write, or that a device follows.
     pub plan: Option<KernelPlan>,
     pub has_edited: bool,
-    /// Whether a repair waits to be told that no target has a `private` or `firstprivate` clause.
-    pub asks_about_clauses: bool,
+    /// None unless the module's source is at hand.
+    pub directives: Option<Directives>,
     /// None when no report is wanted.
     remarks: Option<FxHashMap<Site, IndexSet<Remark>>>,
 }
 
 impl Record {
-    pub fn new(keeps_remarks: bool, plan: Option<KernelPlan>) -> Self {
-        Self { plan, remarks: keeps_remarks.then(FxHashMap::default), ..Self::default() }
+    pub fn new(keeps_remarks: bool, plan: Option<KernelPlan>, directives: Option<Directives>) -> Self {
+        Self { plan, directives, remarks: keeps_remarks.then(FxHashMap::default), ..Self::default() }
     }
 
     pub fn remark(&mut self, construct: Construct, remark: impl FnOnce() -> Remark) {

@@ -14,7 +14,7 @@ use crate::fortran::names::local_variable;
 use dialects::{
     ir::{Op, Value},
     llvm::{Alloca, Instruction},
-    omp::Target,
+    omp::{self, Target},
 };
 use rustc_hash::FxHashSet;
 use std::ops::Range;
@@ -38,6 +38,20 @@ pub fn reads_only_shape<'m>(program: &Program<'m>, group: &Group<'m>) -> Result<
         Reach::new(program, &[]).check_mold(privatizer, Role::Descriptor)?;
     }
     within(program, &group.parent, Role::Descriptor, &[])
+}
+
+/// Checks that the group's record serves only as the mold of private variables that do not copy it.
+pub fn is_only_mold<'m>(program: &Program<'m>, group: &Group<'m>) -> Result<(), Escape<'m>> {
+    has_unused_members(group)?;
+    let record = group.parent.argument.ok_or(group.parent.info.op())?;
+    let takes_mold = |user: Op<'m>| {
+        let molds = omp::private_arguments(user).into_iter().filter(|&(_, original, symbol)| {
+            original == record && program.privatizer(symbol).is_some_and(|privatizer| privatizer.copy().is_none())
+        });
+        matches!(Instruction::of(user), Instruction::Debug)
+            || molds.count() == user.operands().filter(|&one| one == record).count()
+    };
+    record.uses().into_iter().map(|one| one.op).find(|&user| !takes_mold(user)).map_or(Ok(()), Err)
 }
 
 /// Whether the kernel has a private variable in the group's place, and needs at most its shape.

@@ -7,7 +7,10 @@ use super::{
     calls::Behaviour,
     effects::{Callee, Effect},
 };
-use dialects::ir::{Op, Value};
+use dialects::{
+    ir::{Op, Value},
+    omp::Construct,
+};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,6 +43,14 @@ impl<'m> Facts<'m> {
             return ModRef::all();
         }
         ModRef::new(behaviour.contains(Behaviour::READS), behaviour.contains(Behaviour::WRITES))
+    }
+
+    /// Whether the body of a `target data` may write to the storage. The runtime keeps the host's pointers as
+    /// they are, so the constructs in the body do not count.
+    pub fn body_may_change(&self, region: Construct<'m>, storage: Storage<'m>) -> bool {
+        let acts_itself = |op: &Op| !op.has_regions() && Construct::cast(*op).is_none();
+        let mut ops = region.op().descendants().into_iter().filter(acts_itself);
+        ops.any(|op| self.mod_ref(op, storage).contains(ModRef::WRITES))
     }
 }
 

@@ -11,6 +11,7 @@ use super::{
     place::Root,
     reach::Role,
 };
+use crate::fortran::record_type::{holds_allocated_records, table_name};
 use dialects::omp::MapFlags;
 use rustc_hash::FxHashSet;
 
@@ -22,6 +23,8 @@ pub enum Need {
     NothingForPrivate,
     /// The descriptor, for the shape of a private variable.
     ShapeForPrivate,
+    /// The record's own bytes, whose descriptors give the shapes of a private one's components.
+    MoldForPrivate,
 }
 
 pub struct Needs<'p, 'm> {
@@ -57,6 +60,9 @@ impl<'p, 'm> Needs<'p, 'm> {
         if kernel::has_private_copy(self.program, &self.names, group) {
             return self.of_private(group, is_ignored);
         }
+        if !is_ignored && self.is_shallow_mold(group) {
+            return Need::MoldForPrivate;
+        }
         // Something in the construct names an implicit entry, perhaps a bound that only the host could fold.
         let is_implicit = group.parent.flags.contains(MapFlags::IMPLICIT);
         let is_dependence = || group.entries().any(|entry| self.dependences.contains(&entry.place(self.program).root));
@@ -68,6 +74,18 @@ impl<'p, 'm> Needs<'p, 'm> {
     pub fn of_all(&self, groups: &[&Group<'m>]) -> Need {
         let first = self.of_group(groups[0]);
         if groups[1..].iter().all(|group| self.of_group(group) == first) { first } else { Need::Data }
+    }
+
+    /// To copy the shapes of components that are records, the kernel would follow their addresses.
+    fn is_shallow_mold(&self, group: &Group<'m>) -> bool {
+        let record = group.parent.info;
+        let is_shallow = |table: String| !holds_allocated_records(&self.program.symbols, &table);
+        record.var_type().is_named_structure()
+            && record.bounds().is_empty()
+            && group.members.is_empty()
+            && kernel::is_only_mold(self.program, group).is_ok()
+            && !self.evaluation.has_met(group)
+            && table_name(record.var_type()).is_some_and(is_shallow)
     }
 
     fn of_private(&self, group: &Group<'m>, is_ignored: bool) -> Need {

@@ -2,7 +2,6 @@
 //!
 //! A warning may rest on what is only likely, so guesses live here, where no pass can reach them.
 
-mod clauses;
 mod events;
 mod given;
 mod guards;

@@ -86,7 +86,7 @@ pub fn kernels<'m>(facts: &Facts<'m>, lists: &[MapList<'m>]) -> Vec<Diagnostic> 
                 Need::Data => "only read",
                 Need::Nothing => "unused",
                 Need::NothingForPrivate => "private inside",
-                Need::ShapeForPrivate => "private inside, with its shape",
+                Need::ShapeForPrivate | Need::MoldForPrivate => "private inside, with its shape",
             };
             remarks.push(remark(list.construct.op(), format!("{}: {need}", group.name(facts))));
         }

@@ -10,7 +10,10 @@ mod screen;
 pub use failure::Failure;
 pub use pipeline::Pipeline;
 
-use crate::{diagnostic::Diagnostic, kernel_plan::KernelPlan, passes, record::Record, report::Report};
+use crate::{
+    diagnostic::Diagnostic, fortran::directive::Directives, kernel_plan::KernelPlan, passes, record::Record,
+    report::Report,
+};
 use dialects::{Context, Module, PassManager, Printing, Source};
 use std::{
     ops::Range,
@@ -47,6 +50,7 @@ pub(crate) enum Pairing {
 pub struct Driver {
     pub(crate) pipeline: Pipeline,
     pub(crate) pairing: Pairing,
+    pub(crate) directives: Option<Directives>,
     pub(crate) format: Format,
     /// Whether to write nothing when none of our passes has edited the module.
     pub(crate) omits_unchanged: bool,
@@ -73,8 +77,6 @@ pub struct Output {
     /// Warnings and remarks.
     pub diagnostics: Vec<Diagnostic>,
     pub(crate) plan: Option<KernelPlan>,
-    /// See [`Record::asks_about_clauses`].
-    pub(crate) asks_about_clauses: bool,
 }
 
 impl Driver {
@@ -83,6 +85,7 @@ impl Driver {
         Self {
             pipeline,
             pairing: Pairing::Unedited,
+            directives: None,
             format: Format::Mlir,
             omits_unchanged: false,
             revises_translation: true,
@@ -137,7 +140,7 @@ impl Driver {
                 (self.pipeline.after(&passes::FOLLOW_PLAN).after(&passes::FOLLOW_SLOTS), Some(plan.clone()))
             }
         };
-        let record = Arc::new(Mutex::new(Record::new(report.is_some(), plan)));
+        let record = Arc::new(Mutex::new(Record::new(report.is_some(), plan, self.directives.clone())));
         let outcome = input::parse(&context, source, part, self.is_contained).and_then(|module| {
             let module = self.transform(&context, &pipeline, module, &record)?;
             let mut record = record.lock().expect("no pass has panicked");
@@ -151,15 +154,14 @@ impl Driver {
             Ok(bytes)
         });
 
-        let Record { mut diagnostics, plan, asks_about_clauses, .. } =
-            std::mem::take(&mut *record.lock().expect("no pass has panicked"));
+        let Record { mut diagnostics, plan, .. } = std::mem::take(&mut *record.lock().expect("no pass has panicked"));
         diagnostics.extend(Diagnostic::from_messages(context.take_messages()));
         if is_last {
             std::mem::forget(context);
         }
         let failure = match outcome {
             Ok(bytes) if !diagnostics.iter().any(Diagnostic::is_error) => {
-                return Ok(Output { bytes, diagnostics, plan, asks_about_clauses });
+                return Ok(Output { bytes, diagnostics, plan });
             }
             outcome => outcome.err(),
         };

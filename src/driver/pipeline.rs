@@ -38,7 +38,8 @@ type Outcome<T> = Result<T, Box<Diagnostic>>;
 impl Pipeline {
     /// The repairs, the map passes, then the privatization pass.
     pub fn offload() -> Self {
-        Self::of(passes::in_stage(Stage::Repair).chain(passes::in_stage(Stage::Default)).map(|pass| (pass, false)))
+        let usual = passes::PASSES.iter().filter(|pass| matches!(pass.stage, Stage::Repair | Stage::Default));
+        Self::of(usual.map(|&pass| (pass, false)))
     }
 
     pub(crate) fn of(passes: impl IntoIterator<Item = (&'static Definition, bool)>) -> Self {

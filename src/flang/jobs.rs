@@ -129,12 +129,11 @@ impl Job {
         self.insert(["-debug-info-kind=line-tables-only".into()]);
     }
 
-    /// A job that only lowers the source to MLIR, as stock flang would, and writes nothing.
-    pub fn lowering_without_delay(&self) -> Self {
+    /// A job that only prints the source after preprocessing, with its line numbers.
+    pub fn preprocessing(&self) -> Self {
         let mut job = self.clone();
-        job.remove_mlir_options(&[DELAYED_PRIVATIZATION.trim_start_matches('-'), "mlir-print-"]);
-        job.0.retain(|word| !TRANSLATING.iter().any(|action| word == action));
-        job.insert(["-emit-hlfir".into()]);
+        job.0.retain(|word| word != "-P" && !TRANSLATING.iter().any(|action| word == action));
+        job.insert(["-E".into()]);
         job.set("-o", "-");
         job
     }

@@ -5,7 +5,7 @@ use crate::{
     Pipeline,
     passes::{
         CHECK_LIFETIMES, CHECK_MAPS, CHECK_RUNTIME_CALLS, CPU_CLAUSES, CPU_PRIVATES, Definition, LABEL_MAPS, OVERLAP,
-        PASSES, REPAIR_PRIVATES, Stage, in_stage,
+        PASSES, Stage, in_stage,
     },
     report::ReportFormat,
 };
@@ -105,13 +105,14 @@ impl Options {
     /// delayed privatization without them gives results that stock flang does not.
     fn chosen(&self) -> Vec<&'static Definition> {
         let is_among = |names: &[String], name| names.iter().any(|known| known == name);
-        let mut chosen: Vec<_> = optional_passes().collect();
-        if let Some(only) = &self.offload_passes {
-            chosen.retain(|pass| is_among(only, pass.name));
-        }
-        if !chosen.is_empty() {
-            chosen.splice(0..0, in_stage(Stage::Repair));
-        }
+        let is_wanted = |pass: &Definition| self.offload_passes.as_ref().is_none_or(|only| is_among(only, pass.name));
+        let has_repairs = optional_passes().any(is_wanted);
+        let mut chosen = PASSES.to_vec();
+        chosen.retain(|pass| match pass.stage {
+            Stage::Repair => has_repairs,
+            Stage::Default | Stage::Optimizing => is_wanted(pass),
+            Stage::OnRequest => false,
+        });
         chosen.retain(|pass| !self.is_disabled(pass));
         chosen
     }
@@ -150,12 +151,12 @@ impl Options {
         Pipeline::of(passes.into_iter().map(|pass| (pass, false)))
     }
 
-    pub fn pipeline(&self, optimizes: bool, has_no_private_clauses: bool) -> Pipeline {
+    pub fn pipeline(&self, optimizes: bool) -> Pipeline {
         // The sanitizer must see the copies that the source asks for.
         let optimizes = optimizes && !self.offload_sanitize;
         let mut passes = Vec::new();
         for pass in self.chosen().into_iter().filter(|pass| optimizes || pass.stage != Stage::Optimizing) {
-            passes.push((pass, *pass == REPAIR_PRIVATES && has_no_private_clauses));
+            passes.push((pass, false));
         }
         passes.extend(self.offload_overlap.then_some((&OVERLAP, false)));
         passes.extend(self.is_watched().then_some((&LABEL_MAPS, false)));

@@ -3,6 +3,7 @@
 pub mod built;
 pub mod characters;
 pub mod descriptor;
+pub mod directive;
 pub mod dispatch;
 pub mod dummy;
 pub mod functions;

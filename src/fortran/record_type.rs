@@ -71,16 +71,25 @@ pub fn is_table(symbol: &str) -> bool {
 
 /// Whether a record of the type has an allocatable component, at any depth.
 pub fn holds_allocatables(symbols: &Symbols, table: &str) -> bool {
+    holds(symbols, table, |kind| matches!(kind, Kind::Allocatable { .. }))
+}
+
+/// The same, for an allocatable of a derived type.
+pub fn holds_allocated_records(symbols: &Symbols, table: &str) -> bool {
+    holds(symbols, table, |kind| matches!(kind, Kind::Allocatable { form: Form { names_type: true, .. }, .. }))
+}
+
+fn holds(symbols: &Symbols, table: &str, is_wanted: fn(Kind) -> bool) -> bool {
     let (mut pending, mut seen) = (vec![table], vec![table]);
     while let Some(table) = pending.pop() {
         for component in RecordType::read(symbols, table).into_iter().flat_map(|record| record.components) {
             match component.kind {
-                Kind::Allocatable { .. } => return true,
+                kind if is_wanted(kind) => return true,
                 Kind::Records { of, .. } if !seen.contains(&of) => {
                     seen.push(of);
                     pending.push(of);
                 }
-                Kind::Records { .. } | Kind::Pointer { .. } => {}
+                _ => {}
             }
         }
     }

@@ -4,22 +4,34 @@
 //! target. One that does not fit is refused before any edit.
 
 use super::{
-    by_value::ByValue, codes::Reason, copied::Copied, editor::Editor, inline_copy::InlineCopy, record_copy::RecordCopy,
+    by_value::ByValue, codes::Reason, copied::Copied, editor::Editor, inline_copy::InlineCopy, marks::THREAD_LIMIT,
+    record_copy::RecordCopy,
 };
 use crate::{
-    analysis::{Program, entries::MapList, temporary::is_only_compared},
-    fortran::{descriptor::Described, names::is_temporary, stored::StoredDescriptor},
+    analysis::{
+        Program,
+        entries::{Group, MapList},
+        temporary::is_only_compared,
+    },
+    fortran::{
+        descriptor::Described,
+        names::{is_temporary, variable_of_privatizer},
+        stored::StoredDescriptor,
+    },
     kernel_plan::{Capture, Change, Source},
 };
 use dialects::{
     ir::{Rewriter, Type, Value},
     llvm::Instruction,
-    omp::{MapFlags, Privatizer},
+    omp::{Construct, MapFlags, Privatizer, Target},
 };
 
 /// A [`Change`] that fits its target. Once it is applied, the target's map list is out of date.
 pub enum Edit<'m> {
     Share { copied: Copied<'m>, position: usize, shared: Value<'m> },
+    ShareArray { copied: Copied<'m>, position: usize, count: Option<u64> },
+    MoveLast { construct: Construct<'m>, groups: Vec<Group<'m>> },
+    PassThreadLimit { target: Target<'m>, limit: Value<'m> },
     Resize { privatizer: Privatizer<'m>, ty: Type<'m> },
     Separate { copied: Copied<'m>, size: u64 },
     PassPresence(Copied<'m>),
@@ -33,16 +45,31 @@ impl<'m> Edit<'m> {
     pub fn plan(program: &Program<'m>, list: &MapList<'m>, change: &Change) -> Result<Self, Reason> {
         match *change {
             Change::Share { private, source } => {
-                let copied = Copied::find(program, list, Capture::Private(private))?;
-                if !copied.group.as_ref().is_some_and(|own| own.privatizers.len() == 1 && !own.is_used()) {
-                    return Err(Reason::NoOwnMap);
-                }
+                let copied = with_own_map(program, list, private)?;
                 let shared = match source {
                     Source::Parameter(position) => list.groups.get(position).and_then(|group| group.parent.argument),
                     Source::DeviceAddress(position) => list.target().device_address_arguments().get(position).copied(),
                 };
                 let shared = shared.filter(|shared| shared.ty().is_default_pointer()).ok_or(Reason::NoSuchParameter)?;
                 Ok(Self::Share { copied, position: private, shared })
+            }
+            Change::ShareArray { private } => {
+                let copied = with_own_map(program, list, private)?;
+                let data = copied.group.iter().flat_map(Group::data).next().ok_or(Reason::NoOwnMap)?.info;
+                let size = |ty| program.layout.size(ty).filter(|_| data.bounds().is_empty());
+                let count = size(data.var_type()).and_then(|all| all.checked_div(size(data.var_type().innermost())?));
+                Ok(Self::ShareArray { copied, position: private, count })
+            }
+            Change::MoveLast { ref parameters } => {
+                let movable =
+                    |&parameter: &usize| list.groups.get(parameter).filter(|group| group.is_shared()).cloned();
+                let groups: Option<_> = parameters.iter().map(movable).collect();
+                let groups = groups.filter(|_| list.is_regular && parameters.is_sorted_by(|left, right| left < right));
+                Ok(Self::MoveLast { construct: list.construct, groups: groups.ok_or(Reason::NoSuchParameter)? })
+            }
+            Change::PassThreadLimit => {
+                let limit = list.target().thread_limit().ok_or(Reason::NoSuchParameter)?;
+                Ok(Self::PassThreadLimit { target: list.target(), limit })
             }
             Change::Resize { ref privatizer, count, width } => {
                 let privatizer = program.privatizer(privatizer).ok_or(Reason::NoSuchPrivatizer)?;
@@ -75,6 +102,9 @@ impl<'m> Edit<'m> {
     pub fn apply(self, program: &mut Program<'m>, rewriter: &Rewriter<'m>) {
         match self {
             Self::Share { copied, position, shared } => share(rewriter, &copied, position, shared),
+            Self::ShareArray { copied, position, count } => share_array(rewriter, &copied, position, count),
+            Self::MoveLast { construct, groups } => move_last(rewriter, construct, &groups),
+            Self::PassThreadLimit { target, limit } => pass_thread_limit(rewriter, target, limit),
             Self::Resize { privatizer, ty } => privatizer.set_type(rewriter, ty),
             Self::Separate { copied, size } => {
                 let launch = copied.target.op();
@@ -90,6 +120,55 @@ impl<'m> Edit<'m> {
             Self::OwnComponents(copy) => copy.apply(program, rewriter),
         }
     }
+}
+
+/// A private whose original has a map that serves nothing else.
+fn with_own_map<'m>(program: &Program<'m>, list: &MapList<'m>, private: usize) -> Result<Copied<'m>, Reason> {
+    let copied = Copied::find(program, list, Capture::Private(private))?;
+    let has_own = copied.group.as_ref().is_some_and(|own| own.privatizers.len() == 1 && !own.is_used());
+    if has_own { Ok(copied) } else { Err(Reason::NoOwnMap) }
+}
+
+/// `count` is the number of elements, if the map has no bounds. Other passes know an array by those.
+fn share_array<'m>(rewriter: &Rewriter<'m>, copied: &Copied<'m>, position: usize, count: Option<u64>) {
+    let (target, own) = (copied.target, copied.group.as_ref().expect("the plan has found it"));
+    rewriter.replace_uses(copied.argument, own.parent.argument.expect("the private has an argument"));
+    target.remove_private(rewriter, position);
+
+    let mut editor = Editor::new(rewriter, target.construct());
+    let group = editor.own(own);
+    if let Some(name) = variable_of_privatizer(own.privatizers[0].name()) {
+        group.parent.info.set_name(rewriter, name);
+    }
+    for data in group.data().map(|entry| entry.info) {
+        data.set_flags(rewriter, MapFlags::IMPLICIT | MapFlags::TOFROM);
+        data.set_by_reference(rewriter);
+        if let Some(count) = count {
+            let builder = rewriter.before(data.op());
+            data.set_var_type(rewriter, data.var_type().innermost());
+            data.set_bounds(rewriter, &[builder.bounds(builder.constant(64, 0), builder.constant(64, count as i64))]);
+        }
+    }
+    editor.finish();
+}
+
+fn move_last<'m>(rewriter: &Rewriter<'m>, construct: Construct<'m>, groups: &[Group<'m>]) {
+    let entries: Vec<_> = groups.iter().flat_map(Group::entries).collect();
+    let arguments = construct.push_maps(rewriter, &entries.iter().map(|entry| entry.info).collect::<Vec<_>>());
+    for (old, new) in entries.iter().filter_map(|entry| entry.argument).zip(arguments) {
+        rewriter.replace_uses(old, new);
+    }
+    let mut positions: Vec<_> = entries.iter().filter_map(|entry| entry.index).collect();
+    positions.sort_unstable();
+    construct.remove_maps(rewriter, &positions);
+}
+
+fn pass_thread_limit<'m>(rewriter: &Rewriter<'m>, target: Target<'m>, limit: Value<'m>) {
+    let (launch, slot) = (rewriter.before(target.op()), rewriter.frame_slot(target.op(), limit.ty()));
+    launch.store(limit, slot);
+    let info = launch.map_info(slot, limit.ty(), MapFlags::IMPLICIT, true);
+    rewriter.mark(info.op(), THREAD_LIMIT);
+    target.construct().push_map(rewriter, info);
 }
 
 /// `position` is that of the private, in whose place the kernel uses `shared`.

@@ -6,6 +6,7 @@ use crate::{
         Program,
         entries::{Group, MapList},
         host_eval::HostEvaluation,
+        uses::Depth,
     },
     fortran::descriptor::Described,
     kernel_plan::Capture,
@@ -105,6 +106,11 @@ impl<'m> Copied<'m> {
     pub fn is_asked_about(&self, program: &Program<'m>) -> bool {
         let is_in_bounds = |group| HostEvaluation::of(program, self.target).is_fed_by(group);
         !self.presence_tests().is_empty() || self.group.as_ref().is_some_and(is_in_bounds)
+    }
+
+    /// Whether it is a string of run-time length, to which the kernel does not write.
+    pub fn is_only_read_string(&self, program: &Program<'m>) -> bool {
+        self.ty.is_address_and_length() && !program.may_write_through(self.argument, Depth::Shallow)
     }
 
     /// Makes the launch take the original from `address`.

@@ -76,6 +76,7 @@ impl<'r, 'm> Editor<'r, 'm> {
         let mut group = self.own(group);
         self.retain_members(&mut group, |_| false);
         group.parent.info.set_flags(self.rewriter, MapFlags::PRIV | MapFlags::TO);
+        group.parent.info.set_mapper(self.rewriter, None);
     }
 
     /// Takes an entry out of the list. A parent must go before its members.

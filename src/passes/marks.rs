@@ -20,3 +20,12 @@ pub const LENT: &str = "offload_opt.lent";
 
 /// On a map of data that is never partly present. Once our runtime has its address, no analysis can show that.
 pub const WHOLE_OR_ABSENT: &str = "offload_opt.whole_or_absent";
+
+/// On the map that brings a kernel the value of its `thread_limit`.
+pub const THREAD_LIMIT: &str = "offload_opt.thread_limit";
+
+/// On a map of the launch's own copy of a private variable.
+pub const PACKED: &str = "offload_opt.packed";
+
+/// On the map of a record that is cut down to room for some components: the bytes of the whole.
+pub const NARROWED: &str = "offload_opt.narrowed";

@@ -7,7 +7,9 @@ mod change;
 mod codes;
 mod copied;
 mod cpu;
+mod detach;
 mod editor;
+mod heap;
 mod inline_copy;
 mod labels;
 mod launch;
@@ -31,9 +33,9 @@ mod transfer;
 mod unmap;
 
 pub use codes::{Action, Reason};
-pub use marks::{BYTES, CARRIER};
+pub use marks::{BYTES, CARRIER, PACKED};
 pub use pass::{Definition, Stage};
 pub use table::{
     CHECK_LIFETIMES, CHECK_MAPS, CHECK_RUNTIME_CALLS, CPU_CLAUSES, CPU_PRIVATES, FOLLOW_PLAN, FOLLOW_SLOTS, LABEL_MAPS,
-    OPEN_PLAN, OVERLAP, PASSES, REPAIR_PRIVATES, in_stage, named, repair_for,
+    OPEN_PLAN, OVERLAP, PASSES, in_stage, named, repair_for,
 };

@@ -29,6 +29,8 @@ pub enum Runtime {
     Exit,
     MappedPointer,
     DeviceCount,
+    Lock,
+    Unlock,
 }
 
 impl Runtime {
@@ -51,6 +53,8 @@ impl Runtime {
             Self::Exit => "__tgt_target_data_end_mapper",
             Self::MappedPointer => "omp_get_mapped_ptr",
             Self::DeviceCount => "omp_get_num_devices",
+            Self::Lock => "pthread_mutex_lock",
+            Self::Unlock => "pthread_mutex_unlock",
         }
     }
 
@@ -61,7 +65,7 @@ impl Runtime {
             Self::Malloc => (vec![types.integer_type(program.size_width())], Some(pointer)),
             Self::Free | Self::Perror | Self::Destroy => (vec![pointer], None),
             Self::Abort => (vec![], None),
-            Self::ThreadNumber => (vec![pointer], Some(int)),
+            Self::ThreadNumber | Self::Lock | Self::Unlock => (vec![pointer], Some(int)),
             Self::BeginTaskgroup | Self::EndTaskgroup => (vec![pointer, int], None),
             Self::IsPresent => (vec![pointer, int], Some(int)),
             Self::Initialize => (vec![pointer, pointer, int], None),

@@ -12,7 +12,6 @@ pub use labels::PASS as LABEL_MAPS;
 pub use lints::{CHECK_LIFETIMES, CHECK_MAPS, CHECK_RUNTIME_CALLS};
 pub use overlap::PASS as OVERLAP;
 pub use pairing::{follow::PASS as FOLLOW_PLAN, open::PASS as OPEN_PLAN, slots::PASS as FOLLOW_SLOTS};
-pub use repair::privates::PASS as REPAIR_PRIVATES;
 
 pub static PASSES: &[&Definition] = &[
     &repair::privates::PASS,

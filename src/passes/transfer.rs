@@ -1,6 +1,6 @@
 //! A direct call of the runtime for one map, where a directive cannot say what is wanted.
 
-use super::runtime::Runtime;
+use super::{map_type, runtime::Runtime, section::Section};
 use crate::{
     analysis::Program,
     fortran::functions::{EXIT_ONE, UPDATE_RUNS},
@@ -51,6 +51,23 @@ impl Kind {
             Self::Exit => (EXIT_ONE, Runtime::Exit),
         }
     }
+}
+
+/// Stops the program as the `present` modifier would, if the section `counts` and is not on the device.
+pub fn check_presence<'m>(
+    program: &mut Program<'m>,
+    rewriter: &Rewriter<'m>,
+    construct: Construct<'m>,
+    section: Section<'m>,
+    counts: Value<'m>,
+) {
+    let builder = rewriter.before(construct.op());
+    let (base, size) = (section.base(builder), section.size(builder));
+    let has_bytes = builder
+        .less_than(builder.constant(64, 0), builder.select(builder.is_null(base), builder.constant(64, 0), size));
+    let (is_wanted, begin) = (builder.bit_and(counts, has_bytes), builder.offset(base, section.start(builder)));
+    let check = Transfer { kind: Kind::Update, is_wanted, base, begin, size, map_type: map_type::PRESENT };
+    check.call(program, rewriter.before(ahead_of(rewriter, construct)), construct);
 }
 
 /// The operation before which a call comes just ahead of `construct`, once its dependences are met.

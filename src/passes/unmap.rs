@@ -51,11 +51,13 @@ impl<'m> Unmapping<'m> {
             Need::Nothing => (Action::SkippedUnused, Assumption::Unused { parameter }),
             Need::NothingForPrivate => (Action::SkippedInnerPrivate, Assumption::Unused { parameter }),
             Need::ShapeForPrivate => (Action::ShapeOfInnerPrivate, Assumption::ShapeOnly { parameter }),
+            Need::MoldForPrivate => (Action::ShapeOfInnerPrivate, Assumption::OnlyMold { parameter }),
             Need::Data => unreachable!("data that is needed stays"),
         };
         log.did(list.construct, Some(name), action);
         log.assume(program, self.target, assumption);
-        self.groups.push(Unneeded { group: group.clone(), name, keeps_shape: need == Need::ShapeForPrivate });
+        let keeps_shape = matches!(need, Need::ShapeForPrivate | Need::MoldForPrivate);
+        self.groups.push(Unneeded { group: group.clone(), name, keeps_shape });
     }
 }
 

@@ -17,7 +17,7 @@ use crate::{
         presence::{Item, Presence},
     },
     fortran::names::{as_written, variable_of_privatizer},
-    passes::{BYTES, CARRIER},
+    passes::{BYTES, CARRIER, PACKED},
 };
 use dialects::{
     llvm::Global,
@@ -69,7 +69,7 @@ impl<'m> Meter<'_, 'm> {
         for (position, entry) in group.entries().enumerate().filter(|(_, entry)| !entry.info.is_partial()) {
             let item = Item::of(self.program, entry);
             let is_only = self.is_only_reference(construct, entry, &item);
-            items.extend(Some(item).filter(|_| !entry.flags.contains(MapFlags::PRIV)));
+            items.extend(Some(item).filter(|_| !is_private_copy(entry)));
             let copies =
                 |direction| entry.flags.contains(direction) && (is_only || entry.flags.contains(MapFlags::ALWAYS));
             let size = self.bytes_copied(construct, group, entry, group.spelling(position));
@@ -125,7 +125,7 @@ impl<'m> Meter<'_, 'm> {
 
     /// Whether the entry allocates or frees its data, and so copies it.
     fn is_only_reference(&self, construct: Construct<'m>, entry: &Entry<'m>, item: &Item<'m>) -> bool {
-        if construct.kind() == ConstructKind::Update || entry.flags.contains(MapFlags::PRIV) {
+        if construct.kind() == ConstructKind::Update || is_private_copy(entry) {
             return true;
         }
         if self.device_global(entry).is_some_and(Global::is_always_on_device) {
@@ -146,6 +146,10 @@ impl<'m> Meter<'_, 'm> {
     }
 }
 
+fn is_private_copy(entry: &Entry) -> bool {
+    entry.flags.contains(MapFlags::PRIV) || entry.info.op().is_marked(PACKED)
+}
+
 fn describe<'m>(program: &Program<'m>, group: &Group<'m>) -> String {
     if let Some(privatizer) = group.privatizers.first() {
         let kind = if privatizer.copy().is_some() { "firstprivate" } else { "private" };
@@ -155,7 +159,7 @@ fn describe<'m>(program: &Program<'m>, group: &Group<'m>) -> String {
         let is_filler = group.is_constant_literal(program) && kernel::ignores(program, group).is_ok();
         return if is_filler { "not mapped" } else { "by value" }.to_owned();
     }
-    if group.parent.flags.intersects(MapFlags::PRIV | MapFlags::LITERAL) {
+    if is_private_copy(&group.parent) || group.parent.flags.contains(MapFlags::LITERAL) {
         return "private".to_owned();
     }
     let flags: MapFlags = group.data().map(|entry| entry.flags).collect();

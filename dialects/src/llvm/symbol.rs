@@ -194,6 +194,13 @@ impl<'m> Builder<'_, 'm> {
         Global(global)
     }
 
+    /// The same, but the linker makes one variable of all with this name.
+    pub fn shared_variable(self, name: &str, ty: Type<'m>) -> Global<'m> {
+        let variable = self.zeroed_variable(name, ty);
+        self.rewriter.set_attribute(variable.0, attr::LINKAGE, self.rewriter.parse_attribute(spelling::WEAK_LINKAGE));
+        variable
+    }
+
     /// Defines a variable of which each team of a GPU has its own. The linker makes one of all with this name.
     pub fn team_variable(self, name: &str, ty: Type<'m>) -> Global<'m> {
         let rewriter = self.rewriter;

@@ -37,6 +37,12 @@ pub fn has_offload_targets(module: Op) -> bool {
     module.attribute(attr::OMP_TARGET_TRIPLES).is_some_and(|triples| triples.elements().next().is_some())
 }
 
+/// The triples of the devices for which a host module is compiled.
+pub fn offload_triples(module: Op<'_>) -> impl Iterator<Item = &str> {
+    let triples = module.attribute(attr::OMP_TARGET_TRIPLES).into_iter().flat_map(|triples| triples.elements());
+    triples.filter_map(|triple| triple.as_str())
+}
+
 /// The host's bitcode, from which a device module's translation learns the kernels.
 pub fn host_ir_path(module: Op<'_>) -> Option<&str> {
     module.string(attr::OMP_HOST_IR_FILEPATH).filter(|path| !path.is_empty())

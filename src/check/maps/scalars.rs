@@ -6,8 +6,9 @@ use crate::{
         entries::{Group, MapList},
         place::{Place, Root},
     },
-    check::{clauses, events::Event, paths::Step},
+    check::{events::Event, paths::Step},
     diagnostic::Diagnostic,
+    fortran::directive::Directive,
     fortran::names::variable_in_symbol,
 };
 use dialects::{
@@ -41,7 +42,11 @@ fn check_scalar<'m>(scope: &Scope<'_, 'm>, list: &MapList<'m>, group: &Group<'m>
         return None;
     }
     let reader = first_reader(scope, launch, &object, is_reduced)?;
-    let is_firstprivate = clauses::lists(launch, "firstprivate", name);
+    let is_firstprivate = launch
+        .location()
+        .position()
+        .and_then(|at| Directive::in_file(&at))
+        .map(|directive| directive.firstprivates().any(|item| item == name));
     if !is_reduced && is_firstprivate != Some(false) {
         return None;
     }

@@ -4,6 +4,7 @@
 //! job, takes that pass's place. It cannot load into a flang that is linked statically, and the
 //! module then comes from flang's IR dump.
 
+mod directives;
 mod dump;
 mod preload;
 mod task;

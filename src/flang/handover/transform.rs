@@ -1,6 +1,9 @@
 //! What becomes of a module once a route has brought it to us.
 
-use super::task::{Handover, Side};
+use super::{
+    directives,
+    task::{Handover, Side},
+};
 use crate::{
     Driver, Format, Output, Pipeline,
     diagnostic::{Diagnostic, Printer},
@@ -9,7 +12,7 @@ use crate::{
     report::Report,
 };
 use dialects::{Printing, Source};
-use std::{ffi::OsString, path::Path, process::Stdio};
+use std::{ffi::OsString, path::Path};
 
 type Outcome<T> = Result<T, Box<Diagnostic>>;
 
@@ -71,19 +74,19 @@ impl Handover<'_> {
 
     /// None after errors that have been printed.
     fn run_passes(&self, source: &Source, route: Route) -> Outcome<Option<Output>> {
-        let mut driver = self.driver(route)?;
+        let driver = self.driver(route)?;
         if route == Route::Preload {
             self.keep("excerpt.mlir", Driver::new(Pipeline::default()), source)?;
         }
-        let (mut outcome, mut report) = self.process(&driver, source);
-        if outcome.as_ref().is_ok_and(|output| output.asks_about_clauses) && self.compiles_without_delay() {
-            driver.pipeline = self.options.pipeline(self.job.optimizes(), true);
-            (outcome, report) = self.process(&driver, source);
-        }
+        let (outcome, report) = self.process(&driver, source);
         let Some(output) = print_diagnostics(outcome) else { return Ok(None) };
 
         if route == Route::Dump {
-            self.keep("after.mlir", Driver { pairing: driver.pairing, ..Driver::new(driver.pipeline) }, source)?;
+            self.keep(
+                "after.mlir",
+                Driver { pairing: driver.pairing, directives: driver.directives, ..Driver::new(driver.pipeline) },
+                source,
+            )?;
         }
         if let (Side::Host(Some(file)), Some(plan)) = (&self.side, &output.plan) {
             // With nothing to check, the device jobs need no plan.
@@ -101,13 +104,14 @@ impl Handover<'_> {
     fn driver(&self, route: Route) -> Outcome<Driver> {
         let on_device = || self.options.device_pipeline(self.job.is_for_cpu_device());
         let (pipeline, pairing) = match &self.side {
-            Side::Host(None) => (self.options.pipeline(self.job.optimizes(), false), Pairing::Unedited),
-            Side::Host(Some(_)) => (self.options.pipeline(self.job.optimizes(), false), Pairing::WritesPlan),
+            Side::Host(None) => (self.options.pipeline(self.job.optimizes()), Pairing::Unedited),
+            Side::Host(Some(_)) => (self.options.pipeline(self.job.optimizes()), Pairing::WritesPlan),
             Side::Device(None) => (on_device(), Pairing::Unedited),
             Side::Device(Some(plan)) => (on_device(), Pairing::Follows(files::read_plan(plan)?)),
         };
         Ok(Driver {
             pairing,
+            directives: directives::of(self),
             format: if route == Route::Dump { Format::LlvmBitcode } else { Format::Mlir },
             // On the dump route, a host job that went on by itself would run LLVM's own pass.
             omits_unchanged: route == Route::Preload || matches!(self.side, Side::Device(_)),
@@ -121,13 +125,6 @@ impl Handover<'_> {
         let is_reported = matches!(self.side, Side::Host(_)) && self.options.offload_report.is_some();
         let mut report = is_reported.then(Report::default);
         (driver.process(source, 0..source.bytes().len(), report.as_mut()), report)
-    }
-
-    /// Without delayed privatization, flang refuses `private` and `firstprivate` on a target. So a
-    /// source that it then takes has neither.
-    fn compiles_without_delay(&self) -> bool {
-        let Ok(mut command) = self.runner.command(&self.job.lowering_without_delay()) else { return false };
-        command.stdout(Stdio::null()).stderr(Stdio::null()).status().is_ok_and(|status| status.success())
     }
 
     /// With `-save-temps`, keeps what `driver` makes of the module.

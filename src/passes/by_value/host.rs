@@ -103,7 +103,7 @@ impl<'m> Launch<'_, 'm> {
         self.builder.map_info(self.original(), self.sent.item.ty, MapFlags::LITERAL, false)
     }
 
-    /// The runtime packs all such copies of up to 1 KiB into one transfer.
+    /// `omp-pack-private-data` makes one transfer of all such copies of up to 1 KiB.
     fn private_copy(&self) -> MapInfo<'m> {
         self.builder.map_info(self.original(), self.sent.item.ty, MapFlags::PRIV | MapFlags::TO, false)
     }

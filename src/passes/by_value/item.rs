@@ -16,8 +16,8 @@ use dialects::{
 };
 
 pub const WORD: u64 = 8;
-/// Words are passed only while the kernel has no more parameters than this. Objects that are already
-/// compiled have a variable of this many words.
+/// Words are passed only while the kernel has no more parameters than this. A GPU's teams have a variable of
+/// this many words, which all objects of a program share.
 pub const MOST_WORDS: usize = 256;
 
 pub struct Item<'m> {

@@ -14,12 +14,13 @@
 use crate::analysis::{Facts, Program};
 use crate::passes::{
     log::Log,
+    marks::THREAD_LIMIT,
     pass::{Body, Definition, Pass, Stage, drive},
 };
 use dialects::{
-    ir::{Builder, Rewriter, Value},
+    ir::{Builder, Rewriter, Type, Value},
     llvm::{Signature, constant_integer},
-    omp::{self, Schedule, SharedLoop, Target, Teams},
+    omp::{self, MapInfo, Schedule, SharedLoop, Target, Teams},
 };
 
 pub static PASS: Definition = Definition {
@@ -43,7 +44,7 @@ struct CpuClauses;
 enum Clauses<'m> {
     Target {
         target: Target<'m>,
-        thread_limit: i64,
+        thread_limit: Limit<'m>,
     },
     /// `is_spread`: it has a loop that only teams share.
     Teams {
@@ -51,6 +52,12 @@ enum Clauses<'m> {
         is_spread: bool,
     },
     Loop(SharedLoop<'m>),
+}
+
+enum Limit<'m> {
+    Constant(i64),
+    /// The address and the type of a parameter.
+    Passed(Value<'m>, Type<'m>),
 }
 
 impl<'m> Pass<'m> for CpuClauses {
@@ -79,7 +86,11 @@ impl<'m> Pass<'m> for CpuClauses {
         match clauses {
             Clauses::Target { target, thread_limit } => {
                 let builder = rewriter.at_kernel_start(target);
-                call(program, builder, TARGET, &[builder.constant(64, thread_limit)]);
+                let limit = match thread_limit {
+                    Limit::Constant(limit) => builder.constant(64, limit),
+                    Limit::Passed(address, ty) => builder.widen(builder.load(ty, address)),
+                };
+                call(program, builder, TARGET, &[limit]);
             }
             Clauses::Teams { teams, is_spread } => {
                 let builder = rewriter.before(teams.op());
@@ -100,13 +111,18 @@ impl<'m> Pass<'m> for CpuClauses {
     }
 }
 
-/// Only the host knows a limit that is not constant, and one thread keeps to any. But a combined
-/// construct gives the clause to its `teams` too, which evaluates it in the kernel.
-fn limit_of(target: Target) -> Option<i64> {
+/// One thread keeps to a limit that the host has not passed on. But a combined construct gives the clause to
+/// its `teams` too, which evaluates it in the kernel.
+fn limit_of(target: Target<'_>) -> Option<Limit<'_>> {
     let limit = target.thread_limit()?;
+    let maps = target.construct().map_operands().into_iter().map(MapInfo::defining).zip(target.map_arguments());
+    let mut passed = maps.filter(|(info, _)| info.is_some_and(|info| info.op().is_marked(THREAD_LIMIT)));
+    if let Some((_, address)) = passed.next() {
+        return Some(Limit::Passed(address, limit.ty()));
+    }
     let mut leagues = target.body().all_ops().into_iter().filter_map(Teams::cast);
     let has_limited_teams = leagues.any(|teams| teams.thread_limit().is_some());
-    constant_integer(limit).or((!has_limited_teams).then_some(1))
+    constant_integer(limit).or((!has_limited_teams).then_some(1)).map(Limit::Constant)
 }
 
 fn schedule_number(schedule: Schedule) -> i64 {

@@ -3,3 +3,4 @@
 pub mod descriptors;
 pub mod inner_copies;
 pub mod private_buffers;
+mod strings;

@@ -15,6 +15,7 @@
 //! The buffer is a copy of bytes, so the elements must own no allocations. A kernel that may deallocate
 //! the array gets a copy of the buffer on its heap. A small scalar needs no buffer, and goes as arguments.
 
+use super::strings::ReadOnlyStrings;
 use crate::{
     analysis::{
         Facts, Program,
@@ -43,7 +44,10 @@ pub static PASS: Definition = Definition {
     summary: "Give a kernel its private arrays in the runtime's buffers, and small scalars as arguments",
     stage: Stage::Default,
     switch: None,
-    body: Body::Rewrite(|rewriter, log| drive(PrivateBuffers, rewriter, log)),
+    body: Body::Rewrite(|rewriter, log| {
+        drive(ReadOnlyStrings, rewriter, log);
+        drive(PrivateBuffers, rewriter, log);
+    }),
 };
 
 struct PrivateBuffers;

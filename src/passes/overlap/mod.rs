@@ -28,12 +28,11 @@ use crate::{
     analysis::{
         Facts, Program,
         entries::{Entry, Group, MapList},
-        mod_ref::ModRef,
     },
     diagnostic::{Diagnostic, Severity},
 };
 use dialects::{
-    ir::{Builder, Op, Rewriter},
+    ir::{Builder, Rewriter},
     llvm::Function,
     omp::{self, Construct, ConstructKind, MapFlags, MapInfo},
 };
@@ -148,12 +147,8 @@ fn reason_to_stay<'m>(facts: &Facts<'m>, list: &MapList<'m>, motion: &Motion) ->
 
 /// `target data` exits the addresses that it entered, but `target exit data` reads them anew.
 fn may_change_descriptor<'m>(facts: &Facts<'m>, list: &MapList<'m>) -> bool {
-    let holders = list.groups.iter().flat_map(Group::entries).filter_map(|entry| entry.info.var_ptr_ptr());
-    let holders: Vec<_> = holders.map(|holder| facts.aliases().at(holder)).collect();
-    // The runtime keeps the host's pointers as they are, and a region's operations are asked one by one.
-    let acts_itself = |op: &Op| !op.has_regions() && Construct::cast(*op).is_none();
-    let mut ops = list.construct.op().descendants().into_iter().filter(acts_itself);
-    ops.any(|op| holders.iter().any(|&holder| facts.mod_ref(op, holder).contains(ModRef::WRITES)))
+    let mut holders = list.groups.iter().flat_map(Group::entries).filter_map(|entry| entry.info.var_ptr_ptr());
+    holders.any(|holder| facts.body_may_change(list.construct, facts.aliases().at(holder)))
 }
 
 fn split<'m>(program: &mut Program<'m>, rewriter: &Rewriter<'m>, list: &MapList<'m>, motion: &Motion<'m>) {

@@ -33,6 +33,11 @@ pub fn check<'m>(program: &Program<'m>, list: &MapList<'m>, assumption: &Assumpt
             let text = format!("uses the data of '{}', of which the host sends only the shape", group.name(program));
             (kernel::reads_only_shape(program, group).err(), text)
         }
+        Assumption::OnlyMold { parameter } => {
+            let group = group(parameter)?;
+            let text = format!("uses '{}', which the host has taken to be private", group.name(program));
+            (kernel::is_only_mold(program, group).err(), text)
+        }
         Assumption::Within { parameter, ref bytes } => {
             let group = group(parameter)?;
             let text = format!("uses a component of '{}' that the host does not map", group.name(program));

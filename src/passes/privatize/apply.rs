@@ -6,23 +6,27 @@ use super::{
 };
 use crate::{
     analysis::Program,
-    passes::{editor::Editor, marks::PREPARED, runtime::Runtime},
+    passes::{editor::Editor, heap::Heap, marks::PREPARED},
 };
 use dialects::{
     ir::{Rewriter, Value},
     omp::{Dependence, Target},
 };
 
-pub fn apply<'m>(program: &mut Program<'m>, outliner: &mut Outliner<'m>, rewriter: &Rewriter<'m>, plan: Plan<'m>) {
+pub fn apply<'m>(
+    program: &mut Program<'m>,
+    outliner: &mut Outliner<'m>,
+    heap: &mut Heap<'m>,
+    rewriter: &Rewriter<'m>,
+    plan: Plan<'m>,
+) {
     let (target, extent, width) = (plan.target, plan.extent, program.size_width());
     let launch = rewriter.before(target.op());
 
     // `malloc` aligns to the size of two pointers.
     let is_over_aligned = extent.alignment > 2 * program.layout.pointer_size();
     let size = extent.size + if is_over_aligned { extent.alignment - 1 } else { 0 };
-    let block =
-        Runtime::Malloc.call(program, launch, &[launch.constant(width, size as i64)]).expect("malloc has a result");
-    outliner.check_allocation(program, launch, block);
+    let block = heap.allocate(program, launch, launch.constant(width, size as i64));
     let start = if is_over_aligned { launch.align_up(block, extent.alignment) } else { block };
 
     let mut editor = Editor::new(rewriter, target.construct());
@@ -61,7 +65,7 @@ pub fn apply<'m>(program: &mut Program<'m>, outliner: &mut Outliner<'m>, rewrite
         let variable = value_type.filter(|_| needs_variable).map_or(address, |ty| cleanup.load(ty, address));
         outliner.destruct(program, cleanup, recipe, variable);
     }
-    Runtime::Free.call(program, cleanup, &[block]);
+    Heap::free(program, cleanup, block);
 }
 
 /// Points the users of a slot at its `copy`, which is stored at `address` or is that address.

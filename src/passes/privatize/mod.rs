@@ -28,6 +28,7 @@ mod privatizer;
 mod route;
 
 use super::{
+    heap::Heap,
     log::Log,
     marks::PREPARED,
     pass::{Body, Definition, Pass, Stage, drive},
@@ -46,10 +47,11 @@ pub static PASS: Definition = Definition {
     body: Body::Rewrite(|rewriter, log| drive(Privatize::default(), rewriter, log)),
 };
 
-const CALLED: [Runtime; 5] = [Runtime::Malloc, Runtime::Free, Runtime::Perror, Runtime::Abort, Runtime::Destroy];
-
 #[derive(Default)]
-struct Privatize<'m>(Outliner<'m>);
+struct Privatize<'m> {
+    outliner: Outliner<'m>,
+    heap: Heap<'m>,
+}
 
 impl<'m> Pass<'m> for Privatize<'m> {
     type Plan = Plan<'m>;
@@ -67,12 +69,13 @@ impl<'m> Pass<'m> for Privatize<'m> {
             }
         }
         if !plans.is_empty() {
-            CALLED.into_iter().filter_map(|function| function.clash(facts)).for_each(|error| log.say(error));
+            let called = Heap::CALLED.into_iter().chain([Runtime::Destroy]);
+            called.filter_map(|function| function.clash(facts)).for_each(|error| log.say(error));
         }
         plans
     }
 
     fn apply(&mut self, program: &mut Program<'m>, rewriter: &Rewriter<'m>, plan: Plan<'m>) {
-        apply::apply(program, &mut self.0, rewriter, plan);
+        apply::apply(program, &mut self.outliner, &mut self.heap, rewriter, plan);
     }
 }

@@ -24,7 +24,6 @@ pub struct Outliner<'m> {
     by_shape: FxHashMap<RegionShape<'m>, Callee<'m>>,
     /// By the descriptor that `init` builds.
     destroyers: FxHashMap<Value<'m>, Callee<'m>>,
-    check: Option<Callee<'m>>,
 }
 
 impl<'m> Outliner<'m> {
@@ -64,27 +63,6 @@ impl<'m> Outliner<'m> {
         if let Some(region) = recipe.privatizer.dealloc() {
             self.outlined(program, builder.rewriter(), recipe, region, "dealloc").call(builder, &[variable]);
         }
-    }
-
-    /// Stops the program with a message if `block` is null. `cleanup_tasks.h` finds the block by this call.
-    pub fn check_allocation(&mut self, program: &mut Program<'m>, builder: Builder<'_, 'm>, block: Value<'m>) {
-        if self.check.is_none() {
-            let (rewriter, at) = (builder.rewriter(), program.module.location());
-            let message = program.symbols.fresh_name("offload_opt.no_memory");
-            let text = "offload-opt: cannot allocate the data of a deferred target";
-            program.symbols.insert(rewriter.at_module_end(at).string_constant(&message, text).op());
-
-            let (callee, entry) = procedure(program, rewriter, "offload_opt.check_allocation", at);
-            let [failed, done] = [(); 2].map(|()| rewriter.append_block(callee.function.body(), &[], at));
-            let [in_entry, in_failed] = [entry, failed].map(|block| rewriter.at_end(block, at));
-            in_entry.branch_if(in_entry.is_null(argument(entry)), failed, done);
-            Runtime::Perror.call(program, in_failed, &[in_failed.address_of(&message)]);
-            Runtime::Abort.call(program, in_failed, &[]);
-            in_failed.unreachable();
-            rewriter.at_end(done, at).ret(None);
-            self.check = Some(callee);
-        }
-        self.check.as_ref().expect("just made").call(builder, &[block]);
     }
 
     fn outlined(

@@ -153,7 +153,8 @@ impl<'p, 'm> Planner<'p, 'm> {
             let ty = section.map_or(info.var_type(), |size| self.program.types.integer_type(size as u32 * 8));
             return Some((ty, Action::ValueOnHeap));
         }
-        let is_shape = info.var_type().is_descriptor() || info.var_type().is_address_and_length();
+        let ty = info.var_type();
+        let is_shape = ty.is_descriptor() || ty.is_address_and_length() || ty.is_named_structure();
         if parent.flags.contains(MapFlags::PRIV) && is_shape && group.members.is_empty() {
             return Some((info.var_type(), Action::DescriptorOnHeap));
         }

@@ -58,7 +58,7 @@ fn plan<'m>(program: &Program<'m>, list: &MapList<'m>, log: &mut Log) -> Unmappi
             continue;
         }
         let need = needs.of_all(&groups);
-        if !matches!(need, Need::NothingForPrivate | Need::ShapeForPrivate) {
+        if !matches!(need, Need::NothingForPrivate | Need::ShapeForPrivate | Need::MoldForPrivate) {
             continue;
         }
         if groups.iter().any(|group| needs.names.finds(program, group)) {

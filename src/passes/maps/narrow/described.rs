@@ -9,14 +9,14 @@ use crate::{
         place::Root,
         reach::Role,
     },
-    passes::{codes::Reason, editor::Editor},
+    passes::{codes::Reason, editor::Editor, marks::NARROWED},
 };
-use dialects::omp::MapFlags;
+use dialects::{llvm::Extent, omp::MapFlags};
 use std::ops::Range;
 
 pub enum Plan {
-    /// The structure keeps only its `room`, of which the kernel touches only the `listed` bytes.
-    Cut { room: Range<i64>, listed: Vec<Range<i64>> },
+    /// Of its `size`, the structure keeps only its `room`, of which the kernel touches only the `listed` bytes.
+    Cut { size: u64, room: Range<i64>, listed: Vec<Range<i64>> },
     /// It stays whole, and is sent, so that it does not come back as garbage.
     Send,
 }
@@ -53,7 +53,7 @@ pub fn plan<'m>(facts: &Facts<'m>, list: &MapList<'m>, group: &Group<'m>, whole:
         return keep_whole(whole, Reason::UnlistedUse);
     }
     // The device's room is aligned at its start, and the components must be aligned within it.
-    let alignment = facts.layout.extent(whole.info.var_type()).ok_or(Reason::NoFixedSize)?.alignment;
+    let Extent { size, alignment } = facts.layout.extent(whole.info.var_type()).ok_or(Reason::NoFixedSize)?;
     let room = start - start.rem_euclid(alignment as i64)..end;
     let has_gaps = has_gaps(&room, &listed);
     let others = list.groups.iter().filter(|other| other.parent.index != group.parent.index);
@@ -62,7 +62,7 @@ pub fn plan<'m>(facts: &Facts<'m>, list: &MapList<'m>, group: &Group<'m>, whole:
     if mapped.any(|other| may_meet(facts, whole, other, has_gaps)) {
         return keep_whole(whole, Reason::StructureAliased);
     }
-    Ok(Plan::Cut { room, listed })
+    Ok(Plan::Cut { size, room, listed })
 }
 
 fn listed_bytes<'m>(program: &Program<'m>, whole: &Entry<'m>, parts: &[&Entry<'m>]) -> Result<Vec<Range<i64>>, Reason> {
@@ -117,8 +117,9 @@ pub fn apply<'m>(editor: &mut Editor<'_, 'm>, group: &Group<'m>, plan: Plan) {
     let (rewriter, group) = (editor.rewriter, editor.own(group));
     let whole = group.described().expect("the plan has found it");
     match plan {
-        Plan::Cut { room, .. } => {
+        Plan::Cut { room, size, .. } => {
             let builder = rewriter.before(whole.info.op());
+            rewriter.mark_with(whole.info.op(), NARROWED, size as i64);
             let [start, end] = [room.start, room.end].map(|offset| builder.constant(64, offset));
             whole.info.set_bounds(rewriter, &[builder.bounds(start, end)]);
             whole.info.set_var_type(rewriter, rewriter.integer_type(8));

@@ -15,6 +15,11 @@ pub fn is_equivalenced(symbol: &str) -> bool {
     true_type(symbol).is_some()
 }
 
+/// Whether the variable is an equivalenced array.
+pub fn is_array(symbol: &str) -> bool {
+    true_type(symbol).is_some_and(|ty| ty.starts_with(|first: char| first.is_ascii_digit()))
+}
+
 fn true_type(symbol: &str) -> Option<&str> {
     type_of_privatizer(symbol)?.strip_prefix("ptr_")
 }

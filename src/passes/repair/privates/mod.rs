@@ -5,14 +5,15 @@
 //!
 //! - a variable of the host procedure or of a module is privatized though a clause maps it;
 //! - a string is privatized, though it is no scalar to OpenMP, so the kernel's writes are lost;
+//! - so is an array that has come through two `use` statements;
 //! - an equivalenced variable gets a copy of a pointer's size;
 //! - an absent optional is read, and its copy is then present.
 //!
 //! Most of the repairs change the kernel, so they need a plan for the device, or a module that has no
 //! device. Without either, the pass says what it has left.
 //!
-//! The module does not show whether a string is firstprivate by a clause. The pass's switch `implicit`
-//! says that no target has such a clause.
+//! The module does not show whether a string or an array is firstprivate by a clause, so the pass reads the
+//! directive. Where the source is not at hand, its switch `implicit` says that no target has such a clause.
 
 mod equivalence;
 mod optional;

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     analysis::{Program, alias::Address, entries::MapList, place::leading_pointer, uses::Depth},
-    fortran::descriptor::Described,
+    fortran::{descriptor::Described, privatizer::Privatized},
     kernel_plan::{Capture, Change, Source},
     passes::{codes::Action, copied::Copied},
 };
@@ -24,24 +24,45 @@ pub fn repair<'m>(planner: &mut Planner<'_, '_, 'm>, position: usize) -> Option<
     let private = target.privates()[position];
     let copied = Copied::find(program, list, Capture::Private(position)).ok()?;
     let own = copied.group.as_ref()?;
-    // flang privatizes neither arrays nor records unasked.
-    let is_firstprivate = own.privatizers.iter().all(|privatizer| privatizer.copy().is_some());
-    if !is_firstprivate || copied.ty.is_descriptor() || copied.ty.is_named_structure() {
+    // flang privatizes no record, allocatable or pointer unasked.
+    let privatizer = *own.privatizers.first().filter(|privatizer| privatizer.copy().is_some())?;
+    let is_array = Privatized::of(privatizer) == Privatized::Array || equivalence::is_array(private.symbol);
+    if (copied.ty.is_descriptor() && !is_array) || copied.ty.is_named_structure() {
         return None;
     }
     let name = private_name(private.symbol);
-    if let Some(source) = listed_source(program, list, target, private) {
+    if let Some(source) = listed_source(program, list, target, private).filter(|_| !copied.ty.is_descriptor()) {
         return planner.change(name, Change::Share { private: position, source }, Action::SharedListed);
     }
-    if !is_string(private, copied.ty) || !copy_would_show(program, list, &copied) {
+    if is_array {
+        let change = Change::ShareArray { private: position };
+        return is_in_no_clause(planner, name).then(|| planner.change(name, change, Action::SharedArray))?;
+    }
+    if !is_string(private, copied.ty) {
         return None;
     }
-    if !planner.log.switch {
-        planner.log.record.asks_about_clauses = true;
+    // No kernel can tell a copy that it only reads from the string, and the copy would cost each thread a `malloc`.
+    let is_needless = copied.is_only_read_string(program) && !list.construct.is_nowait();
+    if !is_needless && !(copy_would_show(program, list, &copied) && is_in_no_clause(planner, name)) {
         return None;
     }
     let source = Source::Parameter(list.position_of(own));
     planner.change(name, Change::Share { private: position, source }, Action::SharedString)
+}
+
+/// Whether the target's directive surely has no `firstprivate` clause with the variable.
+fn is_in_no_clause(planner: &Planner, name: &str) -> bool {
+    let (target, directives) = (planner.list.target(), planner.log.record.directives.as_ref());
+    let Some(directive) = directives.and_then(|directives| directives(&target.op().location().position()?)) else {
+        return planner.log.switch;
+    };
+    // An item may be the variable under another name. The inner construct of a combined one then has its own copy.
+    let is_another = |item: &str| {
+        let is_private = || target.privates().iter().any(|private| private_name(private.symbol) == item);
+        let is_mapped = || planner.list.groups.iter().any(|group| group.name(planner.program) == item);
+        item != name && (directive.is_combined() || is_private() || is_mapped())
+    };
+    directive.firstprivates().all(is_another)
 }
 
 /// The item of a clause that is the same variable. OpenMP lets no variable be both mapped and

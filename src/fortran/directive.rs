@@ -1,0 +1,55 @@
+//! Reads a directive in the source, for what the IR does not tell: flang lowers a variable that it has made
+//! firstprivate itself just as one that a clause lists.
+
+use dialects::ir::Position;
+use std::{fs, sync::Arc};
+
+/// Finds the directive that starts at a position.
+pub type Directives = Arc<dyn Fn(&Position) -> Option<Directive> + Send + Sync>;
+
+/// In lower case, on one line, and without sentinels, comments or blanks.
+pub struct Directive(String);
+
+impl Directive {
+    /// As the file has it, so with no macro expanded.
+    pub fn in_file(at: &Position) -> Option<Self> {
+        let source = fs::read(&at.file).ok()?;
+        Self::starting(String::from_utf8_lossy(&source).lines().skip(at.line.checked_sub(1)? as usize))
+    }
+
+    /// None unless the first of the lines, of free or fixed form, starts a directive.
+    pub fn starting<'a>(mut lines: impl Iterator<Item = &'a str>) -> Option<Self> {
+        let mut text = after_sentinel(lines.next()?)?;
+        for line in lines {
+            let is_open = text.trim_end().ends_with('&');
+            match after_sentinel(line) {
+                Some(rest) if is_open => text += &rest,
+                // In fixed form, the sixth column marks a continuation.
+                Some(rest) if rest.starts_with(|mark| !matches!(mark, ' ' | '\t' | '0')) => {
+                    text.extend(rest.chars().skip(1))
+                }
+                None if is_open || line.trim().is_empty() || line.starts_with(['!', '*', 'c', 'C']) => {}
+                _ => break,
+            }
+        }
+        text.retain(|letter| !letter.is_whitespace() && letter != '&');
+        Some(Self(text))
+    }
+
+    /// Whether it goes on from `target` to a construct that has clauses of its own for private variables.
+    pub fn is_combined(&self) -> bool {
+        ["targetteams", "targetparallel"].iter().any(|start| self.0.starts_with(start))
+    }
+
+    /// The items of its `firstprivate` clauses.
+    pub fn firstprivates(&self) -> impl Iterator<Item = &str> {
+        let lists = self.0.split("firstprivate(").skip(1).filter_map(|rest| rest.split(')').next());
+        lists.flat_map(|list| list.split(','))
+    }
+}
+
+fn after_sentinel(line: &str) -> Option<String> {
+    let line = line.trim_start().to_lowercase();
+    let rest = line.strip_prefix(['!', '*', 'c'])?.strip_prefix("$omp")?;
+    rest.split('!').next().map(str::to_owned)
+}
