@@ -36,6 +36,8 @@ pub struct Absent<'m> {
     pub object: Option<Type<'m>>,
     /// What the privatizer expects the elements to be, if it copies them with Fortran's runtime.
     pub elements: Option<Elements>,
+    /// Whether the construct can tell that the dummy is there, and so check that its data is on the device.
+    pub checks_presence: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -106,7 +108,10 @@ impl<'m> Absent<'m> {
         let elements = built.flat_map(Op::results).find_map(|value| BuiltDescriptor::of(value)?.elements());
         let twins = list.duplicates(facts, group).filter(|twin| twin.is_placeholder(facts));
         let placeholders = twins.map(|twin| twin.parent.info).collect();
-        Ok(Some(Self { group: group.clone(), address, passing, sections, placeholders, reads, object, elements }))
+        let is_at_hand = address.definition().is_none_or(|op| facts.dominates(op, construct));
+        let checks_presence = omp::has_offload_targets(facts.module) && (object.is_none() || is_at_hand);
+        let group = group.clone();
+        Ok(Some(Self { group, address, passing, sections, placeholders, reads, object, elements, checks_presence }))
     }
 }
 

@@ -4,7 +4,7 @@ use super::find::{Absent, Passing};
 use crate::{
     analysis::{Program, entries::Group},
     fortran::{names::is_temporary, stored::StoredDescriptor},
-    passes::editor::Editor,
+    passes::{editor::Editor, section::Section, transfer},
 };
 use dialects::{
     ir::{Builder, Rewriter, Type, Value},
@@ -53,6 +53,9 @@ impl<'m> Mender<'m> {
                 }
             }
             Passing::Described(_) | Passing::Object => self.redirect(program, rewriter, construct, item, &group),
+        }
+        if item.checks_presence {
+            check_presence(program, rewriter, construct, item, &group);
         }
     }
 
@@ -133,6 +136,29 @@ impl<'m> Mender<'m> {
         let global = builder.rewriter().at_module_end(program.module.location()).zeroed_variable(&name, ty);
         program.symbols.insert(global.op());
         builder.address_of(&name)
+    }
+}
+
+/// Does what the `present` modifiers did, if the dummy is there. The group's entries still have their old flags.
+fn check_presence<'m>(
+    program: &mut Program<'m>,
+    rewriter: &Rewriter<'m>,
+    construct: Construct<'m>,
+    item: &Absent<'m>,
+    group: &Group<'m>,
+) {
+    let required = group.data().filter(|entry| entry.flags.contains(MapFlags::PRESENT));
+    for section in required.filter_map(|entry| Section::of(program, entry)).collect::<Vec<_>>() {
+        let builder = rewriter.before(construct.op());
+        // Without a stand-in, an absent dummy has no bytes.
+        let is_absent = if item.object.is_some() { builder.is_null(item.address) } else { builder.constant(1, 0) };
+        transfer::check_presence(
+            program,
+            rewriter,
+            construct,
+            section,
+            builder.equal(is_absent, builder.constant(1, 0)),
+        );
     }
 }
 
