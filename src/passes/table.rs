@@ -14,6 +14,7 @@ pub use overlap::PASS as OVERLAP;
 pub use pairing::{follow::PASS as FOLLOW_PLAN, open::PASS as OPEN_PLAN, slots::PASS as FOLLOW_SLOTS};
 
 pub static PASSES: &[&Definition] = &[
+    &repair::late_allocations::PASS,
     &repair::privates::PASS,
     &repair::alias_tags::PASS,
     &repair::strings::PASS,

@@ -6,6 +6,7 @@ pub mod components;
 pub mod concurrent;
 pub mod device_addresses;
 pub mod inner_privates;
+pub mod late_allocations;
 pub mod optionals;
 pub mod private_records;
 pub mod privates;
