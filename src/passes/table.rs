@@ -21,6 +21,7 @@ pub static PASSES: &[&Definition] = &[
     &repair::inner_privates::PASS,
     &repair::components::PASS,
     &repair::records::PASS,
+    &repair::order::PASS,
     &repair::private_records::PASS,
     &repair::device_addresses::PASS,
     &repair::sections::PASS,

@@ -8,6 +8,7 @@ pub mod device_addresses;
 pub mod inner_privates;
 pub mod late_allocations;
 pub mod optionals;
+pub mod order;
 pub mod private_records;
 pub mod privates;
 pub mod records;

@@ -1,0 +1,97 @@
+//! `omp-repair-map-order`: a record's component moves, though an earlier entry has allocated it.
+//!
+//! ```text
+//! omp.target map(alloc: x) map(tofrom: mesh)   =>   omp.target map(tofrom: mesh) map(alloc: x)
+//! ```
+//!
+//! The runtime copies only for the first entry that names some storage. Where `x` is `mesh%x` under another
+//! name, the record's copies would be lost. An entry goes behind the record if that makes all of its copies
+//! too. Two entries that share no storage may come in any order.
+
+use crate::{
+    analysis::{
+        Facts, Program,
+        entries::{Entry, Group, MapList},
+    },
+    kernel_plan::Change,
+    passes::{
+        change::Edit,
+        codes::{Action, Reason},
+        log::Log,
+        marks::PREPARED,
+        pass::{Body, Definition, Pass, Stage, drive},
+    },
+};
+use dialects::{
+    ir::Rewriter,
+    omp::{ConstructKind, MapFlags},
+};
+
+pub static PASS: Definition = Definition {
+    name: "omp-repair-map-order",
+    summary: "Map a record before an entry that may be its component and copies less",
+    stage: Stage::Repair,
+    switch: None,
+    body: Body::Rewrite(|rewriter, log| drive(Order, rewriter, log)),
+};
+
+struct Order;
+
+impl<'m> Pass<'m> for Order {
+    type Plan = Edit<'m>;
+
+    fn plan(&mut self, facts: &Facts<'m>, log: &mut Log) -> Vec<Edit<'m>> {
+        let lists = log.map_lists(facts, |construct| {
+            construct.kind() != ConstructKind::Update && !construct.op().is_marked(PREPARED)
+        });
+        lists.iter().filter(|list| list.is_regular).filter_map(|list| plan(facts, list, log)).collect()
+    }
+
+    fn apply(&mut self, program: &mut Program<'m>, rewriter: &Rewriter<'m>, edit: Edit<'m>) {
+        edit.apply(program, rewriter);
+    }
+}
+
+fn plan<'m>(facts: &Facts<'m>, list: &MapList<'m>, log: &mut Log) -> Option<Edit<'m>> {
+    let last_record =
+        list.groups.iter().rposition(|group| group.entries().any(|entry| entry.info.mapper().is_some()))?;
+    let parameters: Vec<_> = (0..last_record).filter(|&position| hides_component(facts, list, position)).collect();
+    let names: Vec<_> = parameters.iter().map(|&position| list.groups[position].name(facts)).collect();
+    let (change, target) = (Change::MoveLast { parameters }, list.construct.as_target());
+    let edit = Edit::plan(facts, list, &change).ok().filter(|_| !names.is_empty())?;
+    if target.is_some() && !log.can_change_kernels(facts) {
+        names.into_iter().for_each(|name| log.declined(list.construct, Some(name), Reason::NoPlan));
+        return None;
+    }
+    names.into_iter().for_each(|name| log.did(list.construct, Some(name), Action::MappedAfterRecord));
+    target.into_iter().for_each(|target| log.changed(facts, target, change.clone()));
+    Some(edit)
+}
+
+fn hides_component<'m>(facts: &Facts<'m>, list: &MapList<'m>, position: usize) -> bool {
+    let group = &list.groups[position];
+    let is_array = group.members.is_empty() || group.is_lone_descriptor();
+    let Some(data) = group.data().next().filter(|_| is_array && group.is_shared() && group.is_ordinary()) else {
+        return false;
+    };
+    let own = data.flags & MapFlags::TOFROM;
+    let is_hidden = |record: &Entry<'m>| {
+        let (aliases, copies) = (facts.aliases(), record.flags & MapFlags::TOFROM);
+        let is_reached = |reached| {
+            let storage = aliases.of_map(data.info);
+            // What is sent is right until one of the names changes it.
+            if own.contains(MapFlags::TO) {
+                aliases.may_alias(reached, storage)
+            } else {
+                aliases.may_share(reached, storage)
+            }
+        };
+        copies != own
+            && copies.contains(own)
+            && aliases.reachable_from(aliases.of_map(record.info)).into_iter().any(is_reached)
+    };
+    let has_mapper =
+        |later: &&Group<'m>| later.is_shared() && later.entries().any(|entry| entry.info.mapper().is_some());
+    let mut records = list.groups[position + 1..].iter().filter(has_mapper).flat_map(Group::data);
+    records.any(is_hidden) && !group.is_placeholder(facts) && list.duplicates(facts, group).next().is_none()
+}
