@@ -28,6 +28,7 @@ pub static PASSES: &[&Definition] = &[
     &repair::concurrent::PASS,
     &repair::optionals::PASS,
     &repair::bindings::PASS,
+    &repair::thread_limit::PASS,
     &repair::unmended::PASS,
     &maps::merge::PASS,
     &maps::narrow::PASS,

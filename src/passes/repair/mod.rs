@@ -14,4 +14,5 @@ pub mod privates;
 pub mod records;
 pub mod sections;
 pub mod strings;
+pub mod thread_limit;
 pub mod unmended;
