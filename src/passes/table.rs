@@ -43,6 +43,7 @@ pub static PASSES: &[&Definition] = &[
     &launch::private_buffers::PASS,
     &launch::descriptors::PASS,
     &launch::inner_copies::PASS,
+    &launch::packing::PASS,
     &overlap::PASS,
     &labels::PASS,
     &cpu::privates::PASS,

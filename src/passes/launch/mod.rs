@@ -2,5 +2,6 @@
 
 pub mod descriptors;
 pub mod inner_copies;
+pub mod packing;
 pub mod private_buffers;
 mod strings;
