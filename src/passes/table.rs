@@ -44,6 +44,7 @@ pub static PASSES: &[&Definition] = &[
     &launch::descriptors::PASS,
     &launch::inner_copies::PASS,
     &launch::packing::PASS,
+    &maps::turns::PASS,
     &overlap::PASS,
     &labels::PASS,
     &cpu::privates::PASS,

@@ -8,4 +8,5 @@ pub mod depend;
 pub mod merge;
 pub mod narrow;
 pub mod trim;
+pub mod turns;
 pub mod unused;

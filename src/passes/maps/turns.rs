@@ -1,0 +1,157 @@
+//! `omp-order-narrowed-launches`: while a launch has only a part of a record mapped, nothing maps another part.
+//!
+//! OpenMP forbids that. But flang maps all of a record that has a descriptor, so programs get away with it, and
+//! would find a part missing after `omp-narrow-struct-maps`. So unless the record is resident, a narrowed launch has
+//! it to itself:
+//!
+//! - **Tasks.** Each construct that maps components of such a record depends on it, and a narrowed launch does so as
+//!   a writer. The dependence is on the record's second byte, which no clause of the user's can mean.
+//! - **Threads.** A narrowed launch that is not deferred holds a lock, which the record's address chooses.
+//!
+//! Both only rule out some of the orders in which the constructs might have run.
+
+use crate::{
+    analysis::{Facts, Program, entries::Group},
+    passes::{
+        codes::Action,
+        log::Log,
+        marks::NARROWED,
+        pass::{Body, Definition, Pass, Stage, drive},
+        runtime::Runtime,
+        transfer::Device,
+    },
+};
+use dialects::{
+    ir::{Builder, Rewriter, Type, Value},
+    omp::{self, Construct, Dependence},
+};
+
+pub static PASS: Definition = Definition {
+    name: "omp-order-narrowed-launches",
+    summary: "Keep other constructs off a record while a launch has only a part of it mapped",
+    stage: Stage::Repair,
+    switch: None,
+    body: Body::Rewrite(|rewriter, log| drive(Turns, rewriter, log)),
+};
+
+/// The attribute on a construct that waits for its turn.
+const ORDERED: &str = "offload_opt.takes_turns";
+const LOCKS: &str = "offload_opt_record_locks";
+/// A mutex that is all zeros is ready for use, and fits in this many bytes.
+const LOCK_SIZE: i64 = 64;
+const LOCK_COUNT: i64 = 64;
+
+struct Turns;
+
+struct Record<'m> {
+    /// Where its address is.
+    holder: Value<'m>,
+    /// Its size, if the construct maps only a part.
+    narrowed_from: Option<i64>,
+}
+
+impl<'m> Pass<'m> for Turns {
+    type Plan = (Construct<'m>, Vec<Record<'m>>);
+
+    fn plan(&mut self, facts: &Facts<'m>, log: &mut Log) -> Vec<Self::Plan> {
+        let (has_device, mut plans) = (omp::has_offload_targets(facts.module), Vec::new());
+        for list in log.all_map_lists(facts, |construct| has_device && !construct.op().is_marked(ORDERED)) {
+            let mut records = Vec::new();
+            for (group, record) in list.groups.iter().filter_map(|group| Some((group, Record::of(group)?))) {
+                if record.narrowed_from.is_some() {
+                    log.did(list.construct, Some(group.name(facts)), Action::TakesTurns);
+                }
+                records.push(record);
+            }
+            plans.extend((!records.is_empty()).then_some((list.construct, records)));
+        }
+        plans
+    }
+
+    fn apply(&mut self, program: &mut Program<'m>, rewriter: &Rewriter<'m>, (construct, records): Self::Plan) {
+        let builder = rewriter.before(construct.op());
+        let (mut dependences, mut lock) = (construct.dependences(), None);
+        for Record { holder, narrowed_from } in records {
+            let address = builder.load(rewriter.pointer_type(), holder);
+            let token = builder.offset(address, builder.constant(64, 1));
+            dependences.push(Dependence::reading(rewriter, token));
+            let Some(size) = narrowed_from else { continue };
+            // Behind the lock, no other thread's launch makes the record seem resident.
+            let own_lock = (!construct.is_nowait()).then(|| lock_of(program, builder, address));
+            let is_resident =
+                locked(program, builder, own_lock, |program| is_resident(program, builder, construct, address, size));
+            // libomp ignores a dependence on address 0.
+            dependences.push(Dependence::writing(rewriter, builder.select(is_resident, builder.null(), token)));
+            // A launch takes one lock at most, so that two cannot wait for each other.
+            lock = lock.or(own_lock.map(|own| builder.select(is_resident, idle_lock(builder, construct), own)));
+        }
+        if construct.is_nowait() && construct.as_target().is_some() {
+            construct.set_dependences(rewriter, &dependences);
+        } else {
+            builder.task(&dependences, Some(builder.constant(1, 0)));
+        }
+        if let Some(lock) = lock {
+            Runtime::Lock.call(program, builder, &[lock]);
+            Runtime::Unlock.call(program, rewriter.after(construct.op()), &[lock]);
+        }
+        rewriter.mark(construct.op(), ORDERED);
+    }
+}
+
+impl<'m> Record<'m> {
+    /// None unless the group has a descriptor, its one record, and components of that.
+    fn of(group: &Group<'m>) -> Option<Self> {
+        let whole = group.described().filter(|_| group.members.len() > 1)?.info;
+        let narrowed_from = whole.op().mark_number(NARROWED);
+        let is_one_record = whole.var_type().is_named_structure() && whole.bounds().is_empty();
+        Some(Self { holder: whole.var_ptr_ptr().filter(|_| is_one_record || narrowed_from.is_some())?, narrowed_from })
+    }
+}
+
+fn is_resident<'m>(
+    program: &mut Program<'m>,
+    builder: Builder<'_, 'm>,
+    construct: Construct<'m>,
+    record: Value<'m>,
+    size: i64,
+) -> Value<'m> {
+    let (device, last) =
+        (Device::of(program, builder, construct), builder.offset(record, builder.constant(64, size - 1)));
+    builder.bit_and(device.has(program, builder, record), device.has(program, builder, last))
+}
+
+fn locked<'m>(
+    program: &mut Program<'m>,
+    builder: Builder<'_, 'm>,
+    lock: Option<Value<'m>>,
+    ask: impl FnOnce(&mut Program<'m>) -> Value<'m>,
+) -> Value<'m> {
+    let Some(lock) = lock else { return ask(program) };
+    Runtime::Lock.call(program, builder, &[lock]);
+    let answer = ask(program);
+    Runtime::Unlock.call(program, builder, &[lock]);
+    answer
+}
+
+fn lock_of<'m>(program: &mut Program<'m>, builder: Builder<'_, 'm>, record: Value<'m>) -> Value<'m> {
+    let rewriter = builder.rewriter();
+    if program.global(LOCKS).is_none() {
+        let ty = rewriter.array_type(lock_type(rewriter), LOCK_COUNT as usize);
+        program.symbols.insert(rewriter.at_module_end(program.module.location()).shared_variable(LOCKS, ty).op());
+    }
+    let offset =
+        builder.bit_and(builder.distance(builder.null(), record), builder.constant(64, (LOCK_COUNT - 1) * LOCK_SIZE));
+    builder.offset(builder.address_of(LOCKS), offset)
+}
+
+/// A lock that no other thread knows.
+fn idle_lock<'m>(builder: Builder<'_, 'm>, construct: Construct<'m>) -> Value<'m> {
+    let ty = lock_type(builder.rewriter());
+    let lock = builder.rewriter().frame_slot(construct.op(), ty);
+    builder.store(builder.zeroed(ty), lock);
+    lock
+}
+
+fn lock_type<'m>(rewriter: &Rewriter<'m>) -> Type<'m> {
+    rewriter.array_type(rewriter.integer_type(64), LOCK_SIZE as usize / 8)
+}
