@@ -45,6 +45,7 @@ pub static PASSES: &[&Definition] = &[
     &launch::inner_copies::PASS,
     &launch::packing::PASS,
     &maps::turns::PASS,
+    &repair::descriptors::PASS,
     &overlap::PASS,
     &labels::PASS,
     &cpu::privates::PASS,

@@ -4,6 +4,7 @@ pub mod alias_tags;
 pub mod bindings;
 pub mod components;
 pub mod concurrent;
+pub mod descriptors;
 pub mod device_addresses;
 pub mod inner_privates;
 pub mod late_allocations;
