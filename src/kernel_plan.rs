@@ -92,7 +92,7 @@ pub enum Assumption {
 pub enum Change {
     /// The private goes, and the kernel uses the variable that `source` brings.
     Share { private: usize, source: Source },
-    /// The private goes, and the kernel uses the array that was its original, which is mapped both ways.
+    /// The private goes, and the kernel uses the array that was its original.
     ShareArray { private: usize },
     /// These parameters, in ascending order, go behind all others.
     MoveLast { parameters: Vec<usize> },

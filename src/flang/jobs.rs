@@ -133,7 +133,7 @@ impl Job {
     pub fn preprocessing(&self) -> Self {
         let mut job = self.clone();
         job.0.retain(|word| word != "-P" && !TRANSLATING.iter().any(|action| word == action));
-        job.insert(["-E".into()]);
+        job.insert(["-E".into(), "-fpreprocess-include-lines".into()]);
         job.set("-o", "-");
         job
     }

@@ -2,10 +2,16 @@
 //! firstprivate itself just as one that a clause lists.
 
 use dialects::ir::Position;
-use std::{fs, sync::Arc};
+use std::{
+    fs,
+    sync::{Arc, LazyLock},
+};
 
-/// Finds the directive that starts at a position.
-pub type Directives = Arc<dyn Fn(&Position) -> Option<Directive> + Send + Sync>;
+type Located = Vec<(Position, Directive)>;
+
+/// The directives of a compile's kernels, in the order of the source. Several can have one position, where a file
+/// is included twice, or a template has been expanded.
+pub type Directives = Arc<LazyLock<Located, Box<dyn FnOnce() -> Located + Send>>>;
 
 /// In lower case, on one line, and without sentinels, comments or blanks.
 pub struct Directive(String);
@@ -19,7 +25,7 @@ impl Directive {
 
     /// None unless the first of the lines, of free or fixed form, starts a directive.
     pub fn starting<'a>(mut lines: impl Iterator<Item = &'a str>) -> Option<Self> {
-        let mut text = after_sentinel(lines.next()?)?;
+        let mut text = after_sentinel(lines.next()?).filter(|text| !text.starts_with('&'))?;
         for line in lines {
             let is_open = text.trim_end().ends_with('&');
             match after_sentinel(line) {
@@ -36,14 +42,25 @@ impl Directive {
         Some(Self(text))
     }
 
-    /// Whether it goes on from `target` to a construct that has clauses of its own for private variables.
-    pub fn is_combined(&self) -> bool {
-        ["targetteams", "targetparallel"].iter().any(|start| self.0.starts_with(start))
+    /// Whether it is `target`, alone or combined, and no data directive.
+    pub fn starts_kernel(&self) -> bool {
+        let is_data = |rest: &str| ["data", "enter", "exit", "update"].iter().any(|word| rest.starts_with(word));
+        self.0.strip_prefix("target").is_some_and(|rest| !is_data(rest))
     }
 
-    /// The items of its `firstprivate` clauses.
+    /// The items of its `firstprivate` clauses that hold for the target itself. A common block is one, as `/name/`.
     pub fn firstprivates(&self) -> impl Iterator<Item = &str> {
-        let lists = self.0.split("firstprivate(").skip(1).filter_map(|rest| rest.split(')').next());
+        self.items("firstprivate(").filter(|&item| self.items("lastprivate(").all(|last| last != item))
+    }
+
+    /// How `defaultmap` says that arrays are mapped, as in `to`.
+    pub fn default_for_arrays(&self) -> Option<&str> {
+        self.items("defaultmap(").find_map(|item| item.strip_suffix(":aggregate"))
+    }
+
+    /// `opening` is a clause up to its parenthesis.
+    fn items(&self, opening: &'static str) -> impl Iterator<Item = &str> {
+        let lists = self.0.split(opening).skip(1).filter_map(|rest| rest.split(')').next());
         lists.flat_map(|list| list.split(','))
     }
 }

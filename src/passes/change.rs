@@ -29,7 +29,7 @@ use dialects::{
 /// A [`Change`] that fits its target. Once it is applied, the target's map list is out of date.
 pub enum Edit<'m> {
     Share { copied: Copied<'m>, position: usize, shared: Value<'m> },
-    ShareArray { copied: Copied<'m>, position: usize, count: Option<u64> },
+    ShareArray { copied: Copied<'m>, position: usize, count: Option<u64>, flags: MapFlags },
     MoveLast { construct: Construct<'m>, groups: Vec<Group<'m>> },
     PassThreadLimit { target: Target<'m>, limit: Value<'m> },
     Resize { privatizer: Privatizer<'m>, ty: Type<'m> },
@@ -58,7 +58,7 @@ impl<'m> Edit<'m> {
                 let data = copied.group.iter().flat_map(Group::data).next().ok_or(Reason::NoOwnMap)?.info;
                 let size = |ty| program.layout.size(ty).filter(|_| data.bounds().is_empty());
                 let count = size(data.var_type()).and_then(|all| all.checked_div(size(data.var_type().innermost())?));
-                Ok(Self::ShareArray { copied, position: private, count })
+                Ok(Self::ShareArray { copied, position: private, count, flags: MapFlags::IMPLICIT | MapFlags::TOFROM })
             }
             Change::MoveLast { ref parameters } => {
                 let movable =
@@ -102,7 +102,9 @@ impl<'m> Edit<'m> {
     pub fn apply(self, program: &mut Program<'m>, rewriter: &Rewriter<'m>) {
         match self {
             Self::Share { copied, position, shared } => share(rewriter, &copied, position, shared),
-            Self::ShareArray { copied, position, count } => share_array(rewriter, &copied, position, count),
+            Self::ShareArray { copied, position, count, flags } => {
+                share_array(rewriter, &copied, position, count, flags)
+            }
             Self::MoveLast { construct, groups } => move_last(rewriter, construct, &groups),
             Self::PassThreadLimit { target, limit } => pass_thread_limit(rewriter, target, limit),
             Self::Resize { privatizer, ty } => privatizer.set_type(rewriter, ty),
@@ -130,7 +132,7 @@ fn with_own_map<'m>(program: &Program<'m>, list: &MapList<'m>, private: usize) -
 }
 
 /// `count` is the number of elements, if the map has no bounds. Other passes know an array by those.
-fn share_array<'m>(rewriter: &Rewriter<'m>, copied: &Copied<'m>, position: usize, count: Option<u64>) {
+fn share_array<'m>(rewriter: &Rewriter<'m>, copied: &Copied<'m>, position: usize, count: Option<u64>, flags: MapFlags) {
     let (target, own) = (copied.target, copied.group.as_ref().expect("the plan has found it"));
     rewriter.replace_uses(copied.argument, own.parent.argument.expect("the private has an argument"));
     target.remove_private(rewriter, position);
@@ -141,7 +143,7 @@ fn share_array<'m>(rewriter: &Rewriter<'m>, copied: &Copied<'m>, position: usize
         group.parent.info.set_name(rewriter, name);
     }
     for data in group.data().map(|entry| entry.info) {
-        data.set_flags(rewriter, MapFlags::IMPLICIT | MapFlags::TOFROM);
+        data.set_flags(rewriter, flags);
         data.set_by_reference(rewriter);
         if let Some(count) = count {
             let builder = rewriter.before(data.op());

@@ -9,35 +9,32 @@ use std::{
     sync::{Arc, LazyLock},
 };
 
-/// The preprocessor runs when a pass first asks. It leaves `include` lines alone, so their files are read as they are.
+/// The preprocessor runs when a pass first asks.
 pub fn of(handover: &Handover) -> Option<Directives> {
     let mut command = handover.runner.command(&handover.job.preprocessing()).ok()?;
-    let text = LazyLock::new(move || {
+    Some(Arc::new(LazyLock::new(Box::new(move || {
         let output = command.stderr(Stdio::null()).output().map(|output| output.stdout);
-        String::from_utf8_lossy(&output.unwrap_or_default()).into_owned()
-    });
-    Some(Arc::new(move |at| find(&text, at).or_else(|| Directive::in_file(at))))
+        kernels(&String::from_utf8_lossy(&output.unwrap_or_default()))
+    }))))
 }
 
 /// The text has markers of the forms `#line "file" 12` and `#line 12`.
-fn find(text: &str, at: &Position) -> Option<Directive> {
-    let (mut lines, mut is_in_file, mut number) = (text.lines(), false, 1);
+fn kernels(text: &str) -> Vec<(Position, Directive)> {
+    let (mut lines, mut found) = (text.lines(), Vec::new());
+    let mut at = Position { file: Default::default(), line: 1, column: 1 };
     loop {
         let from_here = lines.clone();
-        let Some(marker) = lines.next()?.strip_prefix("#line ") else {
-            if is_in_file
-                && number == at.line
-                && let Some(directive) = Directive::starting(from_here)
-            {
-                return Some(directive);
+        let Some(line) = lines.next() else { return found };
+        if let Some(marker) = line.strip_prefix("#line ") {
+            let (file, number) = marker.rsplit_once(' ').unwrap_or(("", marker));
+            if !file.is_empty() {
+                at.file = Path::new(file.trim_matches('"')).to_owned();
             }
-            number += 1;
-            continue;
-        };
-        let (file, line) = marker.rsplit_once(' ').unwrap_or(("", marker));
-        if !file.is_empty() {
-            is_in_file = Path::new(file.trim_matches('"')).file_name() == at.file.file_name();
+            at.line = number.parse().unwrap_or(at.line);
+        } else {
+            let directive = Directive::starting(from_here).filter(Directive::starts_kernel);
+            found.extend(directive.map(|directive| (at.clone(), directive)));
+            at.line += 1;
         }
-        number = line.parse().ok()?;
     }
 }

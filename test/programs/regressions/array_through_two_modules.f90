@@ -1,7 +1,5 @@
-! WORSE THAN STOCK, at any level, with --offload-passes=none too (solvers 44 and 65 of the default seeds).
-! A module array that reaches the routine through a second module, and is in no clause, is made firstprivate, so the
-! kernel's writes are lost. Stock flang passes, and fails with -mmlir --enable-delayed-privatization-staging, which we
-! switch on. An allocatable array is not affected.
+! A module array that reaches the routine through a second module, and is in no clause, is mapped both ways.
+! Delayed privatization makes it firstprivate.
 module state
   integer :: table(13)
 end module

@@ -15,6 +15,7 @@
 //! The module does not show whether a string or an array is firstprivate by a clause, so the pass reads the
 //! directive. Where the source is not at hand, its switch `implicit` says that no target has such a clause.
 
+mod clauses;
 mod equivalence;
 mod optional;
 mod planner;
