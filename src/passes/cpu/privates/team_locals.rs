@@ -1,12 +1,11 @@
 //! What flang has put in a team's frame, and only makes sense in that of each thread.
 //!
-//! Two kinds of variable are each thread's own, unless a `critical` or the like holds one of their uses:
-//!
-//! - one that nothing but a single shared loop uses. It has no value before the loop, and none is wanted after;
-//! - one that the loop's body counts with, as the variable of a `do`. Were it shared, that would be a race.
+//! A variable is each thread's own if nothing reads what the shared loop leaves in it. An access under `critical` or
+//! the like may pass a value between threads, so it keeps the variable shared, unless the loop's body also counts with
+//! it, as the variable of a `do`. Were that shared, it would be a race.
 
 use super::scalars::{OwnCopy, assigned, first_in, uses_inside};
-use crate::analysis::Facts;
+use crate::{analysis::Facts, fortran::names::is_temporary};
 use dialects::{
     ir::{Op, Use, Value},
     llvm::{Alloca, Instruction},
@@ -22,15 +21,36 @@ pub fn copies_for_threads<'m>(facts: &Facts<'m>, teams: Teams<'m>) -> Vec<OwnCop
         for local in &locals {
             let (original, Some(ty)) = (local.op().result(), local.single_type()) else { continue };
             let uses = uses_inside(shared.op(), original);
-            let is_real = |used: &&Use<'m>| !matches!(Instruction::of(used.op), Instruction::Debug);
-            let is_used_outside = original.uses().iter().filter(is_real).any(|used| !used.op.is_inside(shared.op()));
-            let is_temporary = !uses.is_empty() && !is_used_outside && uses.iter().all(|used| is_unguarded(used.op));
-            if is_temporary || is_counter(facts, original, &uses) {
-                copies.push(OwnCopy { original, ty, has_value: is_used_outside, start, uses });
+            let has_value = accesses(original).any(|op| !op.is_inside(shared.op()));
+            let may_write = uses.iter().any(|used| !is_load(used.op));
+            let is_unshared = uses.iter().all(|used| is_unguarded(used.op)) || is_counter(facts, original, &uses);
+            let is_dead = || (is_temporary(original) && !has_value) || is_dead_after(facts, original, shared.op());
+            if may_write && is_unshared && is_dead() {
+                copies.push(OwnCopy { original, ty, has_value, start, uses });
             }
         }
     }
     copies
+}
+
+fn accesses(variable: Value<'_>) -> impl Iterator<Item = Op<'_>> {
+    variable.uses().into_iter().map(|used| used.op).filter(|&op| !matches!(Instruction::of(op), Instruction::Debug))
+}
+
+/// Whether each access that can follow the loop finds a value that has been assigned since.
+fn is_dead_after<'m>(facts: &Facts<'m>, variable: Value<'m>, shared: Op<'m>) -> bool {
+    let (stores, others): (Vec<_>, Vec<_>) = accesses(variable).partition(|&op| assigned(op, variable).is_some());
+    let mut around = std::iter::once(shared).chain(shared.ancestors()).take_while(|&op| Teams::cast(op).is_none());
+    let runs_once = around.all(|op| !facts.is_in_loop(op));
+    others.into_iter().all(|op| {
+        let is_earlier = op.is_inside(shared) || (is_load(op) && facts.dominates(op, shared));
+        let is_assigned_anew = |&store: &Op<'m>| facts.dominates(store, op) && !facts.dominates(store, shared);
+        (runs_once && is_earlier) || stores.iter().any(is_assigned_anew)
+    })
+}
+
+fn is_load(op: Op) -> bool {
+    matches!(Instruction::of(op), Instruction::Load { .. })
 }
 
 fn is_unguarded(op: Op) -> bool {
