@@ -3,7 +3,7 @@
 //! flang loads both arguments of `merge`, and both sides of `.and.`. The one that does not count may be an
 //! element that the program has never mapped.
 
-use crate::analysis::{Program, place::Root, solver::Solver};
+use crate::analysis::{Facts, Program, place::Root, solver::Solver};
 use dialects::{
     ir::{Op, Value},
     llvm::Instruction,
@@ -11,14 +11,14 @@ use dialects::{
 use rustc_hash::FxHashSet;
 
 /// Whether operations that are `sure` to run take the value to the kernel's results, or branch on it.
-pub fn is_needed<'m>(program: &Program<'m>, sure: &FxHashSet<Op<'m>>, loaded: Value<'m>) -> bool {
+pub fn is_needed<'m>(facts: &Facts<'m>, sure: &FxHashSet<Op<'m>>, loaded: Value<'m>) -> bool {
     let mut values = Solver::starting_at([loaded]);
     while let Some((value, ())) = values.next() {
         for used in value.uses().into_iter().filter(|used| sure.contains(&used.op)) {
             let op = used.op;
             match Instruction::of(op) {
-                Instruction::Store { address, .. } if is_own_scalar(program, address) => {
-                    let readers = address.uses().into_iter().map(|one| one.op).filter(|reader| sure.contains(reader));
+                Instruction::Store { address, .. } if is_own_scalar(facts, address) => {
+                    let readers = readers_of(facts, op, address).into_iter().filter(|reader| sure.contains(reader));
                     values.reach(readers.flat_map(Op::results));
                 }
                 Instruction::Store { .. } => return true,
@@ -33,6 +33,16 @@ pub fn is_needed<'m>(program: &Program<'m>, sure: &FxHashSet<Op<'m>>, loaded: Va
         }
     }
     false
+}
+
+/// The loads that surely find what `store` has put in a scalar.
+fn readers_of<'m>(facts: &Facts<'m>, store: Op<'m>, address: Value<'m>) -> Vec<Op<'m>> {
+    let accesses = address.uses().into_iter().map(|one| one.op).filter(|&op| op != store);
+    let (mut loads, mut others): (Vec<_>, Vec<_>) =
+        accesses.partition(|&op| matches!(Instruction::of(op), Instruction::Load { .. }));
+    others.retain(|&op| !matches!(Instruction::of(op), Instruction::Debug) && !facts.dominates(op, store));
+    loads.retain(|&load| facts.dominates(store, load) && others.iter().all(|&other| facts.dominates(load, other)));
+    loads
 }
 
 fn is_own_scalar<'m>(program: &Program<'m>, address: Value<'m>) -> bool {
