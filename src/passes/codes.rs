@@ -55,6 +55,7 @@ coded!(
         WholeScalar = "whole_scalar": "mapped, as one word cannot hold it",
         LookedUpAddress = "looked_up_address": "the body gets the device's address of its data",
         MappedAfterRecord = "mapped_after_record": "mapped after a record whose component it may be",
+        SentForRecord = "sent_for_record": "sent, as it may be a component that a record's map leaves out",
         PassedThreadLimit = "passed_thread_limit": "the kernel is told its thread limit",
         WaitsForAllocation = "waits_for_allocation": "a task may reallocate it, so the launcher waits for the dependences",
         KeptDescriptor = "kept_descriptor": "the device's descriptor does not overwrite the host's",

@@ -7,16 +7,22 @@
 //! The runtime copies only for the first entry that names some storage. Where `x` is `mesh%x` under another
 //! name, the record's copies would be lost. An entry goes behind the record if that makes all of its copies
 //! too. Two entries that share no storage may come in any order.
+//!
+//! A launch leaves out the components that its kernel does not name. So an `alloc` entry that the kernel only reads
+//! sends its data itself. If it is no such component, it is resident or has no values, and nothing changes.
 
 use crate::{
     analysis::{
         Facts, Program,
         entries::{Entry, Group, MapList},
+        kernel,
+        uses::Usage,
     },
     kernel_plan::Change,
     passes::{
         change::Edit,
         codes::{Action, Reason},
+        editor::Editor,
         log::Log,
         marks::PREPARED,
         pass::{Body, Definition, Pass, Stage, drive},
@@ -24,7 +30,7 @@ use crate::{
 };
 use dialects::{
     ir::Rewriter,
-    omp::{ConstructKind, MapFlags},
+    omp::{Construct, ConstructKind, MapFlags},
 };
 
 pub static PASS: Definition = Definition {
@@ -32,7 +38,10 @@ pub static PASS: Definition = Definition {
     summary: "Map a record before an entry that may be its component and copies less",
     stage: Stage::Repair,
     switch: None,
-    body: Body::Rewrite(|rewriter, log| drive(Order, rewriter, log)),
+    body: Body::Rewrite(|rewriter, log| {
+        drive(Order, rewriter, log);
+        drive(Unsent, rewriter, log);
+    }),
 };
 
 struct Order;
@@ -70,10 +79,7 @@ fn plan<'m>(facts: &Facts<'m>, list: &MapList<'m>, log: &mut Log) -> Option<Edit
 
 fn hides_component<'m>(facts: &Facts<'m>, list: &MapList<'m>, position: usize) -> bool {
     let group = &list.groups[position];
-    let is_array = group.members.is_empty() || group.is_lone_descriptor();
-    let Some(data) = group.data().next().filter(|_| is_array && group.is_shared() && group.is_ordinary()) else {
-        return false;
-    };
+    let Some(data) = shared_data(group) else { return false };
     let own = data.flags & MapFlags::TOFROM;
     let is_hidden = |record: &Entry<'m>| {
         let (aliases, copies) = (facts.aliases(), record.flags & MapFlags::TOFROM);
@@ -94,4 +100,50 @@ fn hides_component<'m>(facts: &Facts<'m>, list: &MapList<'m>, position: usize) -
         |later: &&Group<'m>| later.is_shared() && later.entries().any(|entry| entry.info.mapper().is_some());
     let mut records = list.groups[position + 1..].iter().filter(has_mapper).flat_map(Group::data);
     records.any(is_hidden) && !group.is_placeholder(facts) && list.duplicates(facts, group).next().is_none()
+}
+
+/// The one entry with the data of a variable that has no listed components.
+fn shared_data<'g, 'm>(group: &'g Group<'m>) -> Option<&'g Entry<'m>> {
+    let is_whole = group.members.is_empty() || group.is_lone_descriptor();
+    group.data().next().filter(|_| is_whole && group.is_shared() && group.is_ordinary())
+}
+
+struct Unsent;
+
+impl<'m> Pass<'m> for Unsent {
+    type Plan = (Construct<'m>, Vec<Group<'m>>);
+
+    fn plan(&mut self, facts: &Facts<'m>, log: &mut Log) -> Vec<Self::Plan> {
+        let mut plans = Vec::new();
+        for list in log.repairable_targets(facts, |_| true) {
+            let groups: Vec<_> =
+                list.groups.iter().filter(|group| counts_on_record(facts, &list, group)).cloned().collect();
+            groups.iter().for_each(|group| log.did(list.construct, Some(group.name(facts)), Action::SentForRecord));
+            plans.extend((!groups.is_empty()).then_some((list.construct, groups)));
+        }
+        plans
+    }
+
+    fn apply(&mut self, _: &mut Program<'m>, rewriter: &Rewriter<'m>, (construct, groups): Self::Plan) {
+        let mut editor = Editor::new(rewriter, construct);
+        for group in &groups {
+            editor.own(group).data().for_each(|data| data.info.set_flags(rewriter, data.flags | MapFlags::TO));
+        }
+        editor.finish();
+    }
+}
+
+fn counts_on_record<'m>(facts: &Facts<'m>, list: &MapList<'m>, group: &Group<'m>) -> bool {
+    let is_alloc =
+        |data: &&Entry<'m>| !data.flags.intersects(MapFlags::TOFROM | MapFlags::ALWAYS) && !data.info.is_by_copy();
+    let Some(data) = shared_data(group).filter(is_alloc) else { return false };
+    let may_hold = |record: &Entry<'m>| {
+        record.flags.contains(MapFlags::IMPLICIT | MapFlags::TO)
+            && record.info.var_type().is_named_structure()
+            && record.info.var_type().may_hold_pointer()
+            && facts.aliases().may_lead_to(facts.aliases().of_map(record.info), facts.aliases().of_map(data.info))
+    };
+    let usages = kernel::data_usages(facts, group);
+    let is_only_read = !usages.is_empty() && usages.iter().all(|&usage| usage == Usage::Read);
+    is_only_read && list.groups.iter().filter(|other| other.is_shared()).flat_map(Group::entries).any(may_hold)
 }

@@ -1,5 +1,6 @@
 ! A record in no clause still brings components that a kernel reaches by another way, or that are resident.
 ! modes: device
+! leaves-mapped: the allocation that move_alloc takes out of the resident record
 include 'support.inc'
 module grids
   implicit none

@@ -1,7 +1,7 @@
 //! A launch spares the allocatables that its kernel cannot reach, of a record that is in no clause.
 //!
 //! The end of a launch restores each host descriptor of a resident record to what it was when last attached.
-//! So where flang's launch would have attached a component anew, ours still refreshes its descriptor.
+//! So the descriptor of a component that stays behind is still refreshed.
 
 use super::{plan::Planner, usage::Named};
 use crate::{

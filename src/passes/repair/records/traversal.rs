@@ -20,7 +20,7 @@ pub struct Rules<'m> {
     pub skipped_offsets: Vec<u64>,
     /// Bytes of the outermost record whose allocatables the kernel cannot reach.
     pub unreached: Vec<Range<u64>>,
-    /// None leaves pointers, and what is unreached, alone. Otherwise these are followed, and the rest refreshed.
+    /// None leaves pointers alone. Otherwise these are followed, and the rest refreshed.
     pub followed: Option<FxHashSet<Field<'m>>>,
 }
 
@@ -173,8 +173,7 @@ impl<'m> Planner<'_, 'm> {
                     node.descriptors.push((offset, form, Step::Leave));
                 }
                 Kind::Allocatable { form, .. } if at.unreached.iter().any(|bytes| bytes.contains(&offset)) => {
-                    let step = if self.rules.followed.is_some() { Step::Refresh } else { Step::Leave };
-                    node.descriptors.push((offset, form, step));
+                    node.descriptors.push((offset, form, Step::Refresh));
                 }
                 Kind::Allocatable { form, of } => {
                     node.descriptors.push((offset, form, Step::MapAllocatable(self.element(of, true, below)?)));
