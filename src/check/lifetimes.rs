@@ -17,7 +17,8 @@ use crate::{
     analysis::{
         Facts, Program,
         entries::{Group, MapList, by_function},
-        kernel::{self, Names},
+        kernel,
+        needs::{Need, Needs},
         presence::Presence,
     },
     diagnostic::Diagnostic,
@@ -58,11 +59,13 @@ fn is_entry(construct: Construct) -> bool {
 /// flang also maps what is private on a construct inside a target. OpenMP does not, and nor do we.
 fn shared_groups<'l, 'm>(program: &'l Program<'m>, list: &'l MapList<'m>) -> impl Iterator<Item = &'l Group<'m>> {
     let deferred_target = list.construct.as_target().filter(|_| deferred_start(list.construct).is_some());
-    let names = deferred_target.map(|target| Names::of(program, target));
+    let needs = deferred_target.map(|_| Needs::of(program, list));
     list.groups.iter().filter(move |group| {
-        let is_implicit = group.parent.flags.contains(MapFlags::IMPLICIT);
+        let is_private = |needs: &Needs<'_, 'm>| {
+            kernel::has_private_copy(program, &needs.names, group) || needs.of_group(group) == Need::MoldForPrivate
+        };
         let is_private_inside =
-            is_implicit && names.as_ref().is_some_and(|names| kernel::has_private_copy(program, names, group));
+            group.parent.flags.contains(MapFlags::IMPLICIT) && needs.as_ref().is_some_and(is_private);
         group.is_shared() && !is_private_inside
     })
 }

@@ -1,10 +1,6 @@
 ! A record that is private inside a deferred kernel need not outlive the launch.
-! levels: -O0
 ! modes: device
-! fails: crash: AddressSanitizer
-! product-flags: --offload-check
-! warns: the local 's' may die
-include '../own/support.inc'
+include 'support.inc'
 program inner_private_record_deferred
   use support
   implicit none
