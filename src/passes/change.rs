@@ -138,10 +138,7 @@ fn share_array<'m>(rewriter: &Rewriter<'m>, copied: &Copied<'m>, position: usize
     target.remove_private(rewriter, position);
 
     let mut editor = Editor::new(rewriter, target.construct());
-    let group = editor.own(own);
-    if let Some(name) = variable_of_privatizer(own.privatizers[0].name()) {
-        group.parent.info.set_name(rewriter, name);
-    }
+    let group = own_named(&mut editor, own);
     for data in group.data().map(|entry| entry.info) {
         data.set_flags(rewriter, flags);
         data.set_by_reference(rewriter);
@@ -152,6 +149,15 @@ fn share_array<'m>(rewriter: &Rewriter<'m>, copied: &Copied<'m>, position: usize
         }
     }
     editor.finish();
+}
+
+/// The maps of a privatizer's original, with the name that flang gives only to those of shared variables.
+fn own_named<'m>(editor: &mut Editor<'_, 'm>, group: &Group<'m>) -> Group<'m> {
+    let owned = editor.own(group);
+    if let Some(name) = variable_of_privatizer(group.privatizers[0].name()) {
+        owned.parent.info.set_name(editor.rewriter, name);
+    }
+    owned
 }
 
 fn move_last<'m>(rewriter: &Rewriter<'m>, construct: Construct<'m>, groups: &[Group<'m>]) {
@@ -193,7 +199,7 @@ fn share<'m>(rewriter: &Rewriter<'m>, copied: &Copied<'m>, position: usize, shar
     let mut editor = Editor::new(rewriter, target.construct());
     if shared == own_argument {
         // This is how flang maps a string without delayed privatization.
-        for entry in editor.own(own).data() {
+        for entry in own_named(&mut editor, own).data() {
             entry.info.set_flags(rewriter, MapFlags::IMPLICIT | MapFlags::TO);
             entry.info.set_by_reference(rewriter);
         }

@@ -15,7 +15,7 @@
 //! The buffer is a copy of bytes, so the elements must own no allocations. A kernel that may deallocate
 //! the array gets a copy of the buffer on its heap. A small scalar needs no buffer, and goes as arguments.
 
-use super::strings::ReadOnlyStrings;
+use super::strings::{HeapStrings, ReadOnlyStrings};
 use crate::{
     analysis::{
         Facts, Program,
@@ -45,6 +45,7 @@ pub static PASS: Definition = Definition {
     stage: Stage::Default,
     switch: None,
     body: Body::Rewrite(|rewriter, log| {
+        drive(HeapStrings::default(), rewriter, log);
         drive(ReadOnlyStrings, rewriter, log);
         drive(PrivateBuffers, rewriter, log);
     }),

@@ -1,22 +1,81 @@
-//! A deferred kernel reads a string of run-time length where the launch has copied it.
+//! A firstprivate string of run-time length starts from a copy on the host's heap.
 //!
-//! flang's privatizer would copy it again, with a `malloc` in each thread, and such a kernel cannot run in
-//! SPMD mode. The copy on the host's heap is this launch's alone, so it is as private as that one.
+//! A map of the string itself would find a resident copy, or clash with a string that overlaps it. A deferred launch
+//! has such a copy already, and any other gets one here.
+//!
+//! flang's privatizer would copy it again, with a `malloc` in each thread, and such a kernel cannot run in SPMD
+//! mode. The copy on the heap is this launch's alone, so a kernel that only reads the string uses that.
 
 use crate::{
-    analysis::{Facts, Program, entries::MapList},
+    analysis::{
+        Facts, Program,
+        entries::{Entry, Group, MapList},
+    },
+    fortran::{descriptor::Described, names::is_temporary},
     kernel_plan::{Capture, Change, Source},
     passes::{
         by_value::launches,
         change::Edit,
         codes::Action,
         copied::Copied,
+        heap::Heap,
         log::Log,
         marks::{BY_VALUE, PREPARED},
         pass::Pass,
+        section::Section,
     },
 };
-use dialects::ir::Rewriter;
+use dialects::{
+    ir::{Rewriter, Value},
+    omp::Target,
+};
+
+/// The attribute on a target that is not deferred, and whose strings are on the heap.
+const COPIED: &str = "offload_opt.copied_strings";
+
+#[derive(Default)]
+pub struct HeapStrings<'m>(Heap<'m>);
+
+impl<'m> Pass<'m> for HeapStrings<'m> {
+    /// The characters of each string, and where the launch has their address.
+    type Plan = (Target<'m>, Vec<(Section<'m>, Value<'m>)>);
+
+    fn plan(&mut self, facts: &Facts<'m>, log: &mut Log) -> Vec<Self::Plan> {
+        let mut plans = Vec::new();
+        for list in launches(facts, log) {
+            let (op, strings) = (list.construct.op(), list.groups.iter().filter(|group| is_firstprivate_string(group)));
+            let characters = |data: &Entry<'m>| Section::of(facts, data).zip(data.info.var_ptr_ptr());
+            let strings: Vec<_> = strings.flat_map(|group| &group.members).filter_map(characters).collect();
+            if !strings.is_empty() && !list.construct.is_nowait() && !op.is_marked(COPIED) {
+                plans.push((list.target(), strings));
+            }
+        }
+        if !plans.is_empty() {
+            Heap::CALLED.into_iter().filter_map(|function| function.clash(facts)).for_each(|error| log.say(error));
+        }
+        plans
+    }
+
+    fn apply(&mut self, program: &mut Program<'m>, rewriter: &Rewriter<'m>, (target, strings): Self::Plan) {
+        let launch = rewriter.before(target.op());
+        for (characters, holder) in strings {
+            let (original, size) = (characters.base(launch), characters.size(launch));
+            let copy = self.0.allocate(program, launch, launch.sum(size, launch.constant(64, 1)));
+            let is_absent = launch.is_null(original);
+            launch.copy(copy, original, launch.select(is_absent, launch.constant(64, 0), size));
+            launch.store(launch.select(is_absent, original, copy), holder);
+            Heap::free(program, rewriter.after(target.op()), copy);
+        }
+        rewriter.mark(target.op(), COPIED);
+    }
+}
+
+/// flang fills the temporary with the address and the length anew for each launch.
+fn is_firstprivate_string(group: &Group) -> bool {
+    let is_copied = matches!(group.privatizers[..], [privatizer] if privatizer.copy().is_some());
+    let info = group.parent.info;
+    is_copied && !group.is_used() && info.var_type().is_address_and_length() && is_temporary(info.var_ptr())
+}
 
 pub struct ReadOnlyStrings;
 
@@ -26,8 +85,10 @@ impl<'m> Pass<'m> for ReadOnlyStrings {
 
     fn plan(&mut self, facts: &Facts<'m>, log: &mut Log) -> Vec<Edit<'m>> {
         let mut lists = launches(facts, log);
-        let is_ready =
-            |list: &MapList| list.construct.op().is_marked(PREPARED) && !list.construct.op().is_marked(BY_VALUE);
+        let is_ready = |list: &MapList| {
+            let op = list.construct.op();
+            (op.is_marked(PREPARED) || op.is_marked(COPIED)) && !op.is_marked(BY_VALUE)
+        };
         lists.retain(|list| is_ready(list) && log.can_change_kernels(facts));
         lists.iter().filter_map(|list| share_first(facts, list, log)).collect()
     }

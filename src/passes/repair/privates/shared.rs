@@ -6,7 +6,7 @@ use super::{
     planner::{Planner, Repair, private_name},
 };
 use crate::{
-    analysis::{Program, alias::Address, entries::MapList, place::leading_pointer},
+    analysis::{Program, alias::Address, entries::MapList, place::leading_pointer, uses::Depth},
     fortran::{descriptor::Described, privatizer::Privatized},
     kernel_plan::{Capture, Change, Source},
     passes::{change::Edit, codes::Action, copied::Copied},
@@ -32,7 +32,7 @@ pub fn repair<'m>(planner: &mut Planner<'_, '_, 'm>, position: usize) -> Option<
     if let Some(source) = listed_source(program, list, target, private).filter(|_| !copied.ty.is_descriptor()) {
         return planner.change(name, Change::Share { private: position, source }, Action::SharedListed);
     }
-    if !is_array && !is_string(private, copied.ty) {
+    if !is_array && (!is_string(private, copied.ty) || is_as_good_as_word(program, list, &copied)) {
         return None;
     }
     let Sharing::Mapped(wanted) = clauses::sharing(planner, position) else { return None };
@@ -76,4 +76,11 @@ fn listed_source<'m>(
 fn is_string(private: Private, ty: Type) -> bool {
     let is_characters = ty.as_array().is_some() && !equivalence::is_equivalenced(private.symbol);
     is_characters || ty.is_address_and_length()
+}
+
+/// Without delayed privatization, flang passes a string that fits a word by value.
+fn is_as_good_as_word<'m>(program: &Program<'m>, list: &MapList<'m>, string: &Copied<'m>) -> bool {
+    let may_change_before_start = list.construct.is_nowait() && list.construct.op().has_dependences();
+    let fits = program.layout.size(string.ty).is_some_and(|size| size <= program.layout.pointer_size());
+    fits && !may_change_before_start && !program.may_write_through(string.argument, Depth::Shallow)
 }
