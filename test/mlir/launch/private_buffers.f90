@@ -6,8 +6,10 @@ subroutine buffered(table, scratch, fixed, z, answer)
   complex(8) :: z
   ! CHECK:      table {{ *}}firstprivate {{ *}}sizeof(table) {{ *}}0
   ! CHECK:      omp-use-private-buffers: the kernel's array is a buffer of the runtime's
+  ! CHECK-NEXT: omp-pack-private-data: travels in the launch's one block of small private data
   ! CHECK-NEXT: fixed {{ *}}firstprivate {{ *}}40 {{ *}}0
   ! CHECK:      omp-use-private-buffers: the kernel's array is a buffer of the runtime's
+  ! CHECK-NEXT: omp-pack-private-data: travels in the launch's one block of small private data
   ! CHECK-NEXT: z {{ *}}firstprivate {{ *}}0 {{ *}}0
   ! CHECK-NEXT: omp-use-private-buffers: passed as kernel arguments
   ! CHECK-NEXT: scratch {{ *}}private {{ *}}0 {{ *}}0

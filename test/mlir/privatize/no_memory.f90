@@ -1,7 +1,7 @@
 ! A launch that cannot allocate its block stops with a message.
 ! RUN: offload-flang -fopenmp %s -Wl,--wrap=malloc -o %t
 ! RUN: not --crash %t 2>&1 | FileCheck %s
-! CHECK: offload-opt: cannot allocate the data of a deferred target
+! CHECK: offload-opt: cannot allocate the data of a target
 function refuse(bytes) bind(c, name='__wrap_malloc')
   use iso_c_binding
   integer(c_size_t), value :: bytes

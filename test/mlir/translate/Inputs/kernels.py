@@ -8,7 +8,7 @@ TARGET_PARAM = 0x20
 host, device, binary = (Path(name).read_text() for name in sys.argv[1:])
 tables = dict(re.findall(r"^@(\.offload_maptypes[.\d]*) = .*? \[(i64 .*)\]$", host, re.MULTILINE))
 launches = re.findall(
-    r"store ptr @(\.offload_maptypes[.\d]*),(?:(?!offload_maptypes).)*?@__tgt_target_kernel\([^\n]*?@\.(\w+)\.region_id",
+    r"ptr (?:align \d+ )?@(\.offload_maptypes[.\d]*),(?:(?!offload_maptypes).)*?@__tgt_target_kernel\([^\n]*?@\.(\w+)\.region_id",
     host,
     re.DOTALL,
 )
