@@ -12,7 +12,6 @@ const RULES: &[(&str, Rule)] = &[
     ("a kernel lists a part of one element, and asks for the size of another's", asks_about_unlisted_element),
     ("a section of a component of an optional record that is allocatable or class", maps_section_of_optional),
     ("a part of an allocatable component of an absent record", lists_remote_leaf_of_optional),
-    ("enter data and exit data in two routines, of a class dummy or an optional allocatable", leaves_descriptor_mapped),
 ];
 
 pub fn check(routine: &Routine) -> Checked {
@@ -66,22 +65,6 @@ fn maps_section_of_optional(routine: &Routine, statement: &Statement) -> bool {
     statement.maps().iter().filter(|map| map.place.component.is_some()).any(|map| {
         let record = &routine.variables[map.place.variable];
         record.is_optional && record.has_descriptor() && map.section.is_some()
-    })
-}
-
-/// The directive maps a copy of the descriptor in its own frame, which that of another routine does not find.
-fn leaves_descriptor_mapped(routine: &Routine, statement: &Statement) -> bool {
-    let is_listed_by = |wanted: Directive, variable: VariableId| {
-        routine.statements().into_iter().any(|other| {
-            matches!(other, Statement::Transfer { directive, .. } if *directive == wanted)
-                && other.maps().iter().any(|map| map.place.variable == variable)
-        })
-    };
-    statement.maps().iter().map(|map| map.place.variable).any(|id| {
-        let dummy = &routine.variables[id];
-        let (enters, exits) = (is_listed_by(Directive::Enter, id), is_listed_by(Directive::Exit, id));
-        (dummy.is_optional && dummy.is_allocated_later() && enters != exits)
-            || (dummy.is_polymorphic && enters && !exits)
     })
 }
 

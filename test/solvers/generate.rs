@@ -202,7 +202,7 @@ impl Generator {
             29 => Statement::BumpScalar { is_in_callee: self.random.bool() || !self.has_room() },
             30 if is_free && self.random.bool() => Statement::BumpAsPatch(array),
             31 if is_free && array != second && kinds[array] != Kind::Component => {
-                Statement::AddNeighbours { to: second, from: array }
+                Statement::AddNeighbours { to: second, from: array, merges: self.random.bool() }
             }
             32 if !holds_data => Statement::BumpGlobalOrStop { array: global?, last_step: self.random.i64(3..9) },
             33 => Statement::Read(global?, Route::Lookalike),
@@ -236,7 +236,10 @@ impl Generator {
             0 | 1 if self.has_room() => Launch::Implicit,
             2 | 3 if self.has_room() => Launch::Mapped,
             4 if !is_any_resident && self.has_room() => Launch::Conditional,
-            5 if self.random.bool() => return self.kernel_in(Callee::Searching),
+            5 => {
+                let callee = self.pick(&[Callee::Searching, Callee::Totalling, Callee::Tagged]);
+                return self.kernel_in(callee);
+            }
             _ if self.random.bool() => return self.kernel_in(Callee::AssumedShape),
             _ => return self.kernel_in(Callee::ExplicitShape),
         };

@@ -106,7 +106,7 @@ impl State {
                     return Ending::Stop;
                 }
             }
-            Statement::AddNeighbours { to, from } => {
+            Statement::AddNeighbours { to, from, .. } => {
                 self.bump(from, 1);
                 for index in 1..LENGTH {
                     let neighbour = if index > 1 { self.arrays[from][index - 1] } else { 0 };

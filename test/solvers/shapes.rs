@@ -42,7 +42,12 @@ const SHAPES: &[(&str, Test)] = &[
     }),
     ("a data region", |r| has(r, |s| matches!(s, Resident { holder: Holder::Region, .. }))),
     ("stop in a callee", |r| has(r, |s| matches!(s, BumpGlobalOrStop { .. }))),
-    ("merge beside a resident part", |r| has(r, |s| matches!(s, AddNeighbours { .. }))),
+    ("merge beside a resident part", |r| has(r, |s| matches!(s, AddNeighbours { merges: true, .. }))),
+    ("an overwritten load beside a resident part", |r| has(r, |s| matches!(s, AddNeighbours { merges: false, .. }))),
+    ("a team's scalar that one iteration sets", |r| {
+        has(r, |s| matches!(s, Kernel(k) if k.launch == Launch::InCallee(Callee::Totalling)))
+    }),
+    ("a resident string", |r| has(r, |s| matches!(s, Kernel(k) if k.launch == Launch::InCallee(Callee::Tagged)))),
     ("the user's flush", |r| has(r, |s| matches!(s, Read(_, Route::Lookalike)))),
     ("the user's sleep", |r| has(r, |s| matches!(s, Write(_, Route::Lookalike)))),
     ("an inner loop with exit", |r| {

@@ -77,6 +77,8 @@ pub enum Statement {
     AddNeighbours {
         to: Array,
         from: Array,
+        /// Whether the kernel passes over `from(1)` with `merge`, or loads it into a scalar and overwrites that.
+        merges: bool,
     },
     /// The host folds the array, or one element, into its checksum.
     Read(Array, Route),
@@ -140,6 +142,10 @@ pub enum Callee {
     ExplicitShape,
     /// A `teams loop`, with an inner loop that has an `exit`.
     Searching,
+    /// One iteration of a shared loop sets a team's private scalar, which the team then reads.
+    Totalling,
+    /// A string in no clause, whose resident copy differs from the host's, chooses what the kernel does.
+    Tagged,
 }
 
 /// What keeps a resident array on the device.

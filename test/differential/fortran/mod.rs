@@ -1,7 +1,7 @@
 //! Prints routines as a Fortran program. The program's argument is the seed of the routine to run.
 //!
 //! A routine has one module for its types, its variables and the procedures that are bound to its types, and one for
-//! each other procedure, so that each can be in any file.
+//! each other procedure, so that each can be in any file. Those of an odd seed get the first through a second module.
 
 mod statements;
 
@@ -81,15 +81,26 @@ impl<'a> Printer<'a> {
             });
             self.close("end type");
         }
-        self.declare_variables(None);
+        let is_relayed = is_relayed(routine);
+        // A binding is in this module, where a variable has only its own name.
+        let is_renamed = is_relayed && bindings.is_empty();
+        let mut renames = String::new();
+        for variable in self.variables(None) {
+            let name = if is_renamed { format!("first_{}", variable.name) } else { variable.name.clone() };
+            renames.extend(is_renamed.then(|| format!(", {} => {name}", variable.name)));
+            self.declare(&Variable { name, ..variable.clone() });
+        }
         self.contains(&bindings, Self::procedure);
         self.close("end module\n");
+        if is_relayed {
+            self.line(&format!("module relay_{0}\n  use types_{0}{renames}\nend module\n", routine.seed));
+        }
     }
 
     fn procedure_module(&mut self, id: ProcedureId) {
         let Routine { seed, procedures, .. } = self.routine;
         self.open(&format!("module module_{}_{seed}", procedures[id].name));
-        self.line(&format!("use types_{seed}"));
+        self.line(&format!("use {}_{seed}", if is_relayed(self.routine) { "relay" } else { "types" }));
         for callee in self.routine.callees(id).into_iter().filter(|&callee| !procedures[callee].is_binding) {
             self.line(&format!("use module_{0}_{seed}, only: {0}", procedures[callee].name));
         }
@@ -104,7 +115,7 @@ impl<'a> Printer<'a> {
         self.scope = id;
         self.open(&format!("subroutine {}({})", procedure.name, self.names(&procedure.dummies)));
         self.line(&format!("integer :: {}", INDICES.join(", ")));
-        self.declare_variables(Some(id));
+        self.variables(Some(id)).for_each(|variable| self.declare(variable));
         for statements in [&procedure.setup, &procedure.body, &procedure.results] {
             self.statements(statements);
         }
@@ -126,11 +137,8 @@ impl<'a> Printer<'a> {
         format!("{}{number}", TYPE_STEMS[self.routine.seed as usize % TYPE_STEMS.len()])
     }
 
-    fn declare_variables(&mut self, owner: Option<ProcedureId>) {
-        for variable in self.routine.variables.iter().filter(|variable| variable.owner == owner && !variable.is_dropped)
-        {
-            self.declare(variable);
-        }
+    fn variables(&self, owner: Option<ProcedureId>) -> impl Iterator<Item = &'a Variable> + use<'a> {
+        self.routine.variables.iter().filter(move |variable| variable.owner == owner && !variable.is_dropped)
     }
 
     fn declare(&mut self, variable: &Variable) {
@@ -172,6 +180,11 @@ impl<'a> Printer<'a> {
         }
         parenthesized(&bounds)
     }
+}
+
+/// flang takes an array that has come through two modules for a scalar, and privatizes it.
+fn is_relayed(routine: &Routine) -> bool {
+    routine.seed % 2 == 1
 }
 
 fn parenthesized(items: &[String]) -> String {

@@ -42,10 +42,11 @@ impl Printer<'_> {
             Statement::BumpGlobalOrStop { last_step, .. } => {
                 self.line(format!("call bump_global_or_stop(step, {last_step})"))
             }
-            Statement::AddNeighbours { to, from } => {
+            Statement::AddNeighbours { to, from, merges } => {
                 let (to, from) = (self.name(to), self.name(from));
                 self.line(format!("!$omp target data map(tofrom: {from}(2:n))\ncall bump({from}(2:n), n - 1, step)"));
-                self.line(format!("call add_neighbours({to}, {from})\n!$omp end target data"));
+                let callee = if merges { "add_neighbours" } else { "add_loaded_neighbours" };
+                self.line(format!("call {callee}({to}, {from})\n!$omp end target data"));
             }
             Statement::Call(ref callee) => {
                 add_modules(self.solver, callee, self.resident.clone(), self.clauses, self.units);
@@ -124,6 +125,8 @@ impl Printer<'_> {
         let clauses = match launch {
             Launch::InCallee(Callee::AssumedShape) => return self.line(format!("call assumed_shape{arguments}")),
             Launch::InCallee(Callee::Searching) => return self.line(format!("call searching{arguments}")),
+            Launch::InCallee(Callee::Totalling) => return self.line(format!("call totalling{arguments}")),
+            Launch::InCallee(Callee::Tagged) => return self.line(format!("call tagged{arguments}")),
             Launch::InCallee(Callee::ExplicitShape) => return self.line(format!("call explicit_shape{arguments}")),
             Launch::Implicit => String::new(),
             Launch::Conditional => " if(target: mod(step, 2) == 0)".to_owned(),

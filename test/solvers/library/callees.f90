@@ -39,6 +39,43 @@ contains
       to(i) = to(i) + j - 4 * modulus * i - 1
     end do
   end subroutine
+  ! The same values, if the team sees the `shift` that its loop's last iteration sets.
+  subroutine totalling(to, from, other, factor, first, last, step)
+    integer :: to(n), from(n), other(n), factor, first, last, step, i, shift, parts(2)
+    parts = [step - 1, 1]
+    !$omp target teams num_teams(1) private(shift)
+    shift = 0
+    if (first <= last) then
+      !$omp distribute parallel do
+      do i = first, last
+        to(i) = from(i) + factor * other(i)
+        if (i == last) shift = sum(parts)
+      end do
+    end if
+    do i = first, last
+      to(i) = mod(to(i) + shift, modulus)
+    end do
+    !$omp end target teams
+  end subroutine
+  ! The same values, if the kernel finds the resident `tag`.
+  subroutine tagged(to, from, other, factor, first, last, step)
+    use omp_lib, only: omp_get_num_devices
+    integer :: to(n), from(n), other(n), factor, first, last, step
+    character(16) :: tag
+    tag = 'add'
+    !$omp target enter data map(to: tag)
+    if (omp_get_num_devices() > 0) tag = 'stale'
+    call follow_tag(tag, to, from, other, factor, first, last, step)
+    !$omp target exit data map(delete: tag)
+  end subroutine
+  subroutine follow_tag(tag, to, from, other, factor, first, last, step)
+    character(16) :: tag
+    integer :: to(n), from(n), other(n), factor, first, last, step, i
+    !$omp target teams distribute parallel do
+    do i = first, last
+      to(i) = mod(from(i) + factor * other(i) + merge(step, 0, tag(1:1) == 'a'), modulus)
+    end do
+  end subroutine
   subroutine advance(self, step)
     class(field) :: self
     integer :: step, i
@@ -65,6 +102,15 @@ contains
     !$omp target teams distribute parallel do
     do i = 2, n
       to(i) = mod(merge(from(i - 1), 0, i > 2) + from(i), modulus)
+    end do
+  end subroutine
+  subroutine add_loaded_neighbours(to, from)
+    integer :: to(n), from(n), i, left
+    !$omp target teams distribute parallel do private(left)
+    do i = 2, n
+      left = from(i - 1)
+      if (i == 2) left = 0
+      to(i) = mod(left + from(i), modulus)
     end do
   end subroutine
   subroutine bump_patch(patch, step)
