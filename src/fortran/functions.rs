@@ -42,6 +42,8 @@ pub struct Known {
 pub const UPDATE_RUNS: &str = "offload_opt.update_runs";
 /// Our own function that drops one reference, beside the directive that has taken it or asks for that.
 pub const EXIT_ONE: &str = "offload_opt.exit_one";
+/// Our own function that takes one.
+pub const ENTER_ONE: &str = "offload_opt.enter_one";
 /// Our own function that looks at what is mapped.
 pub const DEVICE_ADDRESS: &str = "offload_opt.device_address";
 

@@ -3,7 +3,7 @@
 use super::{map_type, runtime::Runtime, section::Section};
 use crate::{
     analysis::Program,
-    fortran::functions::{EXIT_ONE, UPDATE_RUNS},
+    fortran::functions::{ENTER_ONE, EXIT_ONE, UPDATE_RUNS},
 };
 use dialects::{
     ir::{Builder, Op, Rewriter, Value},
@@ -15,6 +15,7 @@ const DEFAULT_DEVICE: i64 = -1;
 
 #[derive(Clone, Copy)]
 pub enum Kind {
+    Enter,
     Update,
     Exit,
 }
@@ -47,6 +48,7 @@ impl Kind {
     /// Our function, and the runtime's that it calls.
     fn functions(self) -> (&'static str, Runtime) {
         match self {
+            Self::Enter => (ENTER_ONE, Runtime::Enter),
             Self::Update => (UPDATE_RUNS, Runtime::Update),
             Self::Exit => (EXIT_ONE, Runtime::Exit),
         }
@@ -127,6 +129,16 @@ impl<'m> Device<'m> {
             builder.bit_and(builder.less_than(builder.constant(32, -1), device), builder.less_than(device, host));
         let is_used = construct.condition().map_or(exists, |condition| builder.bit_and(condition, exists));
         Self(builder.select(is_used, device, host))
+    }
+
+    /// Makes it the default device just for the construct, and for the task that this may start.
+    pub fn make_default(program: &mut Program<'m>, rewriter: &Rewriter<'m>, construct: Construct<'m>) {
+        let before = rewriter.before(construct.op());
+        let Self(device) = Self::of(program, before, construct);
+        let old = Runtime::DefaultDevice.call(program, before, &[]).expect("it has a result");
+        let host = Runtime::DeviceCount.call(program, before, &[]).expect("it has a result");
+        Runtime::SetDefaultDevice.call(program, before, &[before.select(before.equal(device, host), old, device)]);
+        Runtime::SetDefaultDevice.call(program, rewriter.after(construct.op()), &[old]);
     }
 
     /// The host has everything but address 0.

@@ -70,6 +70,8 @@ pub enum Site {
     /// the construct's own. So a record that a mapper listed would stay behind, with its old values.
     Member {
         is_described: bool,
+        /// That of a descriptor which may give the record another type than its declared one.
+        form: Option<Form>,
         record_flags: u64,
     },
 }
@@ -149,10 +151,11 @@ impl<'m> Writer<'_, 'm> {
                 let map = || self.records(base, data, &recipe.traversal.root, self.with(flags, lost));
                 code.either(self.lacks(flags, bit::ANY_MEMBER), map, || {});
             }
-            Site::Member { is_described, record_flags } => {
+            Site::Member { is_described, form, record_flags } => {
                 self.push(base, begin, bytes, flags);
                 let begin = if is_described { code.load_pointer(base, 0) } else { base };
-                let record = Data { begin, count: code.number(1), ..data };
+                let stride = form.map_or(size, |_| code.load_number(base, Form::ELEMENT_LENGTH_OFFSET));
+                let record = Data { begin, count: code.number(1), stride, descriptor: form.map(|form| (base, form)) };
                 self.components(base, record, &recipe.traversal.root, code.number(record_flags));
             }
         };
@@ -235,6 +238,8 @@ impl<'m> Writer<'_, 'm> {
         for (offset, form, step) in node.descriptors.iter().filter(|(_, _, step)| *step != Step::Leave) {
             let descriptor = code.address(record, *offset);
             let begin = code.load_pointer(descriptor, 0);
+            let flags =
+                if matches!(step, Step::MapAllocatable(_)) { self.take_receipt(descriptor, flags) } else { flags };
             let map = || self.component(descriptor, *form, begin, step, flags);
             code.either(code.here().is_null(begin), || self.attach_null(descriptor), map);
         }
@@ -291,6 +296,17 @@ impl<'m> Writer<'_, 'm> {
         }
         // A directive that goes on to send the component will find it present.
         if occasion == Occasion::ProvisionalEntry { self.with(flags, bit::TO) } else { flags }
+    }
+
+    /// Returns the flags for the data. The runtime passes over a literal, and the data's own components inherit none.
+    fn take_receipt(&self, descriptor: Value<'m>, flags: Value<'m>) -> Value<'m> {
+        if self.shared.recipe.occasion != Occasion::Exit {
+            return flags;
+        }
+        let (at, receipt) = (self.code.here(), provisional::receipt(self.code.here(), descriptor));
+        self.push(receipt, receipt, self.code.number(1), self.only(flags, bit::DELETE));
+        let spared = at.select(self.lacks(flags, bit::DELETE), self.with(flags, bit::LITERAL), flags);
+        at.select(self.is_absent(receipt), flags, spared)
     }
 
     /// Makes a resident descriptor, whose data is absent, what the host's is now.

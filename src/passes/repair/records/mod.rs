@@ -21,8 +21,7 @@
 //! Four things stay as programs have come to rely on them:
 //!
 //! - A component that the same directive lists is left to its own entry.
-//! - Where flang's data directive moved only the record, components that the same routine's data directives
-//!   list stay out of it. To the others it takes [`provisional`] references.
+//! - Where flang's `enter data` moved only the record, ours takes [`provisional`] references to the components.
 //! - Where flang's launch followed all pointers, those that its kernel may use are still followed.
 //! - Where flang's launch moved only the components that the kernel names, and the kernel provably uses
 //!   nothing else, the entry is left as it is.
@@ -37,11 +36,9 @@ mod types;
 mod usage;
 
 use crate::{
-    analysis::{
-        Facts, Program,
-        entries::{Group, by_function},
-    },
+    analysis::{Facts, Program, entries::Group},
     diagnostic::Diagnostic,
+    fortran::descriptor::Form,
     passes::{
         codes::Reason,
         editor::Editor,
@@ -49,11 +46,12 @@ use crate::{
         marks::PREPARED,
         pass::{Body, Definition, Pass, Stage, drive},
         runtime::Runtime,
+        transfer::Device,
     },
 };
 use dialects::{
     ir::Rewriter,
-    omp::{self, Construct, MapFlags},
+    omp::{self, Construct, ConstructKind, MapFlags, MapInfo},
 };
 use emit::Recipe;
 use plan::{Mend, NewMapper, Planner, holds_records, is_added};
@@ -97,21 +95,23 @@ impl<'m> Pass<'m> for Records<'m> {
         }
         let types = Types::of(facts);
         let mut plans = Vec::new();
-        for lists in by_function(&lists).into_values() {
-            let managed_by_hand = &usage::managed_by_hand(facts, &types, &lists);
-            for list in lists {
-                let planner = Planner { program: facts, types: &types, managed_by_hand, list };
-                let groups = list.groups.iter().map(|group| (group.clone(), plan_group(&planner, group, log)));
-                let groups: Vec<_> = groups.filter(|(_, mends)| !mends.is_empty()).collect();
-                let mut leaving = provisional::leaving(facts, list);
-                leaving.retain(|_| !list.construct.op().is_marked(RELEASES));
-                if !groups.is_empty() || !leaving.is_empty() {
-                    plans.push(Plan { construct: list.construct, groups, leaving });
-                }
+        for list in &lists {
+            let planner = Planner { program: facts, types: &types, list };
+            let groups = list.groups.iter().map(|group| (group.clone(), plan_group(&planner, group, log)));
+            let groups: Vec<_> = groups.filter(|(_, mends)| !mends.is_empty()).collect();
+            let mut leaving = provisional::leaving(facts, list);
+            leaving.retain(|_| !list.construct.op().is_marked(RELEASES));
+            if !groups.is_empty() || !leaving.is_empty() {
+                plans.push(Plan { construct: list.construct, groups, leaving });
             }
         }
         if !plans.is_empty() {
-            let called = emit::CALLED.iter().chain(&[Runtime::DeviceCount, Runtime::Exit]);
+            let called = emit::CALLED.iter().chain(&[
+                Runtime::DeviceCount,
+                Runtime::SetDefaultDevice,
+                Runtime::Enter,
+                Runtime::Exit,
+            ]);
             called.filter_map(|function| function.clash(facts)).for_each(|error| log.say(error));
         }
         plans
@@ -121,6 +121,12 @@ impl<'m> Pass<'m> for Records<'m> {
         if !plan.leaving.is_empty() {
             provisional::release(program, rewriter, plan.construct, &plan.leaving);
             rewriter.mark(plan.construct.op(), RELEASES);
+        }
+        // A mapper is not told its device, so it asks about the default one.
+        let has_mapper =
+            plan.groups.iter().flat_map(|(_, mends)| mends).any(|mend| matches!(mend.mapper, NewMapper::Ours(_)));
+        if has_mapper && plan.construct.device().is_some() && plan.construct.kind() != ConstructKind::Data {
+            Device::make_default(program, rewriter, plan.construct);
         }
         let mut editor = Editor::new(rewriter, plan.construct);
         for (group, mends) in plan.groups {
@@ -147,6 +153,9 @@ impl<'m> Pass<'m> for Records<'m> {
                 // No later pass trims an entry that has a mapper.
                 if name.is_some() && is_only_original(&group) {
                     entry.info.set_flags(rewriter, entry.flags.without(MapFlags::FROM));
+                }
+                if mend.has_dynamic_size && name.is_some() {
+                    map_dynamic_type(rewriter, entry.info);
                 }
                 if mend.becomes_whole {
                     let before = group.clone();
@@ -189,6 +198,16 @@ fn plan_group<'m>(planner: &Planner<'_, 'm>, group: &Group<'m>, log: &mut Log) -
         }
     }
     mends
+}
+
+fn map_dynamic_type<'m>(rewriter: &Rewriter<'m>, record: MapInfo<'m>) {
+    let builder = rewriter.before(record.op());
+    let length = builder.offset(record.var_ptr(), builder.constant(64, Form::ELEMENT_LENGTH_OFFSET as i64));
+    record.set_var_type(rewriter, rewriter.integer_type(8));
+    record.set_bounds(
+        rewriter,
+        &[builder.bounds(builder.constant(64, 0), builder.load(rewriter.integer_type(64), length))],
+    );
 }
 
 fn uses_added_member(group: &Group) -> bool {

@@ -3,7 +3,7 @@
 use super::{
     emit::{Occasion, Recipe, Site},
     traversal::{Rules, Traversal},
-    types::{Field, Types},
+    types::Types,
     usage::Named,
 };
 use crate::{
@@ -29,7 +29,6 @@ use dialects::{
     llvm::Function,
     omp::{ConstructKind, MapFlags, Mapper},
 };
-use rustc_hash::FxHashSet;
 use std::ops::Range;
 
 /// The new state of one entry.
@@ -39,6 +38,8 @@ pub struct Mend<'m> {
     pub mapper: NewMapper<'m>,
     /// The position of a member that names the mapper in this entry's place. See [`Site::Member`].
     pub carrier: Option<usize>,
+    /// With no mapper of its own, it has to take the size of its record from its descriptor.
+    pub has_dynamic_size: bool,
     /// It now maps all of its record, and the group loses the members that flang has added.
     pub becomes_whole: bool,
     pub action: Action,
@@ -56,8 +57,6 @@ pub enum NewMapper<'m> {
 pub struct Planner<'a, 'm> {
     pub program: &'a Facts<'m>,
     pub types: &'a Types<'m>,
-    /// What the data directives of the construct's own routine list.
-    pub managed_by_hand: &'a FxHashSet<Field<'m>>,
     pub list: &'a MapList<'m>,
 }
 
@@ -89,6 +88,7 @@ impl<'m> Planner<'_, 'm> {
             position,
             mapper: NewMapper::None,
             carrier: None,
+            has_dynamic_size: false,
             becomes_whole: false,
             action: Action::OneBlock,
             assumption: None,
@@ -103,7 +103,7 @@ impl<'m> Planner<'_, 'm> {
         }
         let table = self.types.table_of(program, ty).ok_or(Reason::UnknownRecordType)?;
 
-        let mut rules = self.rules(group, entry, mapper.is_some());
+        let mut rules = self.rules(group, mapper.is_some());
         let declared = rules.procedure.and_then(|procedure| self.types.declared_mapper(table, procedure));
         let is_update = self.list.construct.kind() == ConstructKind::Update;
         if let Some(declared) = declared.filter(|_| is_update && is_variable(group, entry) && !has_parts(group, entry))
@@ -136,11 +136,14 @@ impl<'m> Planner<'_, 'm> {
 
         let may_be_carried = !is_update && is_variable(group, entry);
         let carrier = listed.iter().find(|part| may_be_carried && self.can_carry_mapper(entry, part));
-        let site = match carrier {
-            Some(_) => Site::Member { is_described: entry.is_pointee(), record_flags: map_type::of(entry.flags) },
-            None => self.site(group, entry, entry.path.is_empty() && !listed.is_empty()),
-        };
-        let is_described = matches!(site, Site::Described(_));
+        let mut site = self.site(group, entry, carrier.is_none() && entry.path.is_empty() && !listed.is_empty());
+        let form = if let Site::Described(form) = site { Some(form) } else { None };
+        let is_described = form.is_some();
+        if carrier.is_some() {
+            let form = form.filter(|form| form.names_type && !self.types.extensions(table).is_empty());
+            site = Site::Member { is_described: entry.is_pointee(), form, record_flags: map_type::of(entry.flags) };
+            mend.has_dynamic_size = form.is_some();
+        }
         let traversal =
             Traversal::plan(program, self.types, &rules, table, is_described).ok_or(Reason::UnknownRecordType)?;
         if !traversal.is_flat() {
@@ -204,20 +207,14 @@ impl<'m> Planner<'_, 'm> {
         padding.filter(|_| is_update && is_one_record && is_alone).unwrap_or(0)
     }
 
-    fn rules(&self, group: &Group<'m>, entry: &Entry<'m>, had_mapper: bool) -> Rules<'m> {
+    fn rules(&self, group: &Group<'m>, had_mapper: bool) -> Rules<'m> {
         let construct = self.list.construct;
         let mut rules = Rules::default();
         if group.privatizers.is_empty() {
             rules.procedure = Some(Function::around(construct.op()).map_or("", procedure_name));
         }
-        match construct.as_target() {
-            Some(target) if had_mapper => {
-                rules.followed = Some(Named::by(self.program, self.types, target).pointers_in_use(self.types));
-            }
-            None if !had_mapper && construct.kind() != ConstructKind::Update && !entry.info.is_partial() => {
-                rules.skipped = self.managed_by_hand.clone();
-            }
-            _ => {}
+        if let Some(target) = construct.as_target().filter(|_| had_mapper) {
+            rules.followed = Some(Named::by(self.program, self.types, target).pointers_in_use(self.types));
         }
         rules
     }

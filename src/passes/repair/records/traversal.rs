@@ -14,8 +14,6 @@ use std::ops::Range;
 pub struct Rules<'m> {
     /// The procedure whose declared mappers apply. None if none do.
     pub procedure: Option<&'m str>,
-    /// Allocatables that are left to other entries.
-    pub skipped: FxHashSet<Field<'m>>,
     /// Offsets in the outermost record whose descriptors are left alone.
     pub skipped_offsets: Vec<u64>,
     /// Bytes of the outermost record whose allocatables the kernel cannot reach.
@@ -158,7 +156,7 @@ impl<'m> Planner<'_, 'm> {
         }
         for component in record.components.iter().filter(|_| node.declared.is_none()) {
             let (offset, field) = (component.offset, (table, component.offset));
-            let is_skipped = at.skipped.contains(&offset) || self.rules.skipped.contains(&field);
+            let is_skipped = at.skipped.contains(&offset);
             match component.kind {
                 Kind::Records { of, count } => {
                     let bytes = offset..offset + self.types.get(of)?.size;

@@ -1,18 +1,14 @@
-//! Which allocatable and pointer components a kernel, or the data directives of a routine, name.
+//! Which allocatable and pointer components a kernel names.
 //!
 //! flang reaches a component through an address computation that is typed by its record, so this goes
 //! by types, and does not ask which variable the record is.
 
 use super::types::{Field, Types};
 use crate::{
-    analysis::{Program, effects::Callee, entries::MapList, host_eval::HostEvaluation},
-    fortran::{names::is_added_component, record_type::Kind},
+    analysis::{Program, effects::Callee, host_eval::HostEvaluation},
+    fortran::record_type::Kind,
 };
-use dialects::{
-    ir::Op,
-    llvm::Gep,
-    omp::{ConstructKind, Target},
-};
+use dialects::{ir::Op, llvm::Gep, omp::Target};
 use rustc_hash::FxHashSet;
 
 /// What a kernel, its loop bounds and the functions that it calls name.
@@ -44,15 +40,6 @@ impl<'m> Named<'m> {
         let pointers = types.components().filter(|(_, kind)| matches!(kind, Kind::Pointer { .. }));
         pointers.map(|(field, _)| field).filter(|field| self.is_incomplete || self.fields.contains(field)).collect()
     }
-}
-
-/// The components that these data directives map or unmap by name.
-pub fn managed_by_hand<'m>(program: &Program<'m>, types: &Types<'m>, lists: &[&MapList<'m>]) -> FxHashSet<Field<'m>> {
-    let counts_references =
-        |list: &&&MapList| !matches!(list.construct.kind(), ConstructKind::Update | ConstructKind::Target);
-    let members = lists.iter().filter(counts_references).flat_map(|list| &list.groups).flat_map(|group| &group.members);
-    let listed = members.filter(|member| member.info.name().is_some_and(|name| !is_added_component(name)));
-    listed.filter_map(|member| field_at(program, types, member.info.var_ptr().definition()?)).collect()
 }
 
 /// The component whose descriptor's address `op` computes.
