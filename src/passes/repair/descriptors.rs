@@ -14,9 +14,9 @@
 use crate::{
     analysis::{
         Facts, Program,
-        entries::{Group, MapList},
+        entries::{Entry, Group, MapList},
     },
-    fortran::descriptor::Described,
+    fortran::{descriptor::Described, names::is_temporary},
     passes::{
         codes::Action,
         detach::{can_detach, detach},
@@ -51,8 +51,8 @@ enum Mend<'m> {
     /// With the descriptor's size.
     Restore(u64),
     Release(u64),
-    /// The descriptor is not on the device, so `present` is asked of this data alone.
-    CheckData(Section<'m>),
+    /// The descriptor is not on the device, so `present` is asked of the members alone, and of this data.
+    CheckData(Option<Section<'m>>),
 }
 
 struct Plan<'m> {
@@ -72,8 +72,8 @@ impl<'m> Pass<'m> for Descriptors {
             let mends = list.groups.iter().filter_map(|group| Some((group.clone(), choose(facts, list, group)?)));
             let mends: Vec<_> = mends.collect();
             for (group, _) in &mends {
-                let action =
-                    if group.has_temporary_descriptor() { Action::ReleasedDescriptor } else { Action::KeptDescriptor };
+                let is_in_frame = is_temporary(group.parent.info.var_ptr());
+                let action = if is_in_frame { Action::ReleasedDescriptor } else { Action::KeptDescriptor };
                 log.did(list.construct, Some(group.name(facts)), action);
             }
             plans.extend((!mends.is_empty()).then_some(Plan { construct: list.construct, mends }));
@@ -104,17 +104,18 @@ impl<'m> Pass<'m> for Descriptors {
 
 fn choose<'m>(facts: &Facts<'m>, list: &MapList<'m>, group: &Group<'m>) -> Option<Mend<'m>> {
     let (construct, descriptor) = (list.construct, group.parent.info);
-    let data = group.described().filter(|_| descriptor.var_type().is_descriptor())?;
-    let size = facts.layout.size(descriptor.var_type())?;
-    if group.has_temporary_descriptor() {
+    let size = facts.layout.size(descriptor.var_type()).filter(|_| descriptor.var_type().is_descriptor())?;
+    if is_temporary(descriptor.var_ptr()) {
         return match construct.kind() {
-            ConstructKind::EnterData if !construct.is_nowait() => Some(Mend::Release(size)),
-            ConstructKind::ExitData | ConstructKind::Update if data.flags.contains(MapFlags::PRESENT) => {
-                Section::of(facts, data).map(Mend::CheckData)
+            ConstructKind::EnterData if !construct.is_nowait() => group.described().map(|_| Mend::Release(size)),
+            ConstructKind::ExitData | ConstructKind::Update if group.entries().any(is_required) => {
+                let data = group.described().filter(|data| is_required(data));
+                Some(Mend::CheckData(data.and_then(|data| Section::of(facts, data))))
             }
             _ => None,
         };
     }
+    let data = group.described()?;
     if !data.flags.contains(MapFlags::FROM) {
         return None;
     }
@@ -125,6 +126,10 @@ fn choose<'m>(facts: &Facts<'m>, list: &MapList<'m>, group: &Group<'m>) -> Optio
     }
     let is_plain_array = group.is_lone_descriptor() && group.is_ordinary() && !data.flags.contains(MapFlags::TO);
     (is_plain_array && can_detach(group)).then_some(Mend::Detach)
+}
+
+fn is_required(entry: &Entry) -> bool {
+    entry.flags.contains(MapFlags::PRESENT)
 }
 
 fn restore<'m>(rewriter: &Rewriter<'m>, region: Construct<'m>, group: &Group<'m>, size: u64) {
@@ -142,10 +147,12 @@ fn check_data<'m>(
     rewriter: &Rewriter<'m>,
     construct: Construct<'m>,
     group: &Group<'m>,
-    data: Section<'m>,
+    data: Option<Section<'m>>,
 ) {
-    let counts = rewriter.before(construct.op()).constant(1, 1);
-    transfer::check_presence(program, rewriter, construct, data, counts);
+    if let Some(data) = data {
+        let counts = rewriter.before(construct.op()).constant(1, 1);
+        transfer::check_presence(program, rewriter, construct, data, counts);
+    }
     let mut editor = Editor::new(rewriter, construct);
     let group = editor.own(group);
     for entry in [&group.parent].into_iter().chain(group.described()) {
