@@ -36,6 +36,8 @@ pub struct Range<'m> {
     pub parameter: usize,
     pub info: MapInfo<'m>,
     pub usage: Use,
+    /// None if it is known only at run time.
+    pub size: Option<u64>,
     /// For a range that is returned unchanged: whether a part of it may be on the device, and the rest not.
     pub may_be_partly_present: bool,
     bytes: Bytes<'m>,
@@ -152,6 +154,7 @@ fn range_of<'m>(program: &Program<'m>, list: &MapList<'m>, group: &Group<'m>) ->
         parameter: list.position_of(group),
         info: data.info,
         usage,
+        size: data.size(program),
         may_be_partly_present: true,
         bytes,
     })

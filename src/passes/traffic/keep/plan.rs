@@ -18,6 +18,9 @@ use dialects::{
 use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
+/// `runtime/keep.c` keeps nothing so small.
+const LARGEST_SCALAR: u64 = 16;
+
 /// A call of the runtime just before an operation, or what such calls do to their routine.
 pub enum Call<'m> {
     /// The runtime may hold on to the addresses of the routine's dummies, and write through them.
@@ -114,7 +117,9 @@ impl<'a, 'm> Planner<'a, 'm> {
             HostOp::Launches(target) => {
                 let Some(launch) = self.routines.launches.get(&target) else { return false };
                 for range in launch.kept() {
-                    log.did(target.construct(), Some(range.name), Action::Kept);
+                    if range.size.is_none_or(|size| size > LARGEST_SCALAR) {
+                        log.did(target.construct(), Some(range.name), Action::Kept);
+                    }
                     if range.is_only_read() {
                         log.assume(self.facts, target, Assumption::NotWritten { parameter: range.parameter });
                     }
