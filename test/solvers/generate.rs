@@ -143,7 +143,7 @@ impl Generator {
     fn time_step(&mut self) -> Vec<Statement> {
         let mut body = self.block();
         let launches = match self.scope.has_object && !self.one_in(3) {
-            true => vec![Statement::Advance, Statement::Tune],
+            true => vec![Statement::Advance { is_staged: false }, Statement::Tune],
             false => vec![Statement::Kernel(self.kernel())],
         };
         for statement in launches {
@@ -197,10 +197,10 @@ impl Generator {
             22 if can_leave => Statement::Leave { is_exit: self.random.bool() },
             23 if can_nest => self.resident(Self::block),
             24 | 25 if can_nest && self.routines < MOST_ROUTINES => self.call(),
-            26 if has_object => Statement::Advance,
+            26 if has_object => Statement::Advance { is_staged: true },
             27 | 28 if has_object => Statement::Log,
             29 => Statement::BumpScalar { is_in_callee: self.random.bool() || !self.has_room() },
-            30 if is_free && self.random.bool() => Statement::BumpAsPatch(array),
+            30 if is_free => Statement::BumpAsPatch { array, is_by_hand: self.random.bool() },
             31 if is_free && array != second && kinds[array] != Kind::Component => {
                 Statement::AddNeighbours { to: second, from: array, merges: self.random.bool() }
             }

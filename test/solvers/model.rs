@@ -86,7 +86,7 @@ impl State {
         match *statement {
             Statement::Kernel(kernel) => self.kernel(kernel),
             Statement::Sum { array, .. } => self.fold(array, Route::Whole),
-            Statement::Advance => {
+            Statement::Advance { .. } => {
                 let Fields { rate: factor, cells: last, .. } = self.object;
                 self.kernel(Kernel { to: 0, from: 0, other: 1, factor, first: 1, last, launch: Launch::Implicit });
             }
@@ -99,7 +99,7 @@ impl State {
                 self.scalar = (self.scalar + self.step) % MODULUS;
                 self.fold_number(self.scalar);
             }
-            Statement::BumpAsPatch(array) => self.bump(array, 0),
+            Statement::BumpAsPatch { array, .. } => self.bump(array, 0),
             Statement::BumpGlobalOrStop { array, last_step } => {
                 self.bump(array, 0);
                 if self.step >= last_step {

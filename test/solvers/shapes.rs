@@ -25,18 +25,20 @@ const SHAPES: &[(&str, Test)] = &[
     ("a callee in another file", |r| r.callees().iter().any(|callee| callee.file != r.file)),
     ("an automatic array", |r| r.kinds.contains(&Kind::Automatic)),
     ("a binding of a plain object", |r| {
-        r.object.is_some_and(|o| !o.is_polymorphic) && has(r, |s| matches!(s, Advance))
+        r.object.is_some_and(|o| !o.is_polymorphic) && has(r, |s| matches!(s, Advance { is_staged: false }))
     }),
     ("a binding of a polymorphic object", |r| {
         r.object.is_some_and(|o| o.is_polymorphic)
             && !flang_faults::cannot_call_binding(r)
-            && has(r, |s| matches!(s, Advance))
+            && has(r, |s| matches!(s, Advance { is_staged: false }))
     }),
     ("an object that changes between launches", |r| has(r, |s| matches!(s, Tune))),
     ("a component that kernels leave alone", |r| has(r, |s| matches!(s, Log))),
     ("a scalar under a pointer", |r| has(r, |s| matches!(s, BumpScalar { is_in_callee: false }))),
     ("a scalar for an array dummy", |r| has(r, |s| matches!(s, BumpScalar { is_in_callee: true }))),
-    ("records that enter and exit in two files", |r| has(r, |s| matches!(s, BumpAsPatch(_)))),
+    ("records that enter and exit in two files", |r| has(r, |s| matches!(s, BumpAsPatch { is_by_hand: false, .. }))),
+    ("a deep copy by hand", |r| has(r, |s| matches!(s, BumpAsPatch { is_by_hand: true, .. }))),
+    ("an object that is listed beside its component", |r| has(r, |s| matches!(s, Advance { is_staged: true }))),
     ("an array that enters and exits in two files", |r| {
         has(r, |s| matches!(s, Resident { holder: Holder::Callees, .. }))
     }),

@@ -56,7 +56,10 @@ pub enum Statement {
         is_combined: bool,
     },
     /// The object's binding does `u(i) = u(i) + rate * v(i) + step`, for its `cells` first elements.
-    Advance,
+    Advance {
+        /// Whether a helper enters the object first, and fetches `u` with an update.
+        is_staged: bool,
+    },
     /// The host changes the object's `rate` and `cells`.
     Tune,
     /// The host appends its checksum to the object's `history`, which no kernel names.
@@ -67,7 +70,11 @@ pub enum Statement {
     },
     /// The array is copied to a record in an array of them. That enters the device in one file and leaves it in
     /// another, and in between a kernel adds the step.
-    BumpAsPatch(Array),
+    BumpAsPatch {
+        array: Array,
+        /// Whether the component also enters and leaves by its own directives, twice.
+        is_by_hand: bool,
+    },
     /// A callee's kernel adds the step to the global array. From `last_step` on, the callee then stops the program.
     BumpGlobalOrStop {
         array: Array,

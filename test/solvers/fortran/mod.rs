@@ -164,7 +164,7 @@ impl Printer<'_> {
         if self.routine.kinds.contains(&Kind::Pointer) {
             self.line("integer, pointer, contiguous :: view(:)");
         }
-        if self.has(|statement| matches!(statement, Statement::BumpAsPatch(_))) {
+        if self.has(|statement| matches!(statement, Statement::BumpAsPatch { .. })) {
             self.line("type(private_box_patch) :: patches(2)");
         }
         if self.has(|statement| matches!(statement, Statement::BumpScalar { .. })) {

@@ -20,10 +20,11 @@ impl Printer<'_> {
         match *statement {
             Statement::Kernel(kernel) => self.kernel(kernel),
             Statement::Sum { array, is_combined } => self.sum(self.name(array), is_combined),
-            Statement::Advance if flang_faults::cannot_call_binding(self.routine) => {
+            Statement::Advance { is_staged: true } => self.line("call advance_staged(object, step)"),
+            Statement::Advance { .. } if flang_faults::cannot_call_binding(self.routine) => {
                 self.line("call advance(object, step)")
             }
-            Statement::Advance => self.line("call object%advance(step)"),
+            Statement::Advance { .. } => self.line("call object%advance(step)"),
             Statement::Tune => self.line("object%rate = mod(step, 7) + 2; object%cells = n - mod(step, 3)"),
             Statement::Log => self.line("object%history = [object%history, check]"),
             Statement::BumpScalar { is_in_callee } => {
@@ -33,11 +34,20 @@ impl Printer<'_> {
                 });
                 self.line(format!("total = scalar\n{FOLD}"));
             }
-            Statement::BumpAsPatch(array) => {
+            Statement::BumpAsPatch { array, is_by_hand } => {
                 let name = self.name(array);
                 self.line(format!("patches(1)%u = {name}; patches(2)%u = {name}"));
-                self.line("call upload_patches(patches)\ncall bump_patch(patches(2), step)");
-                self.line(format!("call download_patches(patches)\n{name}(:) = patches(2)%u"));
+                self.line("call upload_patches(patches)");
+                if is_by_hand {
+                    self.line(
+                        "call upload_fields(patches)\ncall download_fields(patches)\ncall upload_fields(patches)",
+                    );
+                }
+                self.line("call bump_patch(patches(2), step)\ncall download_patches(patches)");
+                if is_by_hand {
+                    self.line("call download_fields(patches)");
+                }
+                self.line(format!("{name}(:) = patches(2)%u"));
             }
             Statement::BumpGlobalOrStop { last_step, .. } => {
                 self.line(format!("call bump_global_or_stop(step, {last_step})"))

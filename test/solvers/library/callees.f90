@@ -11,6 +11,10 @@ module callees
   contains
     procedure :: advance
   end type
+  ! With this, the type of a `class(field)` is known only at run time.
+  type, extends(field) :: marked_field
+    integer, allocatable :: marks(:)
+  end type
 contains
   subroutine assumed_shape(to, from, other, factor, first, last, step)
     integer :: to(:), from(:), other(:), factor, first, last, step, i
@@ -84,6 +88,14 @@ contains
       self%u(i) = mod(self%u(i) + self%rate * self%v(i) + step, modulus)
     end do
   end subroutine
+  subroutine advance_staged(self, step)
+    class(field) :: self
+    integer :: step
+    !$omp target enter data map(to: self, self%u)
+    call advance(self, step)
+    !$omp target update from(present: self%u)
+    !$omp target exit data map(release: self, self%u)
+  end subroutine
   subroutine bump(array, length, step)
     integer :: length, array(length), step, i
     !$omp target teams distribute parallel do map(tofrom: array)
@@ -128,6 +140,14 @@ contains
   subroutine upload_patches(patches)
     type(private_box_patch) :: patches(:)
     !$omp target enter data map(to: patches)
+  end subroutine
+  subroutine upload_fields(patches)
+    type(private_box_patch) :: patches(:)
+    !$omp target enter data map(to: patches(2)%u)
+  end subroutine
+  subroutine download_fields(patches)
+    type(private_box_patch) :: patches(:)
+    !$omp target exit data map(from: patches(2)%u)
   end subroutine
   subroutine fill(array, step)
     integer :: array(n), step
