@@ -23,7 +23,9 @@ pub fn copies_for_threads<'m>(facts: &Facts<'m>, teams: Teams<'m>) -> Vec<OwnCop
             let uses = uses_inside(shared.op(), original);
             let has_value = accesses(original).any(|op| !op.is_inside(shared.op()));
             let may_write = uses.iter().any(|used| !is_load(used.op));
-            let is_unshared = uses.iter().all(|used| is_unguarded(used.op)) || is_counter(facts, original, &uses);
+            // An address that goes anywhere else could reach an atomic, which goes on from the team's value.
+            let is_plain = |op| is_unguarded(op) && (!has_value || is_load(op) || assigned(op, original).is_some());
+            let is_unshared = uses.iter().all(|used| is_plain(used.op)) || is_counter(facts, original, &uses);
             let is_dead = || (is_temporary(original) && !has_value) || is_dead_after(facts, original, shared.op());
             if may_write && is_unshared && is_dead() {
                 copies.push(OwnCopy { original, ty, has_value, start, uses });
