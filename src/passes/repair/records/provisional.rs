@@ -73,16 +73,20 @@ pub fn release<'m>(
         let base = section.base(before);
         let (begin, size, marker) =
             (after.offset(base, section.start(after)), section.size(after), marker(after, base));
+        let (receipt, no) = (receipt(after, descriptor), after.constant(1, 0));
         let mut is_wanted = device.has(program, after, marker);
         if copies_back {
             Transfer { kind: Kind::Exit, is_wanted, base, begin, size, map_type: map_type::FROM }
                 .call(program, after, exit);
-            one_byte(after, Kind::Enter, is_wanted, receipt(after, descriptor)).call(program, after, exit);
+            one_byte(after, Kind::Enter, is_wanted, receipt).call(program, after, exit);
         } else {
-            let is_gone = after.equal(device.has(program, after, base), after.constant(1, 0));
-            is_wanted = after.bit_and(is_wanted, is_gone);
+            is_wanted = after.bit_and(is_wanted, after.equal(device.has(program, after, base), no));
         }
         one_byte(after, Kind::Exit, is_wanted, marker).call(program, after, exit);
+        // The record may have left with this exit, whose mapper passes over what is listed.
+        let has_left = after.equal(device.has(program, after, descriptor), no);
+        Transfer { map_type: map_type::DELETE, ..one_byte(after, Kind::Exit, has_left, receipt) }
+            .call(program, after, exit);
     }
 }
 
