@@ -16,7 +16,7 @@ contains
   end subroutine
 end subroutine
 
-! This file has a firstprivate clause, so a string that a kernel writes may be meant to be private.
+! A string that a clause makes firstprivate stays so.
 subroutine left_alone(text, scale, result)
   character(20) :: text
   real :: scale, result
