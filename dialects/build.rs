@@ -35,7 +35,7 @@ fn main() {
         .arg(library)
         .spawn()
         .expect("the C++ compiler should start");
-    build.files(["native/module.cpp", "native/llvm.cpp"]).compile("offload_native");
+    build.warnings_into_errors(true).files(["native/module.cpp", "native/llvm.cpp"]).compile("offload_native");
     let status = hook.wait().expect("the C++ compiler should end");
     assert!(status.success(), "native/hook.cpp did not compile");
 }
