@@ -72,7 +72,7 @@ pub enum Statement {
     /// another, and in between a kernel adds the step.
     BumpAsPatch {
         array: Array,
-        /// Whether the component also enters and leaves by its own directives, twice.
+        /// Whether the component also enters and leaves by its own directives, several times.
         is_by_hand: bool,
     },
     /// A callee's kernel adds the step to the global array. From `last_step` on, the callee then stops the program.

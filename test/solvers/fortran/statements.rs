@@ -37,6 +37,10 @@ impl Printer<'_> {
             Statement::BumpAsPatch { array, is_by_hand } => {
                 let name = self.name(array);
                 self.line(format!("patches(1)%u = {name}; patches(2)%u = {name}"));
+                if is_by_hand {
+                    self.line("call upload_patches(patches(2:2))\ncall upload_fields(patches)");
+                    self.line("call download_fields(patches)\ncall drop_patch(patches(2))");
+                }
                 self.line("call upload_patches(patches)");
                 if is_by_hand {
                     self.line(

@@ -43,17 +43,18 @@ contains
       to(i) = to(i) + j - 4 * modulus * i - 1
     end do
   end subroutine
-  ! The same values, if the team sees the `shift` that its loop's last iteration sets.
+  ! The same values, if the team sees the `shift` that is set by the iteration with the last ticket.
   subroutine totalling(to, from, other, factor, first, last, step)
-    integer :: to(n), from(n), other(n), factor, first, last, step, i, shift, parts(2)
+    integer :: to(n), from(n), other(n), factor, first, last, step, i, shift, parts(2), tickets
     parts = [step - 1, 1]
-    !$omp target teams num_teams(1) private(shift)
+    !$omp target teams num_teams(1) private(shift, tickets)
     shift = 0
+    tickets = 0
     if (first <= last) then
       !$omp distribute parallel do
       do i = first, last
         to(i) = from(i) + factor * other(i)
-        if (i == last) shift = sum(parts)
+        if (ticket(tickets) == last - first + 1) shift = sum(parts)
       end do
     end if
     do i = first, last
@@ -61,6 +62,14 @@ contains
     end do
     !$omp end target teams
   end subroutine
+  integer function ticket(tickets)
+    !$omp declare target
+    integer :: tickets
+    !$omp atomic capture
+    tickets = tickets + 1
+    ticket = tickets
+    !$omp end atomic
+  end function
   ! The same values, if the kernel finds the resident `tag`.
   subroutine tagged(to, from, other, factor, first, last, step)
     use omp_lib, only: omp_get_num_devices
@@ -148,6 +157,10 @@ contains
   subroutine download_fields(patches)
     type(private_box_patch) :: patches(:)
     !$omp target exit data map(from: patches(2)%u)
+  end subroutine
+  subroutine drop_patch(patch)
+    type(private_box_patch) :: patch
+    !$omp target exit data map(release: patch, patch%u)
   end subroutine
   subroutine fill(array, step)
     integer :: array(n), step
