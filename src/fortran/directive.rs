@@ -55,7 +55,8 @@ impl Directive {
 
     /// How `defaultmap` says that arrays are mapped, as in `to`.
     pub fn default_for_arrays(&self) -> Option<&str> {
-        self.items("defaultmap(").find_map(|item| item.strip_suffix(":aggregate"))
+        let mut parts = self.items("defaultmap(").map(|item| item.split_once(':').unwrap_or((item, "all")));
+        parts.find(|(_, category)| matches!(*category, "aggregate" | "all")).map(|(behaviour, _)| behaviour)
     }
 
     /// `opening` is a clause up to its parenthesis.

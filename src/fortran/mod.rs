@@ -2,6 +2,7 @@
 
 pub mod built;
 pub mod characters;
+pub mod copies;
 pub mod descriptor;
 pub mod directive;
 pub mod dispatch;

@@ -7,8 +7,8 @@ use crate::{
     },
     fortran::{
         built::{BuiltDescriptor, Elements},
-        descriptor::Described,
-        names::{is_temporary, variable_of_privatizer},
+        copies::{built_from, copied_from, copy_into},
+        names::variable_of_privatizer,
         stored::StoredDescriptor,
     },
     passes::codes::Reason,
@@ -131,33 +131,6 @@ fn reaches_through_component(group: &Group) -> bool {
         group.members.iter().any(is_inside)
     };
     holders.any(holds)
-}
-
-/// What flang has copied into the temporary at `address`, through any others. Any other address stays.
-fn copied_from(mut address: Value<'_>) -> Value<'_> {
-    let mut seen = Vec::new();
-    while is_temporary(address) && !seen.contains(&address) {
-        seen.push(address);
-        address = copy_into(address).map_or(address, |(_, source)| source);
-    }
-    address
-}
-
-/// An operation that copies to `address`, and its source.
-fn copy_into(address: Value<'_>) -> Option<(Op<'_>, Value<'_>)> {
-    address.uses().into_iter().find_map(|one| match Instruction::of(one.op) {
-        Instruction::Copy { to, from, .. } if to == address => Some((one.op, from)),
-        _ => None,
-    })
-}
-
-/// The data, if flang has built a descriptor at `address` for a dummy that comes without one.
-fn built_from(address: Value<'_>) -> Option<Value<'_>> {
-    let stored = address.uses().into_iter().find_map(|one| match Instruction::of(one.op) {
-        Instruction::Store { value, .. } if value.ty().is_descriptor() && is_temporary(address) => Some(value),
-        _ => None,
-    });
-    BuiltDescriptor::of(stored?)?.data()
 }
 
 /// A selection of two addresses is the work of a repair.

@@ -4,7 +4,14 @@
 //! the items, whatever names they go by.
 
 use super::planner::{Planner, private_name};
-use crate::{diagnostic::Diagnostic, fortran::directive::Directive};
+use crate::{
+    analysis::place::leading_pointer,
+    diagnostic::Diagnostic,
+    fortran::{
+        copies::{built_from, copied_from},
+        directive::Directive,
+    },
+};
 use dialects::{ir::Position, omp::MapFlags};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -20,10 +27,11 @@ pub fn sharing(planner: &mut Planner, position: usize) -> Sharing {
         return if planner.log.switch { Sharing::Mapped(default_flags(None)) } else { Sharing::Firstprivate };
     };
     let mut answers = candidates(planner, &directives).into_iter().map(|directive| {
-        if position < listed_privates(planner, directive) {
+        let default = directive.default_for_arrays();
+        if position < listed_privates(planner, directive) || default == Some("firstprivate") {
             Sharing::Firstprivate
         } else {
-            Sharing::Mapped(default_flags(directive.default_for_arrays()))
+            Sharing::Mapped(default_flags(default))
         }
     });
     if let Some(answer) = answers.next().filter(|&first| answers.all(|other| other == first)) {
@@ -61,8 +69,9 @@ fn listed_privates(planner: &Planner, directive: &Directive) -> usize {
     let (program, list) = (planner.program, planner.list);
     let roots = list.target().privates().into_iter().enumerate().filter_map(|(position, private)| {
         program.privatizer(private.symbol)?.copy()?;
-        let data = list.group_of(private).and_then(|group| group.data().next());
-        Some((position, data.map(|data| data.place(program).root)))
+        let address =
+            leading_pointer(private.original).map(|address| built_from(copied_from(address)).unwrap_or(address));
+        Some((position, address.map(|address| program.place(address).root)))
     });
     let (mut roots, mut end) = (roots.peekable(), 0);
     for item in directive.firstprivates() {
