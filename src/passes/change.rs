@@ -247,7 +247,10 @@ fn pass_presence<'m>(rewriter: &Rewriter<'m>, copied: &Copied<'m>) {
         } else if is_address {
             builder.select(is_absent, builder.null(), name)
         } else {
-            builder.insert_field(name, builder.select(is_absent, builder.null(), builder.extract_field(name, 0)), 0)
+            // The runtime gives null for an empty string.
+            let characters = builder.extract_field(name, 0);
+            let characters = builder.select(builder.is_null(characters), flag, characters);
+            builder.insert_field(name, builder.select(is_absent, builder.null(), characters), 0)
         };
         rewriter.set_operand(one.op, one.index, seen);
     }

@@ -23,6 +23,7 @@ mod shared;
 
 use crate::{
     analysis::{Facts, Program, entries::MapList},
+    fortran::descriptor::Described,
     kernel_plan::Capture,
     passes::{
         log::Log,
@@ -105,7 +106,11 @@ impl<'m> Pending<'m> {
     /// The privates go from the last, as a repair may remove the one that it is about.
     fn new(target: Target<'m>) -> Self {
         let mut tasks = vec![Task::Parameters];
-        tasks.extend((0..target.privates().len()).map(Task::Share));
+        for position in 0..target.privates().len() {
+            tasks.push(Task::Share(position));
+            // Shared or not, an empty string arrives with no address.
+            tasks.extend(has_length(target, position).then_some(Task::PassPresence(Capture::Private(position))));
+        }
         tasks.extend(equivalence::privates(target).into_iter().rev().map(Task::Resize));
         Self { target, tasks }
     }
@@ -125,7 +130,7 @@ impl<'m> Pending<'m> {
             Task::Resize(private) => equivalence::resize(planner, private),
             Task::Share(position) => {
                 let repair = shared::repair(planner, position);
-                if repair.is_none() {
+                if repair.is_none() && !has_length(planner.list.target(), position) {
                     self.tasks.extend([Task::PassPresence(Capture::Private(position)), Task::Separate(position)]);
                 }
                 repair
@@ -149,4 +154,9 @@ impl<'m> Pending<'m> {
             }
         }
     }
+}
+
+/// Whether the private is a string of run-time length.
+fn has_length(target: Target, position: usize) -> bool {
+    target.privates()[position].original.ty().is_address_and_length()
 }
