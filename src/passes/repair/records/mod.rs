@@ -130,7 +130,9 @@ impl<'m> Pass<'m> for Records<'m> {
         }
         let mut editor = Editor::new(rewriter, plan.construct);
         for (group, mends) in plan.groups {
-            let mut group = editor.own(&group);
+            // A size of run time needs the construct's clauses, so its map has to stand behind them.
+            let is_sized_late = mends.iter().any(|mend| mend.has_dynamic_size);
+            let mut group = if is_sized_late { editor.renew(&group) } else { editor.own(&group) };
             let entries: Vec<_> = group.entries().cloned().collect();
             for mend in mends {
                 let entry = &entries[mend.position];
@@ -155,7 +157,7 @@ impl<'m> Pass<'m> for Records<'m> {
                     entry.info.set_flags(rewriter, entry.flags.without(MapFlags::FROM));
                 }
                 if mend.has_dynamic_size && name.is_some() {
-                    map_dynamic_type(rewriter, entry.info);
+                    map_dynamic_type(program, rewriter, plan.construct, entry.info);
                 }
                 if mend.becomes_whole {
                     let before = group.clone();
@@ -200,14 +202,24 @@ fn plan_group<'m>(planner: &Planner<'_, 'm>, group: &Group<'m>, log: &mut Log) -
     mends
 }
 
-fn map_dynamic_type<'m>(rewriter: &Rewriter<'m>, record: MapInfo<'m>) {
-    let builder = rewriter.before(record.op());
-    let length = builder.offset(record.var_ptr(), builder.constant(64, Form::ELEMENT_LENGTH_OFFSET as i64));
+/// The declared type's part alone may be resident, and then has to do.
+fn map_dynamic_type<'m>(
+    program: &mut Program<'m>,
+    rewriter: &Rewriter<'m>,
+    construct: Construct<'m>,
+    record: MapInfo<'m>,
+) {
+    let at = rewriter.before(record.op());
+    let declared = at.constant(64, program.layout.size(record.var_type()).expect("the plan has measured it") as i64);
+    let length = at.offset(record.var_ptr(), at.constant(64, Form::ELEMENT_LENGTH_OFFSET as i64));
+    let (first, dynamic) =
+        (at.load(rewriter.pointer_type(), record.var_ptr()), at.load(rewriter.integer_type(64), length));
+    let last = at.offset(first, at.subtract(dynamic, at.constant(64, 1)));
+    let device = Device::of(program, at, construct);
+    let [has_first, has_last] = [first, last].map(|address| device.has(program, at, address));
+    let size = at.select(at.bit_and(has_first, at.equal(has_last, at.constant(1, 0))), declared, dynamic);
     record.set_var_type(rewriter, rewriter.integer_type(8));
-    record.set_bounds(
-        rewriter,
-        &[builder.bounds(builder.constant(64, 0), builder.load(rewriter.integer_type(64), length))],
-    );
+    record.set_bounds(rewriter, &[at.bounds(at.constant(64, 0), size)]);
 }
 
 fn uses_added_member(group: &Group) -> bool {
