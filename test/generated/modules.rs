@@ -254,8 +254,10 @@ fn output_verifies_translates_and_is_stable() {
 
             // A target's attributes follow its region. A transfer that is issued early has the mark too, and no block.
             let prepared = shown.matches("} {offload_opt.prepared}").count();
-            assert_eq!(shown.matches("llvm.call @malloc").count(), prepared);
-            assert_eq!(shown.matches("llvm.call @free").count(), prepared);
+            // A launch with packed data has one more block. Those maps stand straight before it.
+            let packed = shown.split("omp.target ").filter(|before| before.contains("offload_opt.packed")).count();
+            assert_eq!(shown.matches("llvm.call @malloc").count(), prepared + packed, "{text}\n{input}");
+            assert_eq!(shown.matches("llvm.call @free").count(), prepared + packed, "{text}\n{input}");
             launches += prepared;
         }
     }
