@@ -29,3 +29,6 @@ pub const PACKED: &str = "offload_opt.packed";
 
 /// On the map of a record that is cut down to room for some components: the bytes of the whole.
 pub const NARROWED: &str = "offload_opt.narrowed";
+
+/// On a data directive that leaves the host's descriptors as they are.
+pub const KEEPS_DESCRIPTORS: &str = "offload_opt.keeps_descriptors";

@@ -20,7 +20,7 @@ use super::{
     codes::{Action, Reason},
     editor::set_members,
     log::Log,
-    marks::PREPARED,
+    marks::{KEEPS_DESCRIPTORS, PREPARED},
     pass::{Body, Definition, Pass, Stage, drive},
     runtime::Runtime,
 };
@@ -157,7 +157,9 @@ fn split<'m>(program: &mut Program<'m>, rewriter: &Rewriter<'m>, list: &MapList<
     let issue = if construct.kind() == ConstructKind::Data {
         let exit = rewriter.after(construct.op());
         let on_exit = MapFlags::TO | MapFlags::PRESENT;
-        exit.data_directive(ConstructKind::ExitData, construct, &decayed(exit, list, on_exit));
+        let exit = exit.data_directive(ConstructKind::ExitData, construct, &decayed(exit, list, on_exit));
+        // The body changes no descriptor, so what comes back is what the host has.
+        rewriter.mark(exit.op(), KEEPS_DESCRIPTORS);
         let entry = rewriter.before(motion.issue_before).located(at);
         motion.hoisted.iter().for_each(|&op| rewriter.move_before(op, motion.issue_before));
         entry.data_directive(ConstructKind::EnterData, construct, &decayed(entry, list, MapFlags::FROM | MapFlags::DEL))

@@ -22,6 +22,7 @@ use crate::{
         detach::{can_detach, detach},
         editor::Editor,
         log::Log,
+        marks::KEEPS_DESCRIPTORS,
         pass::{Body, Definition, Pass, Stage, drive},
         section::Section,
         transfer::{self, Kind, Transfer},
@@ -39,9 +40,6 @@ pub static PASS: Definition = Definition {
     switch: None,
     body: Body::Rewrite(|rewriter, log| drive(Descriptors, rewriter, log)),
 };
-
-/// The attribute on a construct that this pass has mended.
-const MENDED: &str = "offload_opt.keeps_descriptors";
 
 struct Descriptors;
 
@@ -65,8 +63,9 @@ impl<'m> Pass<'m> for Descriptors {
 
     fn plan(&mut self, facts: &Facts<'m>, log: &mut Log) -> Vec<Plan<'m>> {
         let has_device = omp::has_offload_targets(facts.module);
-        let is_wanted =
-            |construct: Construct| has_device && construct.as_target().is_none() && !construct.op().is_marked(MENDED);
+        let is_wanted = |construct: Construct| {
+            has_device && construct.as_target().is_none() && !construct.op().is_marked(KEEPS_DESCRIPTORS)
+        };
         let mut plans = Vec::new();
         for list in log.map_lists(facts, is_wanted).iter().filter(|list| list.is_regular) {
             let mends = list.groups.iter().filter_map(|group| Some((group.clone(), choose(facts, list, group)?)));
@@ -98,7 +97,7 @@ impl<'m> Pass<'m> for Descriptors {
         }
         // This comes last, as it moves the positions of the other entries.
         detach(rewriter, construct, &detached);
-        rewriter.mark(construct.op(), MENDED);
+        rewriter.mark(construct.op(), KEEPS_DESCRIPTORS);
     }
 }
 

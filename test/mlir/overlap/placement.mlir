@@ -92,7 +92,7 @@ module attributes {omp.is_target_device = false, omp.target_triples = ["x86_64-p
   // CHECK:         llvm.call @__kmpc_end_taskgroup
   // CHECK-NEXT:    llvm.call @opaque
   // CHECK:         %[[OUT:.*]] = omp.map.info {{.*}} map_clauses(always, from)
-  // CHECK-NEXT:    omp.target_exit_data if(%arg1) map_entries(%[[OUT]] : !llvm.ptr){{$}}
+  // CHECK-NEXT:    omp.target_exit_data if(%arg1) map_entries(%[[OUT]] : !llvm.ptr) {offload_opt.keeps_descriptors}{{$}}
   llvm.func @region(%x: !llvm.ptr, %again: i1) {
     %0 = omp.map.info var_ptr(%x : !llvm.ptr, !big) map_clauses(always, present, tofrom) capture(ByRef) -> !llvm.ptr
     omp.target_data if(%again) map_entries(%0 : !llvm.ptr) {
