@@ -4,4 +4,3 @@ pub mod descriptors;
 pub mod inner_copies;
 pub mod packing;
 pub mod private_buffers;
-mod strings;

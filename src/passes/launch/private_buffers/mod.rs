@@ -15,7 +15,8 @@
 //! The buffer is a copy of bytes, so the elements must own no allocations. A kernel that may deallocate
 //! the array gets a copy of the buffer on its heap. A small scalar needs no buffer, and goes as arguments.
 
-use super::strings::{HeapStrings, ReadOnlyStrings};
+mod strings;
+
 use crate::{
     analysis::{
         Facts, Program,
@@ -38,6 +39,7 @@ use dialects::{
     ir::Rewriter,
     omp::{MapFlags, Privatizer},
 };
+use strings::{HeapStrings, ReadOnlyStrings};
 
 pub static PASS: Definition = Definition {
     name: "omp-use-private-buffers",
