@@ -7,6 +7,7 @@
 #include "empty_entries.h"
 #include "mapper_arrays.h"
 #include "nested_teams.h"
+#include "teams_reductions.h"
 #include "llvm/IR/Verifier.h"
 
 namespace offload {
@@ -23,6 +24,7 @@ inline void reviseTranslation(llvm::Module &module) {
   orderMapperArrays(module);
   skipEmptyEntries(module);
   reviseCleanupTasks(module);
+  TeamsReductions(module).repair();
   NestedTeams(module).repair();
 }
 
