@@ -17,7 +17,7 @@ use std::ops::Range;
 pub enum Plan {
     /// Of its `size`, the structure keeps only its `room`, of which the kernel touches only the `listed` bytes.
     Cut { size: u64, room: Range<i64>, listed: Vec<Range<i64>> },
-    /// It stays whole, and is sent, so that it does not come back as garbage.
+    /// It stays whole, and is sent, so that its other components are not garbage.
     Send,
 }
 
@@ -47,7 +47,7 @@ pub fn plan<'m>(facts: &Facts<'m>, list: &MapList<'m>, group: &Group<'m>, whole:
     let start = listed.iter().map(|range| range.start).min().unwrap_or(0);
     let end = listed.iter().map(|range| range.end).max().unwrap_or(0);
     if start >= end || kernel::stays_within(facts, list, group, &listed).is_err() {
-        return Err(Reason::UnlistedUse);
+        return keep_whole(whole, Reason::UnlistedUse);
     }
     if !HostEvaluation::of(facts, list.target()).stays_within(group, Role::Descriptor, &listed) {
         return keep_whole(whole, Reason::UnlistedUse);
@@ -85,10 +85,9 @@ fn listed_bytes<'m>(program: &Program<'m>, whole: &Entry<'m>, parts: &[&Entry<'m
     Ok(listed)
 }
 
-/// A structure that cannot be cut down must still not be overwritten with what was never sent.
+/// A structure that cannot be cut down is sent, or the kernel could read garbage, and `from` would bring that back.
 fn keep_whole(whole: &Entry, why: Reason) -> Result<Plan, Reason> {
-    let returns_garbage = whole.flags & (MapFlags::TOFROM | MapFlags::ALWAYS) == MapFlags::FROM;
-    if returns_garbage { Ok(Plan::Send) } else { Err(why) }
+    if whole.flags.intersects(MapFlags::TO | MapFlags::ALWAYS) { Err(why) } else { Ok(Plan::Send) }
 }
 
 fn has_gaps(room: &Range<i64>, listed: &[Range<i64>]) -> bool {
