@@ -14,7 +14,7 @@ use crate::{
     passes::codes::Reason,
 };
 use dialects::{
-    ir::{Op, Type, Use, Value},
+    ir::{Block, Op, Type, Use, Value},
     llvm::{Instruction, tested_for_address},
     omp::{self, MapInfo},
 };
@@ -88,8 +88,9 @@ impl<'m> Absent<'m> {
             return Err(Reason::BehindComponent);
         }
 
-        let mut reads = address.uses();
-        reads.retain(|one| is_read(address, one.op) && facts.dominates(one.op, construct));
+        let reads_of = |name: Value<'m>| name.uses().into_iter().filter(move |one| is_read(name, one.op));
+        let mut reads: Vec<_> = names_of(facts, address).into_iter().flat_map(reads_of).collect();
+        reads.retain(|one| facts.dominates(one.op, construct));
         let data = group.described().map_or(info.var_type(), |data| data.info.var_type());
         let has_components = group.members.len() > usize::from(descriptor.is_some()) || !reads.is_empty();
         let mut uses = group.parent.argument.into_iter().flat_map(Value::uses);
@@ -138,6 +139,19 @@ fn may_be_null(address: Value) -> bool {
     let is_storage = matches!(Instruction::defining(address), Instruction::Alloca(_) | Instruction::AddressOf(_));
     let is_null = |value: Value| value.definition().is_some_and(Op::is_zeroed);
     !is_storage && !address.definition().is_some_and(|op| op.is_selection() && !op.operands().any(is_null))
+}
+
+/// The address, and the block arguments in which flang merges it, if the dummy is present, with null if not.
+fn names_of<'m>(facts: &Facts<'m>, address: Value<'m>) -> Vec<Value<'m>> {
+    let passed = address.uses().into_iter().filter(|one| one.op.successors().next().is_some());
+    let arguments = passed.flat_map(|one| one.op.branch_arguments()).filter(|&(value, _)| value == address);
+    let is_address_or_null = |&argument: &Value<'m>| {
+        let (block, _) = argument.as_argument().expect("a branch passes values to arguments");
+        let branches = facts.flow_around(block).predecessors(block).filter_map(Block::terminator).collect::<Vec<_>>();
+        let mut incoming = branches.into_iter().flat_map(Op::branch_arguments).filter(|&(_, to)| to == argument);
+        incoming.all(|(value, _)| value == address || value.definition().is_some_and(Op::is_zeroed))
+    };
+    arguments.map(|(_, argument)| argument).filter(is_address_or_null).chain([address]).collect()
 }
 
 fn is_read<'m>(address: Value<'m>, user: Op<'m>) -> bool {

@@ -17,7 +17,8 @@ pub struct Mender<'m> {
     /// For the address of each dummy, one that is never null. Constructs share the addresses of components,
     /// so they must share this too.
     readable: FxHashMap<Value<'m>, Value<'m>>,
-    spares: usize,
+    /// The name of the object that stands in for each dummy. A record and its listed components must lie in the same one.
+    spares: FxHashMap<(Value<'m>, Type<'m>), String>,
 }
 
 impl<'m> Mender<'m> {
@@ -43,7 +44,7 @@ impl<'m> Mender<'m> {
             Passing::Bare => empty_if_null(program, rewriter, group.parent.info),
             Passing::Described(copy) if is_temporary(copy.address) => {
                 let start = rewriter.after(copy.address.definition().expect("a temporary is an alloca"));
-                self.clear(program, start, copy, item.object);
+                self.clear(program, start, copy, item);
                 // A data directive maps the data without its descriptor.
                 if group.parent.info.var_ptr() != copy.address {
                     empty_if_null(program, rewriter, group.parent.info);
@@ -101,10 +102,10 @@ impl<'m> Mender<'m> {
         let stand_in = match item.passing {
             Passing::Described(mapped) => {
                 let blank = StoredDescriptor { address: rewriter.frame_slot(next, mapped.ty), ..mapped };
-                self.clear(program, builder, blank, item.object);
+                self.clear(program, builder, blank, item);
                 blank.address
             }
-            _ => self.spare(program, builder, item.object.expect("the plan has found it")),
+            _ => self.spare(program, builder, address, item.object.expect("the plan has found it")),
         };
         let readable = builder.select(builder.is_null(address), stand_in, address);
         self.readable.insert(address, readable);
@@ -116,26 +117,31 @@ impl<'m> Mender<'m> {
         program: &mut Program<'m>,
         builder: Builder<'_, 'm>,
         descriptor: StoredDescriptor<'m>,
-        object: Option<Type<'m>>,
+        item: &Absent<'m>,
     ) {
         descriptor.clear(builder);
-        if let Some(ty) = object {
-            descriptor.set_data(builder, self.spare(program, builder, ty));
+        if let Some(ty) = item.object {
+            descriptor.set_data(builder, self.spare(program, builder, item.address, ty));
         }
     }
 
     /// An object of zeros. It is no local, as it may stay mapped after the frame is gone.
-    fn spare(&mut self, program: &mut Program<'m>, builder: Builder<'_, 'm>, ty: Type<'m>) -> Value<'m> {
-        let name = loop {
-            self.spares += 1;
-            let name = format!("offload_opt.absent.{}", self.spares);
-            if program.symbols.get(&name).is_none() {
-                break name;
-            }
-        };
-        let global = builder.rewriter().at_module_end(program.module.location()).zeroed_variable(&name, ty);
-        program.symbols.insert(global.op());
-        builder.address_of(&name)
+    fn spare(
+        &mut self,
+        program: &mut Program<'m>,
+        builder: Builder<'_, 'm>,
+        dummy: Value<'m>,
+        ty: Type<'m>,
+    ) -> Value<'m> {
+        let count = self.spares.len();
+        let name = self.spares.entry((dummy, ty)).or_insert_with(|| {
+            let mut names = (count + 1..).map(|number| format!("offload_opt.absent.{number}"));
+            let name = names.find(|name| program.symbols.get(name).is_none()).expect("the numbers do not end");
+            let global = builder.rewriter().at_module_end(program.module.location()).zeroed_variable(&name, ty);
+            program.symbols.insert(global.op());
+            name
+        });
+        builder.address_of(name)
     }
 }
 
