@@ -6,7 +6,6 @@ use crate::{model::Checked, syntax::*};
 type Rule = fn(&Routine, &Statement) -> bool;
 
 const RULES: &[(&str, Rule)] = &[
-    ("a kernel on the host writes a scalar in no clause that another construct maps", writes_scalar_mapped_elsewhere),
     ("target update of a%b(i)%c or a%b%c, with an allocatable b", updates_remote_leaf),
     ("parts of several elements of an array component", lists_several_elements),
     ("a kernel lists a part of one element, and asks for the size of another's", asks_about_unlisted_element),
@@ -27,16 +26,6 @@ pub fn check(routine: &Routine) -> Checked {
 /// resolves the call itself unless the object is polymorphic. The way round is to call the procedure by its own name.
 pub fn cannot_call_binding(routine: &Routine, scope: ProcedureId, object: VariableId) -> bool {
     routine.variables[object].is_polymorphic && !targets(flatten(&routine.procedures[scope].body)).is_empty()
-}
-
-fn writes_scalar_mapped_elsewhere(routine: &Routine, statement: &Statement) -> bool {
-    let Statement::Target(target) = statement else { return false };
-    let maps = routine.statements().into_iter().flat_map(Statement::maps);
-    let mapped: Vec<_> = maps.map(|map| map.place).collect();
-    let is_firstprivate = |place: Place| {
-        routine.variables[place.variable].is_scalar() && target.form == Form::Plain && !target.lists(place.variable)
-    };
-    written(&target.body).into_iter().any(|place| is_firstprivate(place) && mapped.contains(&place))
 }
 
 fn updates_remote_leaf(routine: &Routine, statement: &Statement) -> bool {

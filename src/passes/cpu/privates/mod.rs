@@ -20,7 +20,9 @@
 //! The host's version of a kernel needs the same. Under stock flang, LLVM happens to keep such temporaries in
 //! registers. Delayed privatization gives them all one alias tag, so they stay in memory, where even the lanes
 //! of one thread's `simd` loop overwrite each other's. Where the threads must go on sharing, [`rereads`] prevents that.
+//! On the host the kernel itself may need a copy too: see [`fallback`].
 
+mod fallback;
 mod rereads;
 mod scalars;
 mod team_locals;
@@ -45,34 +47,19 @@ pub static PASS: Definition = Definition {
     switch: None,
     body: Body::Rewrite(|rewriter, log| {
         drive(Rereads, rewriter, log);
-        drive(CpuPrivates, rewriter, log);
+        drive(Copies(copies_inside), rewriter, log);
+        drive(Copies(fallback::copies), rewriter, log);
     }),
 };
 
-struct CpuPrivates;
+/// Makes the copies that its function plans.
+struct Copies<'m>(fn(&Facts<'m>) -> Vec<OwnCopy<'m>>);
 
-impl<'m> Pass<'m> for CpuPrivates {
+impl<'m> Pass<'m> for Copies<'m> {
     type Plan = OwnCopy<'m>;
 
     fn plan(&mut self, facts: &Facts<'m>, _: &mut Log) -> Vec<OwnCopy<'m>> {
-        if omp::is_gpu_module(facts.module) {
-            return Vec::new();
-        }
-        let mut copies = Vec::new();
-        for (target, _) in facts.kernels() {
-            let mut scalars = own_scalars(facts, target);
-            if let Some(only) = OnlyLoop::of(facts, target) {
-                let for_threads: Vec<_> =
-                    scalars.iter().filter_map(|&(scalar, ty)| only.copy(facts, scalar, ty)).collect();
-                scalars.retain(|&(scalar, _)| for_threads.iter().all(|copy| copy.original != scalar));
-                copies.extend(for_threads);
-            }
-            for teams in target.body().all_ops().into_iter().filter_map(Teams::cast) {
-                copies.extend(scalars.iter().filter_map(|&(scalar, ty)| copy_for_team(teams, scalar, ty)));
-                copies.extend(team_locals::copies_for_threads(facts, teams));
-            }
-        }
-        copies
+        self.0(facts)
     }
 
     fn apply(&mut self, _: &mut Program<'m>, rewriter: &Rewriter<'m>, copy: OwnCopy<'m>) {
@@ -85,6 +72,27 @@ impl<'m> Pass<'m> for CpuPrivates {
             rewriter.set_operand(used.op, used.index, own);
         }
     }
+}
+
+/// The copies of teams and of threads.
+fn copies_inside<'m>(facts: &Facts<'m>) -> Vec<OwnCopy<'m>> {
+    if omp::is_gpu_module(facts.module) {
+        return Vec::new();
+    }
+    let mut copies = Vec::new();
+    for (target, _) in facts.kernels() {
+        let mut scalars = own_scalars(facts, target);
+        if let Some(only) = OnlyLoop::of(facts, target) {
+            let for_threads: Vec<_> = scalars.iter().filter_map(|&(scalar, ty)| only.copy(facts, scalar, ty)).collect();
+            scalars.retain(|&(scalar, _)| for_threads.iter().all(|copy| copy.original != scalar));
+            copies.extend(for_threads);
+        }
+        for teams in target.body().all_ops().into_iter().filter_map(Teams::cast) {
+            copies.extend(scalars.iter().filter_map(|&(scalar, ty)| copy_for_team(teams, scalar, ty)));
+            copies.extend(team_locals::copies_for_threads(facts, teams));
+        }
+    }
+    copies
 }
 
 /// The loop of a kernel that has no other, and in which no thread can wait for another.

@@ -22,13 +22,19 @@ pub struct OwnCopy<'m> {
     pub uses: Vec<Use<'m>>,
 }
 
-/// The scalars that the kernel has by value.
-pub fn own_scalars<'m>(program: &Program<'m>, target: Target<'m>) -> Vec<(Value<'m>, Type<'m>)> {
+/// The kernel's addresses of the variables that it maps by copy, and their types.
+pub fn by_copy(target: Target<'_>) -> Vec<(Value<'_>, Type<'_>)> {
     let mut scalars = Vec::new();
     for (operand, argument) in target.construct().map_operands().into_iter().zip(target.map_arguments()) {
         let info = operand.definition().and_then(MapInfo::cast).filter(|info| info.is_by_copy());
         scalars.extend(info.map(|info| (argument, info.var_type())));
     }
+    scalars
+}
+
+/// The scalars that the kernel has by value.
+pub fn own_scalars<'m>(program: &Program<'m>, target: Target<'m>) -> Vec<(Value<'m>, Type<'m>)> {
+    let mut scalars = by_copy(target);
     for (argument, _, name) in omp::private_arguments(target.op()) {
         scalars.extend(program.privatizer(name).map(|privatizer| (argument, privatizer.ty())));
     }

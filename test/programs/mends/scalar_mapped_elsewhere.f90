@@ -1,8 +1,4 @@
 ! A scalar in no clause is firstprivate on the host too, though another construct maps it.
-! levels: -O0
-! modes: device fallback
-! fails: wrong value: FAIL
-! fails-in: fallback
 ! product-flags: --offload-check
 ! warns: what the kernel writes to 'n' is lost
 program scalar_mapped_elsewhere
