@@ -32,3 +32,6 @@ pub const NARROWED: &str = "offload_opt.narrowed";
 
 /// On a data directive that leaves the host's descriptors as they are.
 pub const KEEPS_DESCRIPTORS: &str = "offload_opt.keeps_descriptors";
+
+/// On a map whose mapper adds no data but whole allocatable components.
+pub const OWNED_DATA: &str = "offload_opt.owned_data";

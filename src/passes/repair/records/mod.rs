@@ -43,7 +43,7 @@ use crate::{
         codes::Reason,
         editor::Editor,
         log::Log,
-        marks::PREPARED,
+        marks::{OWNED_DATA, PREPARED},
         pass::{Body, Definition, Pass, Stage, drive},
         runtime::Runtime,
         transfer::Device,
@@ -146,6 +146,9 @@ impl<'m> Pass<'m> for Records<'m> {
                     }
                     NewMapper::Declared(mapper) => Some(mapper.name()),
                     NewMapper::Ours(recipe) => {
+                        if recipe.traversal.maps_only_owned_data() {
+                            rewriter.mark(entry.info.op(), OWNED_DATA);
+                        }
                         let name = self.mappers.entry(recipe);
                         Some(name.or_insert_with_key(|recipe| emit::mapper(program, rewriter, recipe)).as_str())
                     }

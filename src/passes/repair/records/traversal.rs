@@ -85,6 +85,12 @@ impl<'m> Traversal<'m> {
         let has_steps = |node: &Node| node.descriptors.iter().any(|(_, _, step)| *step != Step::Leave);
         !self.nodes.iter().any(|node| node.declared.is_some() || has_steps(node))
     }
+
+    /// Whether all that it maps belongs to the records: it follows no pointer, and no mapper of the user's.
+    pub fn maps_only_owned_data(&self) -> bool {
+        let follows = |node: &Node| node.descriptors.iter().any(|(_, _, step)| matches!(step, Step::MapPointee(_)));
+        !self.nodes.iter().any(|node| node.declared.is_some() || follows(node))
+    }
 }
 
 /// Where the planner has met a record.

@@ -8,11 +8,12 @@
 //! name, the record's copies would be lost. An entry goes behind the record if that makes all of its copies
 //! too. Two entries that share no storage may come in any order.
 //!
-//! Nor does the runtime extend what an earlier entry has allocated. So the listed components of a record go behind an
-//! entry that may be all of it, on the same condition.
-//!
 //! A launch leaves out the components that its kernel does not name. So an `alloc` entry that the kernel only reads
 //! sends its data itself. If it is no such component, it is resident or has no values, and nothing changes.
+//!
+//! [`whole_first`] orders a record and its listed components.
+
+mod whole_first;
 
 use crate::{
     analysis::{
@@ -32,7 +33,7 @@ use crate::{
     },
 };
 use dialects::{
-    ir::{Rewriter, Type},
+    ir::Rewriter,
     omp::{Construct, ConstructKind, MapFlags},
 };
 
@@ -42,6 +43,7 @@ pub static PASS: Definition = Definition {
     stage: Stage::Repair,
     switch: None,
     body: Body::Rewrite(|rewriter, log| {
+        drive(whole_first::WholeFirst, rewriter, log);
         drive(Order, rewriter, log);
         drive(Unsent, rewriter, log);
     }),
@@ -65,9 +67,9 @@ impl<'m> Pass<'m> for Order {
 }
 
 fn plan<'m>(facts: &Facts<'m>, list: &MapList<'m>, log: &mut Log) -> Option<Edit<'m>> {
-    let last_record = list.groups.iter().rposition(|group| has_mapper(group) || whole_records(group).is_some())?;
-    let is_too_early = |&position: &usize| hides_component(facts, list, position) || cuts_record(facts, list, position);
-    let parameters: Vec<_> = (0..last_record).filter(is_too_early).collect();
+    let last_record =
+        list.groups.iter().rposition(|group| group.entries().any(|entry| entry.info.mapper().is_some()))?;
+    let parameters: Vec<_> = (0..last_record).filter(|&position| hides_component(facts, list, position)).collect();
     let names: Vec<_> = parameters.iter().map(|&position| list.groups[position].name(facts)).collect();
     let (change, target) = (Change::MoveLast { parameters }, list.construct.as_target());
     let edit = Edit::plan(facts, list, &change).ok().filter(|_| !names.is_empty())?;
@@ -99,43 +101,10 @@ fn hides_component<'m>(facts: &Facts<'m>, list: &MapList<'m>, position: usize) -
             && copies.contains(own)
             && aliases.reachable_from(aliases.of_map(record.info)).into_iter().any(is_reached)
     };
-    let later = list.groups[position + 1..].iter();
-    let mut records = later.filter(|later| later.is_shared() && has_mapper(later)).flat_map(Group::data);
+    let has_mapper =
+        |later: &&Group<'m>| later.is_shared() && later.entries().any(|entry| entry.info.mapper().is_some());
+    let mut records = list.groups[position + 1..].iter().filter(has_mapper).flat_map(Group::data);
     records.any(is_hidden) && !group.is_placeholder(facts) && list.duplicates(facts, group).next().is_none()
-}
-
-fn has_mapper(group: &Group) -> bool {
-    group.entries().any(|entry| entry.info.mapper().is_some())
-}
-
-/// Whether the group lists components of a record, and a later entry that makes its copies may be all of that record.
-fn cuts_record<'m>(facts: &Facts<'m>, list: &MapList<'m>, position: usize) -> bool {
-    let (group, part) = (&list.groups[position], list.groups[position].parent.info);
-    if !part.is_partial() || !group.is_shared() || !group.is_ordinary() {
-        return false;
-    }
-    let own = group.data().fold(MapFlags::empty(), |all, data| all | (data.flags & MapFlags::TOFROM));
-    let covers = |whole: &Entry<'m>| {
-        let (aliases, types) = (facts.aliases(), [whole.info, part].map(|info| info.var_type()));
-        whole.flags.contains(own)
-            && (holds(types[0], types[1]) || holds(types[1], types[0]))
-            && aliases.may_share(aliases.of_map(whole.info), aliases.of_map(part))
-    };
-    list.groups[position + 1..].iter().filter_map(whole_records).any(covers)
-        && list.duplicates(facts, group).next().is_none()
-}
-
-/// The entry for the group's variable, if that maps records whole.
-fn whole_records<'g, 'm>(group: &'g Group<'m>) -> Option<&'g Entry<'m>> {
-    let entry = group.described().unwrap_or(&group.parent);
-    let is_whole = entry.info.var_type().innermost().is_named_structure() && !entry.info.is_partial();
-    (is_whole && group.is_shared()).then_some(entry)
-}
-
-/// Whether an object of the type `outer` is or has a record of the type `inner`. An extension has its parent.
-fn holds<'m>(outer: Type<'m>, inner: Type<'m>) -> bool {
-    let outer = outer.innermost();
-    outer == inner.innermost() || outer.fields().into_iter().flatten().any(|field| holds(field, inner))
 }
 
 /// The one entry with the data of a variable that has no listed components.

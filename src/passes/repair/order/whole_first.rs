@@ -1,0 +1,109 @@
+//! A record is mapped before the listed components that it may hold under a second name.
+//!
+//! ```text
+//! omp.target map(to: mesh%cells) map(tofrom: m)   =>   omp.target map(tofrom: m) map(to: mesh%cells)
+//! ```
+//!
+//! The runtime does not extend what an earlier entry has allocated. The record moves up, and the other entries keep
+//! their order. It must bring no data but its own bytes and whole allocatable components, so that whatever it overtakes
+//! is inside those or apart from them. And it must make the copies of all that it may hide.
+
+use crate::{
+    analysis::{
+        Facts, Program,
+        entries::{Entry, Group, MapList},
+    },
+    kernel_plan::Change,
+    passes::{
+        change::Edit,
+        codes::{Action, Reason},
+        log::Log,
+        marks::{OWNED_DATA, PREPARED},
+        pass::Pass,
+    },
+};
+use dialects::{
+    ir::{Rewriter, Type},
+    omp::{ConstructKind, MapFlags},
+};
+
+pub struct WholeFirst;
+
+impl<'m> Pass<'m> for WholeFirst {
+    type Plan = Edit<'m>;
+    const REPEATS: bool = true;
+
+    fn plan(&mut self, facts: &Facts<'m>, log: &mut Log) -> Vec<Edit<'m>> {
+        let lists = log.map_lists(facts, |construct| {
+            construct.kind() != ConstructKind::Update && !construct.op().is_marked(PREPARED)
+        });
+        lists.iter().filter(|list| list.is_regular).filter_map(|list| plan(facts, list, log)).collect()
+    }
+
+    fn apply(&mut self, program: &mut Program<'m>, rewriter: &Rewriter<'m>, edit: Edit<'m>) {
+        edit.apply(program, rewriter);
+    }
+}
+
+fn plan<'m>(facts: &Facts<'m>, list: &MapList<'m>, log: &mut Log) -> Option<Edit<'m>> {
+    let groups = &list.groups;
+    let (part, whole) = (0..groups.len()).find_map(|whole| Some((first_part(facts, list, whole)?, whole)))?;
+    let parameters = (part..groups.len()).filter(|&position| position != whole && groups[position].is_shared());
+    let change = Change::MoveLast { parameters: parameters.collect() };
+    let (edit, target) = (Edit::plan(facts, list, &change).ok()?, list.construct.as_target());
+    let name = Some(groups[part].name(facts));
+    if target.is_some() && !log.can_change_kernels(facts) {
+        log.declined(list.construct, name, Reason::NoPlan);
+        return None;
+    }
+    log.did(list.construct, name, Action::MappedAfterRecord);
+    target.into_iter().for_each(|target| log.changed(facts, target, change.clone()));
+    Some(edit)
+}
+
+/// The position to which the group at `whole` must and can move.
+fn first_part<'m>(facts: &Facts<'m>, list: &MapList<'m>, whole: usize) -> Option<usize> {
+    let (groups, record) = (&list.groups, lone_record(&list.groups[whole])?);
+    let (ty, aliases) = (record.info.var_type(), facts.aliases());
+    let may_meet = |entry: &Entry<'m>| aliases.may_lead_to(aliases.of_map(record.info), aliases.of_map(entry.info));
+    let is_part = |group: &Group<'m>| {
+        let parent = &group.parent;
+        group.is_shared() && parent.info.is_partial() && holds(ty, parent.info.var_type()) && may_meet(parent)
+    };
+    let part = groups[..whole].iter().position(is_part)?;
+    let can_overtake = |group: &Group<'m>| {
+        let is_covered = |data: &Entry<'m>| {
+            let is_inside = is_part(group) || !holds(data.info.var_type(), ty);
+            is_inside && record.flags.contains(data.flags & MapFlags::TOFROM)
+        };
+        let is_larger_part = group.parent.info.is_partial() && !is_part(group) && may_meet(&group.parent);
+        group.is_ordinary() && !is_larger_part && group.data().filter(|data| may_meet(data)).all(is_covered)
+    };
+    // These stay where they are, so the others overtake them.
+    let is_scalar = |group: &Group<'m>| {
+        let info = group.parent.info;
+        group.members.is_empty() && info.bounds().is_empty() && !info.var_type().innermost().is_named_structure()
+    };
+    let is_safe = groups[part..whole].iter().filter(|group| group.is_shared()).all(can_overtake)
+        && groups[part..].iter().all(|group| group.is_shared() || is_scalar(group))
+        && list.duplicates(facts, &groups[part]).next().is_none();
+    is_safe.then_some(part)
+}
+
+/// The entry for the group's variable, if that is records, and the group maps no data but what they own, whole.
+fn lone_record<'g, 'm>(group: &'g Group<'m>) -> Option<&'g Entry<'m>> {
+    let record = group.described().unwrap_or(&group.parent);
+    let is_whole = record.info.var_type().innermost().is_named_structure() && !record.info.is_partial();
+    let is_inside = |entry: &Entry<'m>| {
+        let is_plain =
+            entry.is_ordinary() || (MapFlags::ORDINARY.contains(entry.flags) && entry.info.op().is_marked(OWNED_DATA));
+        is_plain && (!entry.is_pointee() || entry.info == record.info)
+    };
+    (is_whole && group.is_shared() && group.entries().all(is_inside)).then_some(record)
+}
+
+/// Whether an object of the type `outer` is or has a record of the type `inner`.
+fn holds<'m>(outer: Type<'m>, inner: Type<'m>) -> bool {
+    let outer = outer.innermost();
+    outer == inner.innermost() || outer.fields().into_iter().flatten().any(|field| holds(field, inner))
+}
