@@ -3,6 +3,7 @@
 use dialects::{
     ir::{Op, Type, Value},
     llvm::{Alloca, Function},
+    omp::MapInfo,
 };
 
 /// The variable in the symbol of a global, such as `_QFmainEtable`.
@@ -72,4 +73,9 @@ pub fn is_c_pointer(ty: Type) -> bool {
 /// The name of a map, without that mark.
 pub fn as_written(name: &str) -> &str {
     name.strip_suffix(ADDED).unwrap_or(name)
+}
+
+/// The variable, if the map copies one for a `do concurrent`. Only those maps are named by flang's symbols.
+pub fn scalar_of_do_concurrent(info: MapInfo<'_>) -> Option<&str> {
+    variable_in_symbol(info.name()?).filter(|_| info.is_by_copy())
 }

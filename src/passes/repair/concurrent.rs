@@ -15,7 +15,7 @@
 use crate::{
     analysis::{Facts, Program, entries::Group, uses::Depth},
     diagnostic::Diagnostic,
-    fortran::names::variable_in_symbol,
+    fortran::names::scalar_of_do_concurrent,
     kernel_plan::Change,
     passes::{
         change::Edit,
@@ -46,7 +46,7 @@ impl<'m> Pass<'m> for Concurrent {
         let mut edits = Vec::new();
         for list in log.repairable_targets(facts, copies_scalar_of_loop) {
             for (parameter, group) in list.groups.iter().enumerate() {
-                let Some(name) = scalar_of_loop(group.parent.info) else { continue };
+                let Some(name) = scalar_of_do_concurrent(group.parent.info) else { continue };
                 let comes_back = group.parent.argument.is_some_and(omp::is_reduced);
                 if !comes_back && !is_cut_short(facts, group) {
                     continue;
@@ -83,12 +83,7 @@ fn copies_scalar_of_loop(target: Target) -> bool {
         .map_operands()
         .into_iter()
         .filter_map(MapInfo::defining)
-        .any(|info| scalar_of_loop(info).is_some())
-}
-
-/// The variable, if the map copies one for a `do concurrent`. Only those maps are named by flang's symbols.
-fn scalar_of_loop(info: MapInfo<'_>) -> Option<&str> {
-    variable_in_symbol(info.name()?).filter(|_| info.is_by_copy())
+        .any(|info| scalar_of_do_concurrent(info).is_some())
 }
 
 /// Whether the kernel only reads the scalar, and a word cannot hold it.

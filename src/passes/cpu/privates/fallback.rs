@@ -3,7 +3,7 @@
 //! LLVM gives the host's kernel the address of the original. Most such scalars have a privatizer, but flang leaves it
 //! out for one that is renamed, or that another construct maps.
 
-use super::scalars::{OwnCopy, by_copy, first_in, uses_inside};
+use super::scalars::{OwnCopy, by_copy, first_in, outlives_kernel, uses_inside};
 use crate::analysis::{Facts, uses::Depth};
 use dialects::omp;
 
@@ -15,8 +15,8 @@ pub fn copies<'m>(facts: &Facts<'m>) -> Vec<OwnCopy<'m>> {
     for (target, _) in facts.kernels() {
         let Some(start) = first_in(target.op()) else { continue };
         for (original, ty) in by_copy(target) {
-            // flang maps the reductions of a `do concurrent` so, and with no device they must reach the original.
-            if facts.may_write_through(original, Depth::Shallow) && !omp::is_reduced(original) {
+            let may_be_result = outlives_kernel(original) || omp::is_reduced(original);
+            if !may_be_result && facts.may_write_through(original, Depth::Shallow) {
                 copies.push(OwnCopy { original, ty, has_value: true, start, uses: uses_inside(target.op(), original) });
             }
         }

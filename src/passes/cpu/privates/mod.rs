@@ -38,7 +38,7 @@ use dialects::{
     omp::{self, SharedLoop, Target, Teams},
 };
 use rereads::Rereads;
-use scalars::{OwnCopy, assigned, first_in, may_wait, own_scalars, uses_inside};
+use scalars::{OwnCopy, assigned, first_in, may_be_absent, may_wait, outlives_kernel, own_scalars, uses_inside};
 
 pub static PASS: Definition = Definition {
     name: "omp-cpu-privates",
@@ -59,18 +59,34 @@ impl<'m> Pass<'m> for Copies<'m> {
     type Plan = OwnCopy<'m>;
 
     fn plan(&mut self, facts: &Facts<'m>, _: &mut Log) -> Vec<OwnCopy<'m>> {
-        self.0(facts)
+        self.0(facts).into_iter().filter(|copy| !may_be_absent(facts, copy.original)).collect()
     }
 
-    fn apply(&mut self, _: &mut Program<'m>, rewriter: &Rewriter<'m>, copy: OwnCopy<'m>) {
+    fn apply(&mut self, program: &mut Program<'m>, rewriter: &Rewriter<'m>, copy: OwnCopy<'m>) {
         let builder = rewriter.before(copy.start);
         let own = builder.alloca(copy.ty);
-        if copy.has_value {
+        if outlives_kernel(copy.original) && !omp::is_device_module(program.module) {
+            lend(program, rewriter, &copy, own);
+        } else if copy.has_value {
             builder.store(builder.load(copy.ty, copy.original), own);
         }
         for used in copy.uses {
             rewriter.set_operand(used.op, used.index, own);
         }
+    }
+}
+
+/// Gives `own` the original's value, and gives the original that of `own` if its team or thread has changed it.
+fn lend<'m>(program: &Program<'m>, rewriter: &Rewriter<'m>, copy: &OwnCopy<'m>, own: Value<'m>) {
+    let size = program.layout.size(copy.ty).expect("a scalar that goes by copy has a size");
+    let (start, bits) = (rewriter.before(copy.start), rewriter.integer_type(8 * size as u32));
+    let first = start.load(bits, copy.original);
+    start.store(first, own);
+    let blocks = copy.start.parent().into_iter().flat_map(Op::regions).flat_map(|region| region.blocks());
+    for end in blocks.filter_map(|block| block.terminator()).filter(|&end| omp::ends_region(end)) {
+        let end = rewriter.before(end);
+        let last = end.load(bits, own);
+        end.store(last, end.select(end.equal(first, last), own, copy.original));
     }
 }
 
