@@ -34,7 +34,7 @@ contains
   end subroutine
 
   ! CHECK-LABEL: llvm.func @_QMshapesPwith_scalar
-  ! CHECK: %[[S:[0-9]+]] = omp.map.info {{.*}} map_clauses(implicit, tofrom) capture(ByRef) mapper(@offload_opt._QMshapesTseries) -> !llvm.ptr {name = "s"}
+  ! CHECK: %[[S:[0-9]+]] = omp.map.info {{.*}} map_clauses(implicit, tofrom) capture(ByRef) mapper(@offload_opt._QMshapesTseries) -> !llvm.ptr {name = "s", offload_opt.owned_data}
   ! CHECK-NEXT: omp.target map_entries(%[[S]] -> %{{[a-z0-9]+}} : !llvm.ptr)
   ! WHY: "code":"mapped_whole_record"
   ! PLAN: "kind": "within"
@@ -48,7 +48,7 @@ contains
   end subroutine
 
   ! CHECK-LABEL: llvm.func @_QMshapesPupdates
-  ! CHECK: map_clauses(to) capture(ByRef) mapper(@offload_opt.{{.*}} {name = "s"}
+  ! CHECK: map_clauses(to) capture(ByRef) mapper(@offload_opt.{{.*}} {name = "s", offload_opt.owned_data}
   ! CHECK: map_clauses(to) capture(ByRef) mapper(@_QQMshapeswindow_omp_default_mapper) {{.*}} {name = "w"}
   ! WHY: "code":"mapped_components"
   ! WHY: "code":"declared_mapper"
