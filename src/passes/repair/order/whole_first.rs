@@ -5,14 +5,15 @@
 //! ```
 //!
 //! The runtime does not extend what an earlier entry has allocated. The record moves up, and the other entries keep
-//! their order. It must bring no data but its own bytes and whole allocatable components, so that whatever it overtakes
-//! is inside those or apart from them. And it must make the copies of all that it may hide.
+//! their order. It must bring no data but its own bytes and whole allocatable components, and it overtakes nothing
+//! in which it may lie. So what it overtakes is inside it or apart from it. It must make the copies of all that it may hide.
 
 use crate::{
     analysis::{
         Facts, Program,
         entries::{Entry, Group, MapList},
     },
+    fortran::stored::StoredDescriptor,
     kernel_plan::Change,
     passes::{
         change::Edit,
@@ -73,7 +74,8 @@ fn first_part<'m>(facts: &Facts<'m>, list: &MapList<'m>, whole: usize) -> Option
     let part = groups[..whole].iter().position(is_part)?;
     let can_overtake = |group: &Group<'m>| {
         let is_covered = |data: &Entry<'m>| {
-            let is_inside = is_part(group) || !holds(data.info.var_type(), ty);
+            let is_component = is_part(group) && !data.is_pointee();
+            let is_inside = is_component || !may_contain(facts, data, ty);
             is_inside && record.flags.contains(data.flags & MapFlags::TOFROM)
         };
         let is_larger_part = group.parent.info.is_partial() && !is_part(group) && may_meet(&group.parent);
@@ -102,7 +104,18 @@ fn lone_record<'g, 'm>(group: &'g Group<'m>) -> Option<&'g Entry<'m>> {
     (is_whole && group.is_shared() && group.entries().all(is_inside)).then_some(record)
 }
 
-/// Whether an object of the type `outer` is or has a record of the type `inner`.
+/// Whether a record of the type `record` may lie in `data`.
+fn may_contain<'m>(program: &Program<'m>, data: &Entry<'m>, record: Type<'m>) -> bool {
+    let element = data.info.var_type().innermost();
+    // An array such as `cells%x` is made of records, if they have no other component.
+    let fills_records = !data.info.bounds().is_empty() && program.layout.size(element) == program.layout.size(record);
+    // A polymorphic object is more than its declared type, and bytes may be anything.
+    let is_described = data.is_pointee() || StoredDescriptor::of_data(data.info).is_some();
+    let may_be_more = is_described && (element.is_named_structure() || program.layout.size(element) <= Some(1));
+    holds(element, record) || (fills_records && holds(record, element)) || may_be_more
+}
+
+/// Whether an object of the type `outer` is or has one of the type `inner`.
 fn holds<'m>(outer: Type<'m>, inner: Type<'m>) -> bool {
     let outer = outer.innermost();
     outer == inner.innermost() || outer.fields().into_iter().flatten().any(|field| holds(field, inner))
