@@ -3,7 +3,7 @@
 use dialects::{
     ir::{Op, Type, Value},
     llvm::{Alloca, Function},
-    omp::MapInfo,
+    omp::{MapInfo, Target},
 };
 
 /// The variable in the symbol of a global, such as `_QFmainEtable`.
@@ -75,7 +75,14 @@ pub fn as_written(name: &str) -> &str {
     name.strip_suffix(ADDED).unwrap_or(name)
 }
 
-/// The variable, if the map copies one for a `do concurrent`. Only those maps are named by flang's symbols.
+/// Whether flang has made the target of a `do concurrent`. Only there are maps, such as its index's, named by symbols.
+pub fn is_do_concurrent(target: Target) -> bool {
+    let maps = target.construct().map_operands().into_iter().filter_map(MapInfo::defining);
+    maps.filter_map(MapInfo::name).any(|name| variable_in_symbol(name).is_some())
+}
+
+/// The variable, if this map of a `do concurrent` copies one. The symbol of one with `bind(c)` is its label.
 pub fn scalar_of_do_concurrent(info: MapInfo<'_>) -> Option<&str> {
-    variable_in_symbol(info.name()?).filter(|_| info.is_by_copy())
+    let symbol = info.name().filter(|name| info.is_by_copy() && !name.is_empty())?;
+    variable_in_symbol(symbol).or(Some(symbol))
 }

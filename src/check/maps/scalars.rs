@@ -9,7 +9,7 @@ use crate::{
     check::{events::Event, paths::Step},
     diagnostic::Diagnostic,
     fortran::directive::Directive,
-    fortran::names::variable_in_symbol,
+    fortran::names::is_do_concurrent,
 };
 use dialects::{
     ir::{Op, Value},
@@ -31,8 +31,8 @@ fn check_scalar<'m>(scope: &Scope<'_, 'm>, list: &MapList<'m>, group: &Group<'m>
     let (facts, launch, name) = (scope.facts, list.construct.op(), group.name(scope.facts));
     let copy = match group.privatizers.first() {
         Some(privatizer) => privatizer.copy().and(list.private_copy(group))?,
-        // flang gives a symbol for a name only in `do concurrent`, whose results a repair brings back.
-        None => group.parent.argument.filter(|_| variable_in_symbol(name).is_none())?,
+        // A repair brings back the results of a `do concurrent`.
+        None => group.parent.argument.filter(|_| !is_do_concurrent(list.target()))?,
     };
     let is_reduced = omp::is_reduced(copy);
     let write = copy.uses().into_iter().map(|one| one.op).find(|&op| is_reduced || gives_result(op, copy))?;

@@ -15,7 +15,7 @@
 use crate::{
     analysis::{Facts, Program, entries::Group, uses::Depth},
     diagnostic::Diagnostic,
-    fortran::names::scalar_of_do_concurrent,
+    fortran::names::{is_do_concurrent, scalar_of_do_concurrent},
     kernel_plan::Change,
     passes::{
         change::Edit,
@@ -24,10 +24,7 @@ use crate::{
         pass::{Body, Definition, Pass, Stage, drive},
     },
 };
-use dialects::{
-    ir::Rewriter,
-    omp::{self, MapInfo, Target},
-};
+use dialects::{ir::Rewriter, omp};
 
 pub static PASS: Definition = Definition {
     name: "omp-repair-do-concurrent",
@@ -44,7 +41,7 @@ impl<'m> Pass<'m> for Concurrent {
 
     fn plan(&mut self, facts: &Facts<'m>, log: &mut Log) -> Vec<Edit<'m>> {
         let mut edits = Vec::new();
-        for list in log.repairable_targets(facts, copies_scalar_of_loop) {
+        for list in log.repairable_targets(facts, is_do_concurrent) {
             for (parameter, group) in list.groups.iter().enumerate() {
                 let Some(name) = scalar_of_do_concurrent(group.parent.info) else { continue };
                 let comes_back = group.parent.argument.is_some_and(omp::is_reduced);
@@ -75,15 +72,6 @@ impl<'m> Pass<'m> for Concurrent {
     fn apply(&mut self, program: &mut Program<'m>, rewriter: &Rewriter<'m>, edit: Edit<'m>) {
         edit.apply(program, rewriter);
     }
-}
-
-fn copies_scalar_of_loop(target: Target) -> bool {
-    target
-        .construct()
-        .map_operands()
-        .into_iter()
-        .filter_map(MapInfo::defining)
-        .any(|info| scalar_of_do_concurrent(info).is_some())
 }
 
 /// Whether the kernel only reads the scalar, and a word cannot hold it.

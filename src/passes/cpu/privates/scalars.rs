@@ -5,7 +5,7 @@ use crate::analysis::{
     calls::{Behaviour, may_synchronize},
     effects::Effect,
 };
-use crate::fortran::names::scalar_of_do_concurrent;
+use crate::fortran::names::{is_do_concurrent, scalar_of_do_concurrent};
 use dialects::{
     ir::{Op, Type, Use, Value},
     llvm::Instruction,
@@ -36,22 +36,22 @@ pub fn by_copy(target: Target<'_>) -> Vec<(Value<'_>, Type<'_>)> {
 /// Whether the value is the kernel's address of a scalar that a `do concurrent` has by copy. Fortran shares that: what
 /// one iteration alone assigns to it is there after the loop.
 pub fn outlives_kernel(scalar: Value<'_>) -> bool {
-    map_of(scalar).and_then(scalar_of_do_concurrent).is_some()
+    map_of(scalar).is_some_and(|(target, info)| scalar_of_do_concurrent(info).is_some() && is_do_concurrent(target))
 }
 
 /// Whether the host's kernel may get null for the scalar. A selection is the work of a repair, and never null.
 pub fn may_be_absent<'m>(facts: &Facts<'m>, scalar: Value<'m>) -> bool {
-    let Some(info) = map_of(scalar).filter(|_| !omp::is_device_module(facts.module)) else { return false };
+    let Some((_, info)) = map_of(scalar).filter(|_| !omp::is_device_module(facts.module)) else { return false };
     let name = scalar_of_do_concurrent(info).or(info.name());
     name.is_some_and(|name| facts.optionals_around(info.op()).contains(&name))
         && !info.var_ptr().definition().is_some_and(Op::is_selection)
 }
 
-/// The map, if the value is a parameter of a kernel.
-fn map_of(parameter: Value<'_>) -> Option<MapInfo<'_>> {
+/// The kernel and the map, if the value is a parameter of one.
+fn map_of(parameter: Value<'_>) -> Option<(Target<'_>, MapInfo<'_>)> {
     let target = Target::cast(parameter.as_argument()?.0.first()?.parent()?)?;
     let mut maps = target.construct().map_operands().into_iter().zip(target.map_arguments());
-    MapInfo::defining(maps.find(|&(_, argument)| argument == parameter)?.0)
+    Some((target, MapInfo::defining(maps.find(|&(_, argument)| argument == parameter)?.0)?))
 }
 
 /// The scalars that the kernel has by value.
