@@ -8,21 +8,25 @@ use crate::{
     fortran::{
         built::{BuiltDescriptor, Elements},
         copies::{built_from, copied_from, copy_into},
-        names::variable_of_privatizer,
+        names::{host_procedure, variable_of_privatizer},
         stored::StoredDescriptor,
     },
     passes::codes::Reason,
 };
 use dialects::{
     ir::{Block, Op, Type, Use, Value},
-    llvm::{Instruction, tested_for_address},
+    llvm::{Function, Instruction, tested_for_address},
     omp::{self, MapInfo},
 };
+
+/// The outermost procedure around a construct, and the name of a dummy.
+pub type Owner<'m> = (Option<&'m str>, &'m str);
 
 /// An item that may be absent.
 #[derive(Clone)]
 pub struct Absent<'m> {
     pub group: Group<'m>,
+    pub owner: Owner<'m>,
     /// It is null if the dummy is absent.
     pub address: Value<'m>,
     pub passing: Passing<'m>,
@@ -111,8 +115,20 @@ impl<'m> Absent<'m> {
         let placeholders = twins.map(|twin| twin.parent.info).collect();
         let is_at_hand = address.definition().is_none_or(|op| facts.dominates(op, construct));
         let checks_presence = omp::has_offload_targets(facts.module) && (object.is_none() || is_at_hand);
-        let group = group.clone();
-        Ok(Some(Self { group, address, passing, sections, placeholders, reads, object, elements, checks_presence }))
+        let procedure = Function::around(construct).map(|own| host_procedure(own).unwrap_or(own.name()));
+        let (owner, group) = ((procedure, variable(facts, group)), group.clone());
+        Ok(Some(Self {
+            group,
+            owner,
+            address,
+            passing,
+            sections,
+            placeholders,
+            reads,
+            object,
+            elements,
+            checks_presence,
+        }))
     }
 }
 

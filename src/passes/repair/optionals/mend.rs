@@ -1,6 +1,6 @@
 //! The host's edits for an item that may be absent.
 
-use super::find::{Absent, Passing};
+use super::find::{Absent, Owner, Passing};
 use crate::{
     analysis::{Program, entries::Group},
     fortran::{names::is_temporary, stored::StoredDescriptor},
@@ -17,8 +17,9 @@ pub struct Mender<'m> {
     /// For the address of each dummy, one that is never null. Constructs share the addresses of components,
     /// so they must share this too.
     readable: FxHashMap<Value<'m>, Value<'m>>,
-    /// The name of the object that stands in for each dummy. A record and its listed components must lie in the same one.
-    spares: FxHashMap<(Value<'m>, Type<'m>), String>,
+    /// The name of the object that stands in for each dummy. A record and its listed components must lie in the same one,
+    /// and an internal procedure must unmap the one that its host has mapped.
+    spares: FxHashMap<(Owner<'m>, Type<'m>), String>,
 }
 
 impl<'m> Mender<'m> {
@@ -105,7 +106,7 @@ impl<'m> Mender<'m> {
                 self.clear(program, builder, blank, item);
                 blank.address
             }
-            _ => self.spare(program, builder, address, item.object.expect("the plan has found it")),
+            _ => self.spare(program, builder, item, item.object.expect("the plan has found it")),
         };
         let readable = builder.select(builder.is_null(address), stand_in, address);
         self.readable.insert(address, readable);
@@ -121,7 +122,7 @@ impl<'m> Mender<'m> {
     ) {
         descriptor.clear(builder);
         if let Some(ty) = item.object {
-            descriptor.set_data(builder, self.spare(program, builder, item.address, ty));
+            descriptor.set_data(builder, self.spare(program, builder, item, ty));
         }
     }
 
@@ -130,11 +131,11 @@ impl<'m> Mender<'m> {
         &mut self,
         program: &mut Program<'m>,
         builder: Builder<'_, 'm>,
-        dummy: Value<'m>,
+        item: &Absent<'m>,
         ty: Type<'m>,
     ) -> Value<'m> {
         let count = self.spares.len();
-        let name = self.spares.entry((dummy, ty)).or_insert_with(|| {
+        let name = self.spares.entry((item.owner, ty)).or_insert_with(|| {
             let mut names = (count + 1..).map(|number| format!("offload_opt.absent.{number}"));
             let name = names.find(|name| program.symbols.get(name).is_none()).expect("the numbers do not end");
             let global = builder.rewriter().at_module_end(program.module.location()).zeroed_variable(&name, ty);
