@@ -19,6 +19,8 @@ pub enum Plan {
     Cut { size: u64, room: Range<i64>, listed: Vec<Range<i64>> },
     /// It stays whole, and is sent, so that its other components are not garbage.
     Send,
+    /// The same, but it loses the `always` of its listed components, which would overwrite the others.
+    Spare,
 }
 
 /// The member for the whole structure, if the group has this shape.
@@ -43,7 +45,10 @@ pub fn plan<'m>(facts: &Facts<'m>, list: &MapList<'m>, group: &Group<'m>, whole:
     if list.duplicates(facts, group).any(|twin| !twin.is_placeholder(facts)) {
         return Err(Reason::StructureMappedTwice);
     }
-    let listed = listed_bytes(facts, whole, &parts)?;
+    let listed = match listed_bytes(facts, whole, &parts) {
+        Ok(listed) => listed,
+        Err(why) => return keep_whole(whole, why),
+    };
     let start = listed.iter().map(|range| range.start).min().unwrap_or(0);
     let end = listed.iter().map(|range| range.end).max().unwrap_or(0);
     if start >= end || kernel::stays_within(facts, list, group, &listed).is_err() {
@@ -87,7 +92,13 @@ fn listed_bytes<'m>(program: &Program<'m>, whole: &Entry<'m>, parts: &[&Entry<'m
 
 /// A structure that cannot be cut down is sent, or the kernel could read garbage, and `from` would bring that back.
 fn keep_whole(whole: &Entry, why: Reason) -> Result<Plan, Reason> {
-    if whole.flags.intersects(MapFlags::TO | MapFlags::ALWAYS) { Err(why) } else { Ok(Plan::Send) }
+    if whole.flags.contains(MapFlags::ALWAYS) {
+        Ok(Plan::Spare)
+    } else if whole.flags.contains(MapFlags::TO) {
+        Err(why)
+    } else {
+        Ok(Plan::Send)
+    }
 }
 
 fn has_gaps(room: &Range<i64>, listed: &[Range<i64>]) -> bool {
@@ -124,6 +135,6 @@ pub fn apply<'m>(editor: &mut Editor<'_, 'm>, group: &Group<'m>, plan: Plan) {
             whole.info.set_var_type(rewriter, rewriter.integer_type(8));
             whole.info.set_flags(rewriter, whole.flags.without(MapFlags::TOFROM));
         }
-        Plan::Send => whole.info.set_flags(rewriter, whole.flags | MapFlags::TO),
+        Plan::Send | Plan::Spare => whole.info.set_flags(rewriter, (whole.flags - MapFlags::ALWAYS) | MapFlags::TO),
     }
 }

@@ -80,6 +80,9 @@ impl<'m> Pass<'m> for Narrow {
                             Assumption::Within { parameter: list.position_of(group), bytes },
                         );
                     }
+                    None if matches!(shape, Shape::Described(described::Plan::Spare)) => {
+                        log.did(construct, Some(group.name(facts)), Action::SparedSiblings);
+                    }
                     None => log.did(construct, Some(group.name(facts)), Action::SentWhole),
                 }
                 plans.push(Plan { construct, group: group.clone(), shape });
@@ -115,7 +118,7 @@ impl Shape<'_> {
     fn listed_bytes(&self) -> Option<Vec<Range<i64>>> {
         match self {
             Self::Described(described::Plan::Cut { listed, .. }) => Some(listed.clone()),
-            Self::Described(described::Plan::Send) => None,
+            Self::Described(described::Plan::Send | described::Plan::Spare) => None,
             Self::Attached(pointers) => Some(pointers.iter().map(|pointer| pointer.bytes.clone()).collect()),
         }
     }
