@@ -1,8 +1,9 @@
-// What MLIR's C API lacks for LLVM's types, export to LLVM IR and response files.
+// What MLIR's C API lacks for LLVM's types and alias tags, export to LLVM IR and response files.
 // `src/gaps/native.rs` declares and documents these functions.
 
 #include "mlir/CAPI/IR.h"
 #include "mlir/CAPI/Support.h"
+#include "mlir/Dialect/LLVMIR/LLVMAttrs.h"
 #include "mlir/Dialect/LLVMIR/LLVMTypes.h"
 #include "mlir/Target/LLVMIR/Export.h"
 #include "mlir/Target/LLVMIR/TypeToLLVM.h"
@@ -38,6 +39,19 @@ const char *offloadLLVMVersion() { return LLVM_VERSION_STRING; }
 int64_t offloadArrayLength(MlirType type) {
   auto array = dyn_cast<LLVM::LLVMArrayType>(unwrap(type));
   return array ? array.getNumElements() : -1;
+}
+
+MlirStringRef offloadAliasTagName(MlirAttribute attribute) {
+  auto tag = dyn_cast<LLVM::TBAATagAttr>(unwrap(attribute));
+  return wrap(tag ? tag.getAccessType().getId() : StringRef(""));
+}
+
+MlirAttribute offloadWiderAliasTag(MlirAttribute attribute) {
+  auto tag = dyn_cast<LLVM::TBAATagAttr>(unwrap(attribute));
+  if (!tag || tag.getAccessType().getMembers().size() != 1)
+    return {nullptr};
+  auto parent = dyn_cast<LLVM::TBAATypeDescriptorAttr>(tag.getAccessType().getMembers()[0].getTypeDesc());
+  return parent ? wrap(LLVM::TBAATagAttr::get(parent, parent, /*offset=*/0)) : MlirAttribute{nullptr};
 }
 
 OffloadLayout *offloadLayoutCreate(MlirStringRef description) {

@@ -38,6 +38,7 @@ coded!(
         PassedPresence = "passed_presence": "the kernel is told whether it is present",
         GuardedAbsent = "guarded_absent": "not read when it is absent",
         RemovedAliasTag = "removed_alias_tag": "its address is read after its descriptor is copied",
+        WidenedAliasTags = "widened_alias_tags": "on the host, the code around it sees its stores",
         WholeStrings = "whole_strings": "passes whole strings",
         MappedComponents = "mapped_components": "moves with its allocatable components",
         SparedComponents = "spared_components": "moves without the allocatable components that the kernel cannot reach",

@@ -64,6 +64,10 @@ unsafe extern "C" {
     pub safe fn offloadLLVMVersion() -> *const c_char;
     /// Negative for a type that is no `!llvm.array`.
     pub fn offloadArrayLength(ty: MlirType) -> i64;
+    /// The name of the type that a TBAA tag accesses. Empty for another attribute.
+    pub fn offloadAliasTagName(tag: MlirAttribute) -> MlirStringRef;
+    /// The tag of the type above that one. Null if there is none.
+    pub fn offloadWiderAliasTag(tag: MlirAttribute) -> MlirAttribute;
     /// Null for a malformed description.
     pub fn offloadLayoutCreate(description: MlirStringRef) -> *mut c_void;
     pub fn offloadLayoutDestroy(layout: *mut c_void);

@@ -124,6 +124,16 @@ pub fn structure_name(ty: Type<'_>) -> Option<&[u8]> {
     is_named_structure(ty).then(|| unsafe { text::borrow(mlirLLVMStructTypeGetIdentifier(ty.to_raw())) })
 }
 
+/// The C API has no TBAA attributes. Empty for an attribute that is no tag.
+pub fn alias_tag_name(tag: Attribute<'_>) -> &[u8] {
+    unsafe { text::borrow(native::offloadAliasTagName(tag.to_raw())) }
+}
+
+/// As [`alias_tag_name`]. None unless the tag's type lies below one other.
+pub fn wider_alias_tag(tag: Attribute<'_>) -> Option<Attribute<'_>> {
+    unsafe { Attribute::from_option_raw(native::offloadWiderAliasTag(tag.to_raw())) }
+}
+
 /// The C API has no `omp` attributes. 0 for an attribute of another kind.
 pub fn map_flag_bits(attribute: Attribute) -> u32 {
     unsafe { native::offloadMapFlagBits(attribute.to_raw()) }

@@ -3,7 +3,7 @@
 use super::Layout;
 use crate::{
     gaps,
-    ir::{Block, Op, Rewriter, Type, Value, view},
+    ir::{Attribute, Block, Op, Rewriter, Type, Value, view},
     schema::{attr, op, spelling},
 };
 
@@ -137,6 +137,15 @@ impl<'m> Op<'m> {
         self.is_marked(attr::TBAA)
     }
 
+    /// Whether one of those types has this name.
+    pub fn has_alias_tag(self, name: &str) -> bool {
+        self.alias_tags().any(|tag| gaps::alias_tag_name(tag.0) == name.as_bytes())
+    }
+
+    fn alias_tags(self) -> impl Iterator<Item = Attribute<'m>> {
+        self.attribute(attr::TBAA).into_iter().flat_map(Attribute::elements)
+    }
+
     /// Whether the result is one of two operands, as a third decides.
     pub fn is_selection(self) -> bool {
         self.is(op::LLVM_SELECT)
@@ -163,6 +172,16 @@ impl<'m> Op<'m> {
 impl<'m> Rewriter<'m> {
     pub fn remove_alias_tags(&self, access: Op<'m>) {
         self.remove_attribute(access, attr::TBAA);
+    }
+
+    /// Gives the access the types above its own, so that it may alias their other descendants too.
+    pub fn widen_alias_tags(&self, access: Op<'m>) {
+        let wider: Option<Vec<_>> =
+            access.alias_tags().map(|tag| gaps::wider_alias_tag(tag.0).map(Attribute)).collect();
+        match wider {
+            Some(tags) => self.set_attribute(access, attr::TBAA, self.array(tags)),
+            None => self.remove_alias_tags(access),
+        }
     }
 }
 
