@@ -7,7 +7,7 @@ use crate::{
     passes::{editor::Editor, section::Section, transfer},
 };
 use dialects::{
-    ir::{Builder, Rewriter, Type, Value},
+    ir::{Builder, Op, Rewriter, Type, Value},
     omp::{Construct, MapFlags, MapInfo},
 };
 use rustc_hash::FxHashMap;
@@ -17,6 +17,8 @@ pub struct Mender<'m> {
     /// For the address of each dummy, one that is never null. Constructs share the addresses of components,
     /// so they must share this too.
     readable: FxHashMap<Value<'m>, Value<'m>>,
+    /// Constructs share a descriptor's copy, and one must not clear the data that another has given it.
+    cleared: FxHashMap<Value<'m>, Op<'m>>,
     /// The name of the object that stands in for each dummy. A record and its listed components must lie in the same one,
     /// and an internal procedure must unmap the one that its host has mapped.
     spares: FxHashMap<(Owner<'m>, Type<'m>), String>,
@@ -44,8 +46,8 @@ impl<'m> Mender<'m> {
         match item.passing {
             Passing::Bare => empty_if_null(program, rewriter, group.parent.info),
             Passing::Described(copy) if is_temporary(copy.address) => {
-                let start = rewriter.after(copy.address.definition().expect("a temporary is an alloca"));
-                self.clear(program, start, copy, item);
+                let cleared = self.clear_once(rewriter, copy);
+                self.give_data(program, rewriter.after(cleared), copy, item);
                 // A data directive maps the data without its descriptor.
                 if group.parent.info.var_ptr() != copy.address {
                     empty_if_null(program, rewriter, group.parent.info);
@@ -103,7 +105,8 @@ impl<'m> Mender<'m> {
         let stand_in = match item.passing {
             Passing::Described(mapped) => {
                 let blank = StoredDescriptor { address: rewriter.frame_slot(next, mapped.ty), ..mapped };
-                self.clear(program, builder, blank, item);
+                blank.clear(builder);
+                self.give_data(program, builder, blank, item);
                 blank.address
             }
             _ => self.spare(program, builder, item, item.object.expect("the plan has found it")),
@@ -113,14 +116,22 @@ impl<'m> Mender<'m> {
         readable
     }
 
-    fn clear(
+    /// The last of the operations that make the copy start blank.
+    fn clear_once(&mut self, rewriter: &Rewriter<'m>, copy: StoredDescriptor<'m>) -> Op<'m> {
+        *self.cleared.entry(copy.address).or_insert_with(|| {
+            let next = copy.address.definition().and_then(Op::next).expect("a temporary is an alloca");
+            copy.clear(rewriter.before(next));
+            next.previous().expect("the copy is cleared there")
+        })
+    }
+
+    fn give_data(
         &mut self,
         program: &mut Program<'m>,
         builder: Builder<'_, 'm>,
         descriptor: StoredDescriptor<'m>,
         item: &Absent<'m>,
     ) {
-        descriptor.clear(builder);
         if let Some(ty) = item.object {
             descriptor.set_data(builder, self.spare(program, builder, item, ty));
         }
