@@ -1,5 +1,6 @@
 ! A mapped scalar that `workdistribute` assigns comes back.
 ! levels: -O0
+! modes: device fallback
 ! flags: -fopenmp-version=60
 ! fails: wrong value: FAIL
 ! fails-in: device
