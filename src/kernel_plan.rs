@@ -106,6 +106,10 @@ pub enum Change {
     PassPresence { of: Capture },
     /// The parameter is the address of the scalar, and not its value. `comes_back` says that it is copied back.
     PassAddress { parameter: usize, comes_back: bool },
+    /// The same, and each thread of the kernel's parallel region has its own copy, which it stores if it has changed.
+    Lend { parameter: usize },
+    /// A last parameter has the value in which a loop leaves its index, and the kernel stores that to `parameter`.
+    PassLastIndex { parameter: usize },
     /// The privatizer gives the allocatable components of its structures their first state, and frees them.
     OwnComponents { privatizer: String, table: String },
     /// These objects travel as parameters, in the order of their positions.

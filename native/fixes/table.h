@@ -15,7 +15,10 @@
 #include "mlir/IR/Diagnostics.h"
 #include "mlir/IR/Operation.h"
 #include "nested_teams.h"
+#include "team_schedules.h"
+#include "teams_conditions.h"
 #include "teams_reductions.h"
+#include "wide_atomics.h"
 #include "llvm/IR/Verifier.h"
 
 namespace offload {
@@ -34,6 +37,8 @@ inline constexpr Fix fixes[] = {
     {"omp-repair-cleanup-tasks", reviseCleanupTasks},
     {"omp-repair-teams-reductions", [](llvm::Module &module) { return TeamsReductions(module).repair(); }},
     {"omp-repair-nested-teams", redirectTeams},
+    {"omp-repair-teams-conditions", forkDespiteConditions},
+    {"omp-repair-wide-atomics", widenAtomics},
     {"omp-repair-gpu-parallel", [](llvm::Module &module) { return GpuParallel(module).repair(); }},
     {"omp-repair-gpu-stack", fitStacks},
     {"omp-repair-gpu-merge", guardMerges},
@@ -42,6 +47,11 @@ inline constexpr Fix fixes[] = {
 
 // `names` has commas between them. This also takes the place of the translation's own verification.
 inline bool applyFixes(mlir::Operation *source, llvm::Module &module, llvm::StringRef names) {
+  if (!finishTeamSchedules(module)) {
+    mlir::emitError(source->getLoc(), "omp-repair-team-schedules cannot find a loop in the LLVM IR: this LLVM translates "
+                                      "OpenMP in a way that we do not know");
+    return false;
+  }
   for (const Fix &fix : fixes) {
     if (!llvm::is_contained(llvm::split(names, ','), fix.name) || fix.apply(module))
       continue;

@@ -11,6 +11,7 @@ mod facts;
 pub mod flow;
 pub mod host_eval;
 pub mod kernel;
+mod liveness;
 pub mod mod_ref;
 pub mod needs;
 pub mod presence;

@@ -4,8 +4,8 @@ use super::{gpu::Vendor, response::Word};
 use crate::{
     Pipeline,
     passes::{
-        self, CALL_LOCATIONS, CHECK_LIFETIMES, CHECK_MAPS, CHECK_RUNTIME_CALLS, CPU_CLAUSES, CPU_PRIVATES, GPU_MATH,
-        GPU_PASSES, HOST_FIXES, LABEL_MAPS, OVERLAP,
+        self, CALL_LOCATIONS, CHECK_LIFETIMES, CHECK_MAPS, CHECK_RUNTIME_CALLS, CPU_CLAUSES, CPU_PRIVATES,
+        DEVICE_REPAIRS, GPU_MATH, GPU_PASSES, HOST_FIXES, LABEL_MAPS, OVERLAP, REDUCTION_REPAIRS,
     },
     report::ReportFormat,
     rewrite::pass::{Definition, Stage},
@@ -168,10 +168,11 @@ impl Options {
     /// What runs on a device's module once it has followed the plan.
     pub fn device_pipeline(&self, is_cpu: bool) -> Pipeline {
         let mut passes = Vec::from_iter(self.offload_check.map(|_| &CHECK_RUNTIME_CALLS));
+        passes.extend(DEVICE_REPAIRS.into_iter().filter(|_| self.has_passes()));
         if is_cpu && self.has_parallel_kernels() {
-            passes.extend([&CPU_PRIVATES, &CPU_CLAUSES]);
+            passes.extend([&CPU_PRIVATES].into_iter().chain(REDUCTION_REPAIRS).chain([&CPU_CLAUSES]));
         } else if !is_cpu && self.has_passes() {
-            passes.extend([&CPU_PRIVATES].into_iter().chain(GPU_PASSES));
+            passes.extend([&CPU_PRIVATES].into_iter().chain(REDUCTION_REPAIRS).chain(GPU_PASSES));
         }
         self.switched_on(passes.into_iter().chain([&CALL_LOCATIONS]))
     }
@@ -184,7 +185,7 @@ impl Options {
         passes.extend(self.offload_overlap.then_some(&OVERLAP));
         passes.extend(self.is_watched().then_some(&LABEL_MAPS));
         if self.has_passes() {
-            passes.extend([&CPU_PRIVATES].into_iter().chain(HOST_FIXES));
+            passes.extend([&CPU_PRIVATES].into_iter().chain(REDUCTION_REPAIRS).chain(HOST_FIXES));
         } else {
             // It changes only a module that stock flang refuses.
             passes.push(&CALL_LOCATIONS);

@@ -1,7 +1,7 @@
-//! Reads a directive in the source, for what the IR does not tell: flang lowers a variable that it has made
-//! firstprivate itself just as one that a clause lists.
+//! Reads a directive in the source, for what the IR does not tell. flang lowers a variable that it has made private
+//! itself just as one that a clause lists, and the reduction of a section just as that of its array.
 
-use dialects::ir::Position;
+use dialects::ir::{Op, Position};
 use std::{
     fs,
     sync::{Arc, LazyLock},
@@ -9,9 +9,19 @@ use std::{
 
 type Located = Vec<(Position, Directive)>;
 
-/// The directives of a compile's kernels, in the order of the source. Several can have one position, where a file
+/// The directives of a compile, in the order of the source. Several can have one position, where a file
 /// is included twice, or a template has been expanded.
 pub type Directives = Arc<LazyLock<Located, Box<dyn FnOnce() -> Located + Send>>>;
+
+/// Those on the line of the operation.
+pub fn on_line_of<'d>(directives: &'d [(Position, Directive)], op: Op) -> Vec<&'d Directive> {
+    let Some(own) = op.location().position() else { return Vec::new() };
+    directives.iter().filter(|(at, _)| is_same_line(at, &own)).map(|(_, directive)| directive).collect()
+}
+
+pub fn is_same_line(left: &Position, right: &Position) -> bool {
+    left.line == right.line && left.file.file_name() == right.file.file_name()
+}
 
 /// In lower case, on one line, and without sentinels, comments or blanks.
 pub struct Directive(String);
@@ -46,6 +56,28 @@ impl Directive {
     pub fn starts_kernel(&self) -> bool {
         let is_data = |rest: &str| ["data", "enter", "exit", "update"].iter().any(|word| rest.starts_with(word));
         self.0.strip_prefix("target").is_some_and(|rest| !is_data(rest))
+    }
+
+    /// Whether it is `loop`, alone or combined.
+    pub fn is_loop(&self) -> bool {
+        let outer = ["target", "teams", "parallel"].into_iter();
+        outer.fold(self.0.as_str(), |rest, word| rest.strip_prefix(word).unwrap_or(rest)).starts_with("loop")
+    }
+
+    /// The items of its `private` clauses.
+    pub fn privates(&self) -> impl Iterator<Item = &str> {
+        let is_own = |&(at, _): &(usize, &str)| !self.0[..at].ends_with("first") && !self.0[..at].ends_with("last");
+        let lists = self.0.match_indices("private(").filter(is_own).map(|(at, opening)| &self.0[at + opening.len()..]);
+        lists.filter_map(|rest| rest.split(')').next()).flat_map(|list| list.split(','))
+    }
+
+    /// Whether an item of a `reduction` clause has subscripts.
+    pub fn reduces_section(&self) -> bool {
+        self.items("reduction(").any(|item| item.contains('('))
+    }
+
+    pub fn has_defaultmap(&self) -> bool {
+        self.0.contains("defaultmap(")
     }
 
     /// The items of its `firstprivate` clauses that hold for the target itself. A common block is one, as `/name/`.

@@ -3,7 +3,10 @@
 //! A change comes from a pass or from a plan file, so it is first [checked](Edit::plan) against the
 //! target. One that does not fit is refused before any edit.
 
-use super::{by_value::ByValue, copied::Copied, derived_copy::DerivedCopy, inline_copy::InlineCopy};
+use super::{
+    by_value::ByValue, copied::Copied, derived_copy::DerivedCopy, inline_copy::InlineCopy, last_index::LastIndex,
+    loan::Loan,
+};
 use crate::{
     fortran::{
         descriptor::{Described, Descriptor},
@@ -20,16 +23,21 @@ use dialects::{
     omp::{Construct, MapFlags, Privatizer, Target},
 };
 
+/// With `always` the host's value counts, as it did when it was passed, even if the scalar is on the device.
+const AS_BY_VALUE: MapFlags = MapFlags::IMPLICIT.union(MapFlags::ALWAYS).union(MapFlags::TO);
+
 /// A [`Change`] that fits its target. Once it is applied, the target's map list is out of date.
 pub enum Edit<'m> {
-    Share { copied: Copied<'m>, position: usize, shared: Value<'m> },
+    Share { copied: Copied<'m>, position: usize, shared: Value<'m>, flags: MapFlags },
     ShareArray { copied: Copied<'m>, position: usize, count: Option<u64>, flags: MapFlags },
     MoveLast { construct: Construct<'m>, variables: Vec<Variable<'m>> },
     PassThreadLimit { target: Target<'m>, limit: Value<'m> },
     Resize { privatizer: Privatizer<'m>, ty: Type<'m> },
     Separate { copied: Copied<'m>, size: u64 },
     PassPresence(Copied<'m>),
-    PassAddress { copied: Copied<'m>, comes_back: bool },
+    PassAddress { copied: Copied<'m>, flags: MapFlags },
+    Lend { copied: Copied<'m>, loan: Loan<'m> },
+    PassLastIndex(LastIndex<'m>),
     PassByValue(ByValue<'m>),
     InlineCopy(Option<InlineCopy<'m>>),
     OwnComponents(DerivedCopy<'m>),
@@ -47,7 +55,7 @@ impl<'m> Edit<'m> {
                     Source::DeviceAddress(position) => list.target().device_address_arguments().get(position).copied(),
                 };
                 let shared = shared.filter(|shared| shared.ty().is_default_pointer()).ok_or(Reason::NoSuchParameter)?;
-                Ok(Self::Share { copied, position: private, shared })
+                Ok(Self::Share { copied, position: private, shared, flags: MapFlags::IMPLICIT | MapFlags::TO })
             }
             Change::ShareArray { private } => {
                 let copied = with_own_map(program, list, private)?;
@@ -88,8 +96,22 @@ impl<'m> Edit<'m> {
             Change::PassPresence { of } => Ok(Self::PassPresence(Copied::find(program, list, of)?)),
             Change::PassAddress { parameter, comes_back } => Ok(Self::PassAddress {
                 copied: Copied::find(program, list, Capture::Parameter(parameter))?,
-                comes_back,
+                flags: AS_BY_VALUE | if comes_back { MapFlags::FROM } else { MapFlags::TO },
             }),
+            Change::Lend { parameter } => {
+                let copied = Copied::find(program, list, Capture::Parameter(parameter))?;
+                program.layout.size(copied.ty).ok_or(Reason::NoFixedSize)?;
+                let parallel = list.target().body().all_ops().into_iter().find(|op| op.is_parallel());
+                let start = parallel.and_then(|op| op.regions().next()?.entry()?.first()).ok_or(Reason::NoBody)?;
+                let mut uses = copied.argument.uses();
+                uses.retain(|used| parallel.is_some_and(|parallel| used.op.is_inside(parallel)));
+                Ok(Self::Lend { loan: Loan { original: copied.argument, ty: copied.ty, start, uses }, copied })
+            }
+            Change::PassLastIndex { parameter } => {
+                let variable = list.variables.get(parameter).and_then(|variable| variable.parent.argument);
+                let index = variable.and_then(|variable| LastIndex::plan(list.target(), variable));
+                Ok(Self::PassLastIndex(index.ok_or(Reason::NoSuchParameter)?))
+            }
             Change::OwnComponents { ref privatizer, ref table } => {
                 Ok(Self::OwnComponents(DerivedCopy::plan(program, privatizer, table)?))
             }
@@ -98,7 +120,7 @@ impl<'m> Edit<'m> {
 
     pub fn apply(self, program: &mut Program<'m>, rewriter: &Rewriter<'m>) {
         match self {
-            Self::Share { copied, position, shared } => share(rewriter, &copied, position, shared),
+            Self::Share { copied, position, shared, flags } => share(rewriter, &copied, position, shared, flags),
             Self::ShareArray { copied, position, count, flags } => {
                 share_array(rewriter, &copied, position, count, flags)
             }
@@ -115,7 +137,12 @@ impl<'m> Edit<'m> {
             Self::InlineCopy(None) => {}
             Self::PassByValue(rewrite) => rewrite.apply(program, rewriter),
             Self::PassPresence(copied) => pass_presence(rewriter, &copied),
-            Self::PassAddress { copied, comes_back } => pass_address(rewriter, &copied, comes_back),
+            Self::PassAddress { copied, flags } => pass_address(rewriter, &copied, flags),
+            Self::Lend { copied, loan } => {
+                pass_address(rewriter, &copied, AS_BY_VALUE | MapFlags::FROM);
+                loan.apply(program, rewriter);
+            }
+            Self::PassLastIndex(index) => index.apply(rewriter),
             Self::OwnComponents(copy) => copy.apply(program, rewriter),
         }
     }
@@ -176,8 +203,8 @@ fn pass_thread_limit<'m>(rewriter: &Rewriter<'m>, target: Target<'m>, limit: Val
     target.construct().push_map(rewriter, info);
 }
 
-/// `position` is that of the private, in whose place the kernel uses `shared`.
-fn share<'m>(rewriter: &Rewriter<'m>, copied: &Copied<'m>, position: usize, shared: Value<'m>) {
+/// `position` is that of the private, in whose place the kernel uses `shared`. `flags` are for its own map.
+fn share<'m>(rewriter: &Rewriter<'m>, copied: &Copied<'m>, position: usize, shared: Value<'m>, flags: MapFlags) {
     let (target, own) = (copied.target, copied.variable.as_ref().expect("the plan has found it"));
     let own_argument = own.parent.argument.expect("the private has an argument");
     let is_address = copied.argument.ty().is_pointer();
@@ -195,9 +222,8 @@ fn share<'m>(rewriter: &Rewriter<'m>, copied: &Copied<'m>, position: usize, shar
 
     let mut editor = Editor::new(rewriter, target.construct());
     if shared == own_argument {
-        // This is how flang maps a string without delayed privatization.
         for entry in own_named(&mut editor, own).data() {
-            entry.info.set_flags(rewriter, MapFlags::IMPLICIT | MapFlags::TO);
+            entry.info.set_flags(rewriter, flags);
             entry.info.set_by_reference(rewriter);
         }
     } else if is_address {
@@ -208,12 +234,10 @@ fn share<'m>(rewriter: &Rewriter<'m>, copied: &Copied<'m>, position: usize, shar
     editor.finish();
 }
 
-/// With `always` the host's value counts, as it did when it was passed, even if the scalar is on the device.
-fn pass_address<'m>(rewriter: &Rewriter<'m>, copied: &Copied<'m>, comes_back: bool) {
+fn pass_address<'m>(rewriter: &Rewriter<'m>, copied: &Copied<'m>, flags: MapFlags) {
     let mut editor = Editor::new(rewriter, copied.target.construct());
     let info = editor.own(copied.variable.as_ref().expect("a parameter has a variable")).parent.info;
-    let copies = if comes_back { MapFlags::TOFROM } else { MapFlags::TO };
-    info.set_flags(rewriter, MapFlags::IMPLICIT | MapFlags::ALWAYS | copies);
+    info.set_flags(rewriter, flags);
     info.set_by_reference(rewriter);
     editor.finish();
 }

@@ -6,3 +6,5 @@ pub mod change;
 pub mod copied;
 pub mod derived_copy;
 pub mod inline_copy;
+pub mod last_index;
+pub mod loan;

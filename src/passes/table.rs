@@ -31,6 +31,7 @@ static TABLE: &[(Option<Phase>, &[&Definition])] = &[
         Some(Phase::Repair),
         &[
             &repair::late_allocations::PASS,
+            &repair::loop_indices::PASS,
             &repair::privates::PASS,
             &repair::alias_tags::PASS,
             &repair::strings::PASS,
@@ -41,6 +42,7 @@ static TABLE: &[(Option<Phase>, &[&Definition])] = &[
             &repair::private_derived::PASS,
             &repair::device_addresses::PASS,
             &repair::sections::PASS,
+            &repair::reduced_sections::PASS,
             &repair::concurrent::PASS,
             &repair::optionals::PASS,
             &repair::bindings::PASS,
@@ -71,7 +73,9 @@ static TABLE: &[(Option<Phase>, &[&Definition])] = &[
             &repair::descriptors::PASS,
         ],
     ),
-    (None, &[&overlap::PASS, &labels::PASS, &cpu::privates::PASS, &cpu::clauses::PASS]),
+    (None, &[&overlap::PASS, &labels::PASS, &cpu::privates::PASS]),
+    (None, &REDUCTION_REPAIRS),
+    (None, &[&cpu::clauses::PASS]),
     (None, &HOST_FIXES),
     (None, &GPU_PASSES),
     (
@@ -89,8 +93,15 @@ static TABLE: &[(Option<Phase>, &[&Definition])] = &[
     ),
 ];
 
+/// The repairs that each device's module needs too.
+pub static DEVICE_REPAIRS: [&Definition; 3] =
+    [&repair::loop_indices::PASS, &repair::reduced_sections::PASS, &translation::WIDE_ATOMICS];
+
+/// They follow `omp-cpu-privates`, which would take a team's partial result for a temporary of its threads.
+pub static REDUCTION_REPAIRS: [&Definition; 2] = [&repair::team_partials::PASS, &repair::simd_reductions::PASS];
+
 /// The fixes of the host's LLVM IR.
-pub static HOST_FIXES: [&Definition; 7] = [
+pub static HOST_FIXES: [&Definition; 10] = [
     &translation::CALL_LOCATIONS,
     &translation::DEPENDENCE_ARRAYS,
     &translation::MAPPER_ARRAYS,
@@ -98,11 +109,15 @@ pub static HOST_FIXES: [&Definition; 7] = [
     &translation::CLEANUP_TASKS,
     &translation::TEAMS_REDUCTIONS,
     &translation::NESTED_TEAMS,
+    &repair::team_schedules::PASS,
+    &translation::TEAMS_CONDITIONS,
+    &translation::WIDE_ATOMICS,
 ];
 
 /// What runs on a GPU's module.
-pub static GPU_PASSES: [&Definition; 7] = [
+pub static GPU_PASSES: [&Definition; 8] = [
     &gpu::math::PASS,
+    &gpu::copyprivate::PASS,
     &gpu::serial_code::PASS,
     &gpu::barriers::PASS,
     &translation::GPU_PARALLEL,

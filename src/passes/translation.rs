@@ -11,7 +11,7 @@ use crate::{
 };
 use dialects::{
     ir::Op,
-    omp::{self, Construct, ConstructKind, MapFlags, MapInfo, Target, Teams},
+    omp::{self, Construct, ConstructKind, MapFlags, MapInfo, SharedLoop, Target, Teams},
 };
 
 pub static CALL_LOCATIONS: Definition =
@@ -56,6 +56,21 @@ pub static NESTED_TEAMS: Definition =
     fix("omp-repair-nested-teams", "Let teams start on the host inside a parallel region or a task", |program, op| {
         let is_deferred = |op| Construct::cast(op).is_some_and(Construct::is_nowait);
         is_on_host(program) && Teams::cast(op).is_some() && (is_in_region(op) || op.ancestors().any(is_deferred))
+    });
+
+pub static TEAMS_CONDITIONS: Definition = fix(
+    "omp-repair-teams-conditions",
+    "Let teams share a loop on the host though its if clause is false",
+    |program, op| {
+        let is_combined = SharedLoop::cast(op).is_some_and(SharedLoop::is_combined);
+        is_on_host(program) && is_combined && op.parent().is_some_and(Op::is_conditional_parallel)
+    },
+);
+
+pub static WIDE_ATOMICS: Definition =
+    fix("omp-repair-wide-atomics", "Let an atomic update change both parts of a wide complex number", |program, op| {
+        let is_wide = |ty| program.layout.size(ty).is_some_and(|size| size > program.layout.pointer_size());
+        op.atomically_updated().is_some_and(|ty| ty.fields().is_some() && is_wide(ty))
     });
 
 pub static GPU_PARALLEL: Definition =

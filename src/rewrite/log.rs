@@ -43,6 +43,13 @@ impl<'r> Log<'r> {
         self.remark(construct, variable, true, action.code(), action.text());
     }
 
+    /// [`did`](Self::did), for the construct with maps that is around `op`. The report has no other.
+    pub fn did_inside(&mut self, op: Op, variable: Option<&str>, action: Action) {
+        if let Some(construct) = op.ancestors().find_map(Construct::cast) {
+            self.did(construct, variable, action);
+        }
+    }
+
     pub fn declined(&mut self, construct: Construct, variable: Option<&str>, reason: Reason) {
         self.remark(construct, variable, false, reason.code(), reason.text());
     }

@@ -1,7 +1,7 @@
 //! Reductions, and the declarations that their clauses name.
 
-use crate::ir::{Attribute, Op, Region, Type, Use, Value, view};
-use crate::schema::{Segment, attr, op};
+use crate::ir::{Attribute, Builder, Op, Region, Type, Use, Value, view};
+use crate::schema::{Segment, attr, op, spelling};
 
 view!(
     /// How to start and to combine partial results. The regions pass addresses if there is an `alloc`, and else values.
@@ -49,4 +49,20 @@ pub fn reductions(op: Op<'_>) -> Vec<(Value<'_>, &str)> {
         op.segment_range(Segment::ReductionVars).filter_map(|index| super::private::inner_copy(Use { op, index }));
     let symbols = op.attribute(attr::REDUCTION_SYMS).into_iter().flat_map(Attribute::elements);
     copies.zip(symbols.map(|symbol| symbol.as_str().unwrap_or_default())).collect()
+}
+
+impl<'m> Builder<'_, 'm> {
+    /// Whether two partial results are equal. They are integers, reals, or structures of those.
+    pub fn same_number(self, left: Value<'m>, right: Value<'m>) -> Value<'m> {
+        if let Some(fields) = left.ty().fields() {
+            let same = |field| self.same_number(self.extract_field(left, field), self.extract_field(right, field));
+            return (0..fields.len()).map(same).fold(self.constant(1, 1), |all, one| self.bit_and(all, one));
+        }
+        if left.ty().integer_width().is_some() {
+            return self.equal(left, right);
+        }
+        let predicate = self.rewriter.integer(self.rewriter.integer_type(64), spelling::ORDERED_EQUAL);
+        let draft = self.op(op::LLVM_FCMP).operands(&[left, right]).attribute(attr::PREDICATE, predicate);
+        draft.yielding(self.rewriter.integer_type(1))
+    }
 }

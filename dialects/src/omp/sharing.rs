@@ -109,6 +109,31 @@ impl<'m> SharedLoop<'m> {
         self.among_teams?.segment(Segment::DistScheduleChunkSize).pop()
     }
 
+    /// Whether it has a `dist_schedule`, with a chunk or without.
+    pub fn has_team_schedule(self) -> bool {
+        self.among_teams.is_some_and(|op| op.is_marked(attr::DIST_SCHEDULE_STATIC))
+    }
+
+    /// Whether it has `schedule(auto)`.
+    pub fn has_automatic_schedule(self) -> bool {
+        let kind = self.among_threads.and_then(|op| op.attribute(attr::SCHEDULE_KIND));
+        kind.is_some_and(|kind| kind.to_string() == spelling::SCHEDULE_AUTO)
+    }
+
+    pub fn remove_team_schedule(self, rewriter: &Rewriter<'m>) {
+        if let Some(distribute) = self.among_teams {
+            rewriter.set_segment(distribute, Segment::DistScheduleChunkSize, &[]);
+            rewriter.remove_attribute(distribute, attr::DIST_SCHEDULE_STATIC);
+        }
+    }
+
+    /// Makes the kind of its `schedule` dynamic, and keeps the chunk.
+    pub fn set_dynamic(self, rewriter: &Rewriter<'m>) {
+        if let Some(shared) = self.among_threads {
+            rewriter.set_attribute(shared, attr::SCHEDULE_KIND, rewriter.parse_attribute(spelling::SCHEDULE_DYNAMIC));
+        }
+    }
+
     pub fn is_ordered(self) -> bool {
         self.among_threads.is_some_and(|op| op.is_marked(attr::ORDERED))
     }

@@ -50,6 +50,11 @@ impl Op<'_> {
         self.is(op::OMP_PARALLEL)
     }
 
+    /// Whether this is a `parallel` with an `if` clause.
+    pub fn is_conditional_parallel(self) -> bool {
+        self.is_parallel() && !self.segment_range(Segment::IfExpr).is_empty()
+    }
+
     pub fn is_critical(self) -> bool {
         self.is(op::OMP_CRITICAL)
     }
@@ -72,9 +77,14 @@ impl Op<'_> {
 }
 
 impl<'m> Op<'m> {
-    /// Whether this is a `single` that hands values to the other threads.
-    pub fn has_copyprivate(self) -> bool {
-        !self.segment_range(Segment::CopyprivateVars).is_empty()
+    /// The variables whose values a `single` hands to the other threads.
+    pub fn copyprivates(self) -> Vec<Value<'m>> {
+        self.segment(Segment::CopyprivateVars)
+    }
+
+    pub fn remove_copyprivates(self, rewriter: &Rewriter<'m>) {
+        rewriter.set_segment(self, Segment::CopyprivateVars, &[]);
+        rewriter.remove_attribute(self, attr::COPYPRIVATE_SYMS);
     }
 
     /// The type of the variable, if this is an `atomic update`.

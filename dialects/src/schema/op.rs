@@ -29,6 +29,7 @@ names! {
     LLVM_CALL = "llvm.call",
     LLVM_COND_BR = "llvm.cond_br",
     LLVM_EXTRACTVALUE = "llvm.extractvalue",
+    LLVM_FCMP = "llvm.fcmp",
     LLVM_FUNC = "llvm.func",
     LLVM_GETELEMENTPTR = "llvm.getelementptr",
     LLVM_ICMP = "llvm.icmp",

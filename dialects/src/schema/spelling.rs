@@ -13,6 +13,7 @@ spellings! {
     BY_REFERENCE = "#omp<variable_capture_kind(ByRef)>",
     DEPEND_IN = "#omp<clause_task_depend(taskdependin)>",
     DEPEND_OUT = "#omp<clause_task_depend(taskdependout)>",
+    SCHEDULE_AUTO = "#omp<schedulekind auto>",
     SCHEDULE_DYNAMIC = "#omp<schedulekind dynamic>",
     SCHEDULE_GUIDED = "#omp<schedulekind guided>",
     SCHEDULE_RUNTIME = "#omp<schedulekind runtime>",
@@ -30,6 +31,8 @@ pub const NOT_EQUAL: i64 = 1;
 pub const SIGNED_LESS: i64 = 2;
 /// Its predicate `sgt`.
 pub const SIGNED_GREATER: i64 = 4;
+/// The predicate `oeq` of `llvm.fcmp`.
+pub const ORDERED_EQUAL: i64 = 1;
 /// The address space, on NVIDIA's GPUs and on AMD's, of the memory that the threads of one team share.
 pub const TEAM_ADDRESS_SPACE: u32 = 3;
 /// Among the constant indices of a `getelementptr`, one that is the next operand.

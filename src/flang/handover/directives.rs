@@ -14,12 +14,12 @@ pub fn of(handover: &Handover) -> Option<Directives> {
     let mut command = handover.runner.command(&handover.job.preprocessing()).ok()?;
     Some(Arc::new(LazyLock::new(Box::new(move || {
         let output = command.stderr(Stdio::null()).output().map(|output| output.stdout);
-        kernels(&String::from_utf8_lossy(&output.unwrap_or_default()))
+        directives(&String::from_utf8_lossy(&output.unwrap_or_default()))
     }))))
 }
 
 /// The text has markers of the forms `#line "file" 12` and `#line 12`.
-fn kernels(text: &str) -> Vec<(Position, Directive)> {
+fn directives(text: &str) -> Vec<(Position, Directive)> {
     let (mut lines, mut found) = (text.lines(), Vec::new());
     let mut at = Position { file: Default::default(), line: 1, column: 1 };
     loop {
@@ -32,8 +32,7 @@ fn kernels(text: &str) -> Vec<(Position, Directive)> {
             }
             at.line = number.parse().unwrap_or(at.line);
         } else {
-            let directive = Directive::starting(from_here).filter(Directive::starts_kernel);
-            found.extend(directive.map(|directive| (at.clone(), directive)));
+            found.extend(Directive::starting(from_here).map(|directive| (at.clone(), directive)));
             at.line += 1;
         }
     }

@@ -1,4 +1,4 @@
-//! `omp-repair-do-concurrent`: the result of a `do concurrent` reduction comes back.
+//! `omp-repair-do-concurrent`: what a `do concurrent` leaves in its scalars comes back.
 //!
 //! ```text
 //! omp.map.info var_ptr(%sum) map_clauses(implicit) capture(ByCopy)
@@ -7,8 +7,9 @@
 //! ```
 //!
 //! flang passes each scalar of such a loop as one word, so the kernel reduces into a copy, and gets only
-//! the start of a `complex(8)`. Other scalars stay as they are: one that each iteration writes would be
-//! a race if the threads shared it.
+//! the start of a `complex(8)`. What one iteration assigns to a scalar is lost too. The threads cannot simply share
+//! that one, as it may be a temporary of each iteration, so each [borrows](crate::kernel_edit::loan) it. A local
+//! variable that nothing reads after the loop stays as it is.
 //!
 //! A `target` that the user has written is left alone. There OpenMP itself makes the scalar firstprivate.
 
@@ -26,11 +27,14 @@ use crate::{
         pass::{Body, Definition, Pass, Stage, drive},
     },
 };
-use dialects::{ir::Rewriter, omp};
+use dialects::{
+    ir::Rewriter,
+    omp::{self, Target},
+};
 
 pub static PASS: Definition = Definition {
     name: "omp-repair-do-concurrent",
-    summary: "Bring back the reductions of a do concurrent loop that runs on a device",
+    summary: "Bring back the scalars of a do concurrent loop that runs on a device",
     stage: Stage::Repair,
     switch: None,
     body: Body::Rewrite(|rewriter, log| drive(Concurrent, rewriter, log)),
@@ -46,16 +50,11 @@ impl<'m> Pass<'m> for Concurrent {
         for list in log.repairable_targets(facts, is_do_concurrent) {
             for (parameter, variable) in list.variables.iter().enumerate() {
                 let Some(name) = scalar_of_do_concurrent(variable.parent.info) else { continue };
-                let comes_back = variable.parent.argument.is_some_and(omp::is_reduced);
-                if !comes_back && !is_cut_short(facts, variable) {
-                    continue;
-                }
-                let change = Change::PassAddress { parameter, comes_back };
+                let Some((change, action)) = choose(facts, list.target(), parameter, variable) else { continue };
                 let can_change = log.can_change_kernels(facts);
                 match if can_change { Edit::plan(facts, &list, &change) } else { Err(Reason::NoPlan) } {
                     Ok(edit) => {
                         log.changed(facts, list.target(), change);
-                        let action = if comes_back { Action::ReductionReturned } else { Action::WholeScalar };
                         log.did(list.construct, Some(variable.name(facts)), action);
                         edits.push(edit);
                     }
@@ -76,8 +75,21 @@ impl<'m> Pass<'m> for Concurrent {
     }
 }
 
-/// Whether the kernel only reads the scalar, and a word cannot hold it.
-fn is_cut_short<'m>(program: &Program<'m>, variable: &Variable<'m>) -> bool {
-    let is_wide = variable.parent.size(program).is_some_and(|size| size > program.layout.pointer_size());
-    is_wide && variable.parent.argument.is_some_and(|argument| !program.may_write_through(argument, Depth::Shallow))
+/// None if flang's way of passing the scalar is right.
+fn choose<'m>(
+    facts: &Facts<'m>,
+    target: Target<'m>,
+    parameter: usize,
+    variable: &Variable<'m>,
+) -> Option<(Change, Action)> {
+    let (original, argument) = (variable.parent.info.var_ptr(), variable.parent.argument?);
+    let is_wide = variable.parent.size(facts).is_some_and(|size| size > facts.layout.pointer_size());
+    if omp::is_reduced(argument) {
+        Some((Change::PassAddress { parameter, comes_back: true }, Action::ReductionReturned))
+    } else if facts.may_write_through(argument, Depth::Shallow) {
+        let is_lost = is_wide || facts.may_be_read_after(original, target.op());
+        is_lost.then_some((Change::Lend { parameter }, Action::ScalarReturned))
+    } else {
+        is_wide.then_some((Change::PassAddress { parameter, comes_back: false }, Action::WholeScalar))
+    }
 }

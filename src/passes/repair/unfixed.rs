@@ -1,20 +1,18 @@
 //! `omp-warn-of-faults`: names the lines of device code that flang compiles wrongly, and that no pass fixes.
 //!
-//! A repair warns by itself of what it has to leave. These faults have no repair.
+//! A repair warns by itself of what it has to leave. The repair of this fault needs the module straight after
+//! lowering, so one that comes from flang's dump has not had it.
 
 use crate::{
     analysis::Facts,
     diagnostic::Diagnostic,
-    program::Program,
+    fortran::early::is_seen_early,
     rewrite::{
         log::Log,
         pass::{Body, Definition, Stage},
     },
 };
-use dialects::{
-    ir::{Op, Walk},
-    omp,
-};
+use dialects::{ir::Op, omp};
 
 pub static PASS: Definition = Definition {
     name: "omp-warn-of-faults",
@@ -25,26 +23,13 @@ pub static PASS: Definition = Definition {
 };
 
 fn warn(facts: &Facts, log: &mut Log) {
-    if !omp::has_offload_targets(facts.module) || omp::is_device_module(facts.module) {
+    if !omp::has_offload_targets(facts.module) || omp::is_device_module(facts.module) || is_seen_early(facts.module) {
         return;
     }
-    for code in facts.device_code() {
-        code.walk(&mut |op| {
-            if let Some((text, help)) = fault(facts, op) {
-                log.say(Diagnostic::warning(op.location(), text).help(help));
-            }
-            Walk::Enter
-        });
-    }
-}
-
-/// What goes wrong, and the workaround.
-fn fault<'m>(program: &Program<'m>, op: Op<'m>) -> Option<(&'static str, &'static str)> {
-    if op.has_copyprivate() {
+    let device_code = facts.device_code().into_iter().flat_map(Op::descendants);
+    for single in device_code.filter(|op| !op.copyprivates().is_empty()) {
+        let text = "flang leaves a `single` with `copyprivate` out of a device's code";
         let help = "let the `single` write to a shared variable, and read that after it";
-        return Some(("flang leaves a `single` with `copyprivate` out of a device's code", help));
+        log.say(Diagnostic::warning(single.location(), text).help(help));
     }
-    let is_wide_complex = |ty| program.layout.size(ty) == Some(16);
-    op.atomically_updated().filter(|&ty| ty.fields().is_some() && is_wide_complex(ty))?;
-    Some(("flang loses the imaginary part of this atomic update", "use a reduction, or two real variables"))
 }

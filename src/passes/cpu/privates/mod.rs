@@ -7,7 +7,7 @@
 //!     llvm.store %x, %t                 llvm.store %x, %own
 //! ```
 //!
-//! A GPU runs the whole kernel once for each team, or each thread, so four things work there that would
+//! A GPU runs the whole kernel once for each team, or each thread, so three things work there that would
 //! race here:
 //!
 //! - A scalar in no clause, or firstprivate on the target, is each team's own. Nothing follows `teams` in a
@@ -16,7 +16,6 @@
 //!   programs rely on that for their temporaries. A thread can tell only by a race with another's store.
 //! - flang gives the team the variable of a `do` inside `teams loop`, and the temporaries of its body, and then
 //!   shares the loop among threads. Each thread gets [its own](team_locals).
-//! - Each team has [its own partial result](partials) of a reduction, and no [`lanes`] share one.
 //!
 //! The host's version of a kernel needs the same. Under stock flang, LLVM happens to keep such temporaries in
 //! registers. Delayed privatization gives them all one alias tag, so they stay in memory, where even the lanes
@@ -24,14 +23,13 @@
 //! On the host the kernel itself may need a copy too: see [`fallback`].
 
 mod fallback;
-mod lanes;
-mod partials;
 mod rereads;
 mod scalars;
 mod team_locals;
 
 use crate::{
     analysis::Facts,
+    kernel_edit::loan::Loan,
     program::Program,
     rewrite::{
         log::Log,
@@ -43,8 +41,6 @@ use dialects::{
     llvm::Instruction,
     omp::{self, SharedLoop, Target, Teams},
 };
-use lanes::Lanes;
-use partials::Partials;
 use rereads::Rereads;
 use scalars::{OwnCopy, assigned, first_in, may_be_absent, outlives_kernel, own_scalars, uses_inside};
 
@@ -55,48 +51,34 @@ pub static PASS: Definition = Definition {
     switch: None,
     body: Body::Rewrite(|rewriter, log| {
         drive(Rereads, rewriter, log);
-        drive(Copies(copies_inside), rewriter, log);
+        drive(Copies(|facts, _| copies_inside(facts)), rewriter, log);
         drive(Copies(fallback::copies), rewriter, log);
-        drive(Partials, rewriter, log);
-        drive(Lanes, rewriter, log);
     }),
 };
 
 /// Makes the copies that its function plans.
-struct Copies<'m>(fn(&Facts<'m>) -> Vec<OwnCopy<'m>>);
+struct Copies<'m>(fn(&Facts<'m>, &Log) -> Vec<OwnCopy<'m>>);
 
 impl<'m> Pass<'m> for Copies<'m> {
     type Plan = OwnCopy<'m>;
 
-    fn plan(&mut self, facts: &Facts<'m>, _: &mut Log) -> Vec<OwnCopy<'m>> {
-        self.0(facts).into_iter().filter(|copy| !may_be_absent(facts, copy.original)).collect()
+    fn plan(&mut self, facts: &Facts<'m>, log: &mut Log) -> Vec<OwnCopy<'m>> {
+        self.0(facts, log).into_iter().filter(|copy| !may_be_absent(facts, copy.original)).collect()
     }
 
     fn apply(&mut self, program: &mut Program<'m>, rewriter: &Rewriter<'m>, copy: OwnCopy<'m>) {
+        if outlives_kernel(copy.original) && !omp::is_device_module(program.module) {
+            let OwnCopy { original, ty, start, uses, .. } = copy;
+            return Loan { original, ty, start, uses }.apply(program, rewriter);
+        }
         let builder = rewriter.before(copy.start);
         let own = builder.alloca(copy.ty);
-        if outlives_kernel(copy.original) && !omp::is_device_module(program.module) {
-            lend(program, rewriter, &copy, own);
-        } else if copy.has_value {
+        if copy.has_value {
             builder.store(builder.load(copy.ty, copy.original), own);
         }
         for used in copy.uses {
             rewriter.set_operand(used.op, used.index, own);
         }
-    }
-}
-
-/// Gives `own` the original's value, and gives the original that of `own` if its team or thread has changed it.
-fn lend<'m>(program: &Program<'m>, rewriter: &Rewriter<'m>, copy: &OwnCopy<'m>, own: Value<'m>) {
-    let size = program.layout.size(copy.ty).expect("a scalar that goes by copy has a size");
-    let (start, bits) = (rewriter.before(copy.start), rewriter.integer_type(8 * size as u32));
-    let first = start.load(bits, copy.original);
-    start.store(first, own);
-    let blocks = copy.start.parent().into_iter().flat_map(Op::regions).flat_map(|region| region.blocks());
-    for end in blocks.filter_map(|block| block.terminator()).filter(|&end| omp::ends_region(end)) {
-        let end = rewriter.before(end);
-        let last = end.load(bits, own);
-        end.store(last, end.select(end.equal(first, last), own, copy.original));
     }
 }
 

@@ -8,7 +8,7 @@ use crate::{
     diagnostic::Diagnostic,
     fortran::{
         copies::{built_from, copied_from},
-        directive::Directive,
+        directive::{Directive, is_same_line},
     },
     program::place::leading_pointer,
 };
@@ -44,16 +44,25 @@ pub fn sharing(planner: &mut Planner, position: usize) -> Sharing {
     Sharing::Firstprivate
 }
 
+/// How the target maps an array that is in no clause. None if the source is not at hand, or leaves a doubt.
+pub fn flags_for_arrays(planner: &Planner) -> Option<MapFlags> {
+    let Some(directives) = &planner.log.journal.directives else {
+        return planner.log.switch.then(|| default_flags(None));
+    };
+    let mut defaults = candidates(planner, directives).into_iter().map(Directive::default_for_arrays);
+    let default = defaults.next().filter(|&first| defaults.all(|other| other == first))?;
+    (default != Some("firstprivate")).then(|| default_flags(default))
+}
+
 /// The directives that may be the target's.
 fn candidates<'d>(planner: &Planner, directives: &'d [(Position, Directive)]) -> Vec<&'d Directive> {
     let target = planner.list.target();
     let own = target.op().location().position();
-    let is_here = |at: &Position| {
-        own.as_ref().is_some_and(|own| own.line == at.line && own.file.file_name() == at.file.file_name())
-    };
-    let here: Vec<_> = directives.iter().filter(|(at, _)| is_here(at)).map(|(_, directive)| directive).collect();
+    let is_here = |at: &Position| own.as_ref().is_some_and(|own| is_same_line(own, at));
+    let kernels = directives.iter().filter(|(_, directive)| directive.starts_kernel());
+    let here: Vec<_> = kernels.clone().filter(|(at, _)| is_here(at)).map(|(_, directive)| directive).collect();
     match here.len() {
-        0 => directives.iter().map(|(_, directive)| directive).collect(),
+        0 => kernels.map(|(_, directive)| directive).collect(),
         1 => here,
         count => {
             let mut targets: Vec<_> = planner.program.kernels().into_iter().map(|(target, _)| target.op()).collect();

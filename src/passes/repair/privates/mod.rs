@@ -20,6 +20,7 @@ mod equivalence;
 mod optional;
 mod planner;
 mod shared;
+mod strings;
 
 use crate::{
     analysis::Facts,
@@ -28,6 +29,7 @@ use crate::{
     model::list::MapList,
     program::Program,
     rewrite::{
+        editor::Editor,
         log::Log,
         pass::{Body, Definition, Pass, Stage, drive},
     },
@@ -64,6 +66,7 @@ enum Task<'m> {
     Resize(equivalence::Private<'m>),
     Share(usize),
     Separate(usize),
+    MapString(usize),
     PassPresence(Capture),
     GuardAbsent(Capture),
     /// The parameters are counted last, as other repairs remove some.
@@ -100,6 +103,11 @@ impl<'m> Pass<'m> for RepairPrivates<'m> {
                 rewriter.mark(target.op(), REPAIRED);
             }
             Repair::GuardAbsent(copied) => optional::guard(rewriter, &copied),
+            Repair::SetFlags(variable, flags) => {
+                let mut editor = Editor::new(rewriter, target.construct());
+                editor.own(&variable).parent.info.set_flags(rewriter, flags);
+                editor.finish();
+            }
         }
     }
 }
@@ -138,6 +146,7 @@ impl<'m> Pending<'m> {
                 repair
             }
             Task::Separate(position) => equivalence::separate(planner, position),
+            Task::MapString(parameter) => strings::map(planner, parameter),
             Task::PassPresence(capture) => {
                 let optional = optional::find(planner, capture)?;
                 let mut repair = None;
@@ -150,8 +159,9 @@ impl<'m> Pending<'m> {
             }
             Task::GuardAbsent(capture) => optional::find(planner, capture)?.guard_absent(planner),
             Task::Parameters => {
-                let parameters = (0..planner.list.variables.len()).rev().map(Capture::Parameter);
-                self.tasks.extend(parameters.map(Task::PassPresence));
+                for parameter in (0..planner.list.variables.len()).rev() {
+                    self.tasks.extend([Task::PassPresence(Capture::Parameter(parameter)), Task::MapString(parameter)]);
+                }
                 None
             }
         }

@@ -5,7 +5,7 @@
 
 use super::planner::{Planner, Repair, private_name};
 use crate::{
-    fortran::descriptor::Described,
+    fortran::{descriptor::Described, names::variable_in_symbol},
     kernel_edit::copied::Copied,
     kernel_plan::{Capture, Change},
     model::variable::Sharing,
@@ -30,7 +30,9 @@ pub fn find<'m>(planner: &Planner<'_, '_, 'm>, capture: Capture) -> Option<Optio
         Capture::DeviceAddress(_) => return None,
         Capture::Parameter(position) => {
             let variable = &list.variables[position];
-            variable.parent.info.name().filter(|_| variable.sharing() == Sharing::ByValue)?
+            let name = variable.parent.info.name().filter(|_| variable.sharing() == Sharing::ByValue)?;
+            // The maps of a `do concurrent` are named by symbols.
+            variable_in_symbol(name).unwrap_or(name)
         }
     };
     if !program.optionals_around(list.construct.op()).contains(&name) {

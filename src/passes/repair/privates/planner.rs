@@ -4,18 +4,21 @@ use crate::{
     fortran::names::variable_of_privatizer,
     kernel_edit::{change::Edit, copied::Copied},
     kernel_plan::Change,
-    model::list::MapList,
+    model::{list::MapList, variable::Variable},
     program::Program,
     rewrite::{
         codes::{Action, Reason},
         log::Log,
     },
 };
+use dialects::omp::MapFlags;
 
 pub enum Repair<'m> {
     /// An edit that each device makes too.
     Kernel(Edit<'m>),
     GuardAbsent(Copied<'m>),
+    /// A new map type for a variable of one entry.
+    SetFlags(Box<Variable<'m>>, MapFlags),
 }
 
 pub struct Planner<'a, 'r, 'm> {

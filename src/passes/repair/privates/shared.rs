@@ -4,6 +4,7 @@ use super::{
     clauses::{self, Sharing},
     equivalence,
     planner::{Planner, Repair, private_name},
+    strings,
 };
 use crate::{
     analysis::uses::Depth,
@@ -48,7 +49,12 @@ pub fn repair<'m>(planner: &mut Planner<'_, '_, 'm>, position: usize) -> Option<
         return Some(repair);
     }
     let source = Source::Parameter(list.position_of(own));
-    planner.change(name, Change::Share { private: position, source }, Action::SharedString)
+    let wanted = strings::flags(planner, name, copied.argument, wanted);
+    let mut repair = planner.change(name, Change::Share { private: position, source }, Action::SharedString)?;
+    if let Repair::Kernel(Edit::Share { flags, .. }) = &mut repair {
+        *flags = wanted;
+    }
+    Some(repair)
 }
 
 /// The item of a clause that is the same variable. OpenMP lets no variable be both mapped and

@@ -1,8 +1,6 @@
 ! What one iteration alone assigns to a scalar is there after the loop, and a temporary is each iteration's own.
 ! levels: -O2
 ! flags: -fdo-concurrent-to-openmp=device
-! fails: wrong value: FAIL
-! fails-in: device
 program concurrent_assigns_shared_scalar
   implicit none
   integer :: a(1000), i, found, twice

@@ -2,8 +2,6 @@
 ! levels: -O0
 ! modes: device fallback
 ! flags: -fopenmp-version=60
-! fails: wrong value: FAIL
-! fails-in: device
 program workdistribute_scalar
   implicit none
   real :: a(10), s

@@ -1,7 +1,6 @@
 ! Each thread of a parallel region can launch a kernel that reads a string dummy.
 ! levels: -O2
 ! modes: device
-! fails: wrong value: FAIL
 module words
 contains
   subroutine codes(text, found)

@@ -1,4 +1,4 @@
-//! Each team's own partial result of a reduction that is not one `distribute`'s.
+//! `omp-repair-team-partials`: each team has its own partial result of a reduction that is not one `distribute`'s.
 //!
 //! ```text
 //! omp.teams reduction(@add %x -> %all) {       omp.teams reduction(@add %x -> %all) {
@@ -11,15 +11,15 @@
 //! LLVM 22 makes `%all` once, before the teams start, and combines it with `%x` after they have ended. On a CPU all
 //! teams would race on it.
 
-use super::scalars::first_in;
 use crate::{
     analysis::Facts,
     program::Program,
     rewrite::{
+        codes::Action,
         helpers::Helper,
         log::Log,
         outline::{Callee, yields},
-        pass::Pass,
+        pass::{Body, Definition, Pass, Stage, drive},
     },
 };
 use dialects::{
@@ -28,21 +28,30 @@ use dialects::{
 };
 use rustc_hash::FxHashMap;
 
+pub static PASS: Definition = Definition {
+    name: "omp-repair-team-partials",
+    summary: "Give each team on a CPU its own partial result of a reduction",
+    stage: Stage::OnRequest,
+    switch: None,
+    body: Body::Rewrite(|rewriter, log| drive(Partials, rewriter, log)),
+};
+
 /// The attribute on a league whose teams have their own partial results.
 const HAS_PARTIALS: &str = "offload_opt.has_partials";
 
-pub struct Partials;
+struct Partials;
 
 impl<'m> Pass<'m> for Partials {
     type Plan = Teams<'m>;
 
-    fn plan(&mut self, facts: &Facts<'m>, _: &mut Log) -> Vec<Teams<'m>> {
+    fn plan(&mut self, facts: &Facts<'m>, log: &mut Log) -> Vec<Teams<'m>> {
         if omp::is_gpu_module(facts.module) {
             return Vec::new();
         }
         let leagues = facts.module.descendants().into_iter().filter_map(Teams::cast);
         let races = |teams: &Teams| !matches!(teams.reducing_loops()[..], [] | [Some(_)]);
-        leagues.filter(|teams| races(teams) && !teams.op().is_marked(HAS_PARTIALS)).collect()
+        let leagues = leagues.filter(|teams| races(teams) && !teams.op().is_marked(HAS_PARTIALS));
+        leagues.inspect(|teams| log.did_inside(teams.op(), None, Action::TeamPartials)).collect()
     }
 
     fn apply(&mut self, program: &mut Program<'m>, rewriter: &Rewriter<'m>, teams: Teams<'m>) {
@@ -69,7 +78,8 @@ fn separate<'m>(
         (outline(reducer.init(), "init", Some(ty)), outline(reducer.combiner(), "combine", Some(ty)));
     let cleanup = reducer.cleanup().map(|region| outline(region, "cleanup", None));
 
-    let (uses, start) = (all.uses(), rewriter.before(first_in(teams.op()).expect("a region has an end")));
+    let first = all.as_argument().and_then(|(entry, _)| entry.first()).expect("a region has an end");
+    let (uses, start) = (all.uses(), rewriter.before(first));
     let own = match reducer.alloc() {
         Some(alloc) => init.call(start, &[all, inline(start, alloc)]).expect("it has a result"),
         None => {

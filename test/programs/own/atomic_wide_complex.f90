@@ -1,8 +1,6 @@
 ! An atomic update of a `complex(8)` changes both of its parts.
 ! levels: -O0
 ! modes: device
-! fails: wrong value: FAIL
-! warns: flang loses the imaginary part
 program atomic_wide_complex
   implicit none
   complex(8) :: z

@@ -1,7 +1,6 @@
 ! The private copy of an equivalenced array has the array's size.
 ! levels: -O0
 ! modes: host
-! fails: crash: SEGV
 program equivalenced_private_on_host
   implicit none
   integer :: a(16), b(16), total

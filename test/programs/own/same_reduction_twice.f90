@@ -1,7 +1,6 @@
 ! A `do concurrent` for the device and an OpenMP construct both sum reals.
 ! levels: -O0
 ! modes: device
-! fails: compile error: killed by signal 11
 ! flags: -fdo-concurrent-to-openmp=device
 program same_reduction_twice
   implicit none

@@ -1,8 +1,6 @@
 ! `single copyprivate` in a kernel gives its value to each thread.
 ! levels: -O0
 ! modes: device
-! fails: wrong value: FAIL
-! warns: flang leaves a `single` with `copyprivate` out
 program single_copyprivate
   implicit none
   integer :: k, seen

@@ -2,7 +2,6 @@
 ! levels: -O0
 ! modes: device fallback
 ! flags: -fdo-concurrent-to-openmp=device
-! fails: crash: SEGV
 module fills
   implicit none
 contains

@@ -2,7 +2,6 @@
 ! levels: -O0
 ! modes: host
 ! env: KMP_TEAMS_THREAD_LIMIT=4
-! fails: wrong value: FAIL
 program teams_reduction_without_target
   use omp_lib
   implicit none

@@ -1,8 +1,6 @@
 ! A renamed scalar in no clause of the target is firstprivate, though a construct inside reduces into it.
 ! levels: -O0
 ! modes: device fallback
-! fails: wrong value: FAIL
-! fails-in: fallback
 ! product-flags: --offload-check
 ! warns: is lost
 module first

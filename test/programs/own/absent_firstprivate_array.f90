@@ -1,8 +1,6 @@
 ! A firstprivate array of explicit shape may be absent, if the kernel leaves it alone.
 ! levels: -O0
 ! modes: device
-! fails: crash: SEGV
-! warns: goes wrong if 'weights' is absent
 program absent_firstprivate_array
   implicit none
   integer :: r
