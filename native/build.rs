@@ -6,25 +6,26 @@ use std::{
     process::{Child, Command},
 };
 
-const LIBRARIES: [(&str, &str); 3] = [
-    ("hook/hook.cpp", "hook.so"),
-    ("plugins/cpu_device.cpp", "cpu_device.so"),
-    ("plugins/sanitize.cpp", "sanitize.so"),
+const LIBRARIES: [(&[&str], &str); 3] = [
+    (&["hook/hook.cpp", "early/table.cpp"], "hook.so"),
+    (&["plugins/cpu_device.cpp"], "cpu_device.so"),
+    (&["plugins/sanitize.cpp"], "sanitize.so"),
 ];
 
 fn main() {
-    for input in ["fixes", "hook", "plugins", "link.h", "module.cpp", "../runtime/helpers", "../runtime/helpers.c"] {
+    for input in ["early", "fixes", "hook", "plugins", "link.h", "module.cpp"] {
         println!("cargo:rerun-if-changed={input}");
     }
-    for header in ["abi.h", "openmp.h", "proxy_thread.h"] {
-        println!("cargo:rerun-if-changed=../runtime/{header}");
+    for input in ["helpers", "helpers.c", "abi.h", "openmp.h", "proxy_thread.h"] {
+        println!("cargo:rerun-if-changed=../runtime/{input}");
     }
     finish(start(helpers()));
     let libraries = LIBRARIES.iter().filter(|_| env::var_os("CARGO_FEATURE_FLANG").is_some());
-    let started: Vec<_> = libraries.map(|(source, name)| start(library(source, name))).collect();
+    let started: Vec<_> = libraries.clone().flat_map(|(sources, _)| *sources).map(|one| start(object(one))).collect();
     compiler().file("module.cpp").compile("offload_native_fixes");
     write_bindings();
     started.into_iter().for_each(finish);
+    libraries.for_each(|(sources, name)| finish(start(library(sources, name))));
 }
 
 /// It must be the clang of the LLVM that reads the bitcode.
@@ -36,9 +37,19 @@ fn helpers() -> Command {
     clang
 }
 
-fn library(source: &str, name: &str) -> Command {
+fn object(source: &str) -> Command {
     let mut command = compiler().get_compiler().to_command();
-    command.args(["-shared", "-s", source, "-o"]).arg(output(name));
+    command.args(["-c", source, "-o"]).arg(object_of(source));
+    command
+}
+
+fn object_of(source: &str) -> PathBuf {
+    output(&source.replace('/', "_")).with_extension("o")
+}
+
+fn library(sources: &[&str], name: &str) -> Command {
+    let mut command = compiler().get_compiler().to_command();
+    command.args(sources.iter().map(|source| object_of(source))).args(["-shared", "-s", "-o"]).arg(output(name));
     // A flang that is linked statically must refuse the hook at once.
     command.args(name.starts_with("hook").then_some(["-Wl,-z,now", "-ldl"]).into_iter().flatten());
     command

@@ -56,8 +56,15 @@ void check_allocation(void *block) OFFLOAD_SYMBOL(check_allocation);
 void copy_elements(const struct descriptor *to, const struct descriptor *from, int64_t rank)
     OFFLOAD_SYMBOL(copy_elements);
 
+// The default device.
+int32_t current_device(void) OFFLOAD_SYMBOL(current_device);
+
 // The next helpers act for a construct. Each starts with the values of its `if` and `device` clauses.
 static const int64_t DEFAULT_DEVICE = -1;
+
+// The address of the value that a kernel must see of a scalar: a copy of the device's if it is `declare target`.
+const char *read_declared(bool condition, int64_t device, bool is_declared, const char *variable, char *spare,
+                          int64_t size) OFFLOAD_SYMBOL(read_declared);
 
 void update_one(bool condition, int64_t device, void *base, void *begin, int64_t size, int64_t type)
     OFFLOAD_SYMBOL(update_one);

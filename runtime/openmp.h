@@ -18,5 +18,7 @@ void omp_set_default_device(int device);
 int omp_get_num_devices(void);
 int omp_target_is_present(const void *address, int device);
 void *omp_get_mapped_ptr(const void *address, int device);
+int omp_target_memcpy(void *to, const void *from, size_t size, size_t to_offset, size_t from_offset, int to_device,
+                      int from_device);
 int omp_get_level(void);
 void omp_set_num_threads(int threads);

@@ -4,6 +4,7 @@
 // be one. So an LLVM that changes those ends in an error, and not in a fix that silently does nothing.
 #pragma once
 
+#include "bindings.h"
 #include "call_locations.h"
 #include "cleanup_tasks.h"
 #include "dependence_arrays.h"
@@ -11,6 +12,7 @@
 #include "gpu_alignment.h"
 #include "gpu_merges.h"
 #include "gpu_parallel.h"
+#include "linked_variables.h"
 #include "mapper_arrays.h"
 #include "mlir/IR/Diagnostics.h"
 #include "mlir/IR/Operation.h"
@@ -34,6 +36,8 @@ inline constexpr Fix fixes[] = {
     {"omp-repair-cleanup-tasks", reviseCleanupTasks},
     {"omp-repair-teams-reductions", [](llvm::Module &module) { return TeamsReductions(module).repair(); }},
     {"omp-repair-nested-teams", redirectTeams},
+    {"omp-repair-binding-tables", linkBindings},
+    {"omp-repair-linked-variables", followLinks},
     {"omp-repair-gpu-parallel", [](llvm::Module &module) { return GpuParallel(module).repair(); }},
     {"omp-repair-gpu-stack", fitStacks},
     {"omp-repair-gpu-merge", guardMerges},

@@ -47,6 +47,10 @@ inline bool dispatchesOnDevice(mlir::Operation *op) {
   return op && op->hasAttr("omp.declare_target");
 }
 
+inline bool isDeclaredVariable(mlir::Operation *op) {
+  return op->getName().getStringRef() == "llvm.mlir.global" && op->hasAttr("omp.declare_target");
+}
+
 // Which of a module's symbols name which.
 class SymbolGraph {
 public:
@@ -199,7 +203,9 @@ private:
     mlir::Attribute original = symbol->getAttr("linkage");
     if (original != internal && original != hidden)
       return;
-    linkages.push_back({SymbolGraph::nameOf(symbol), original});
+    // The runtime finds a `declare target` variable by its name, so that stays external.
+    if (!isDeclaredVariable(symbol))
+      linkages.push_back({SymbolGraph::nameOf(symbol), original});
     symbol->setAttr("linkage", external);
   }
 

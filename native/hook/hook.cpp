@@ -7,8 +7,8 @@
 // Modules travel as generic text. Bytecode would turn one distinct attribute,
 // such as a compile unit or an access group, into several.
 
+#include "../early/table.h"
 #include "../fixes/table.h"
-#include "early.h"
 #include "excerpt.h"
 #include "identities.h"
 #include "mlir/IR/BuiltinOps.h"
@@ -80,7 +80,7 @@ std::optional<Message> hear(std::string &text) {
 bool offloads(mlir::ModuleOp module) {
   return module
       .walk([](mlir::Operation *op) {
-        bool isOurs = offload::isOffloading(op) || offload::dispatchesOnDevice(op);
+        bool isOurs = offload::isOffloading(op) || offload::dispatchesOnDevice(op) || offload::isDeclaredVariable(op);
         return isOurs ? mlir::WalkResult::interrupt() : mlir::WalkResult::advance();
       })
       .wasInterrupted();
@@ -163,8 +163,9 @@ std::unique_ptr<Pass> createPrepareForOMPOffloadPrivatizationPass() { return std
 // flang's first passes run straight after lowering.
 LogicalResult PassManager::run(Operation *op) {
   static bool hasRun = false;
-  if (auto module = dyn_cast<ModuleOp>(op); module && !std::exchange(hasRun, true))
-    offload::markEarlyFacts(module);
+  auto module = dyn_cast<ModuleOp>(op);
+  if (module && !std::exchange(hasRun, true) && !offload::repairEarly(module, std::getenv("OFFLOAD_HOOK_FIXES")))
+    abandonJob();
   using Run = LogicalResult(PassManager *, Operation *);
   return reinterpret_cast<Run *>(dlsym(RTLD_NEXT, "_ZN4mlir11PassManager3runEPNS_9OperationE"))(this, op);
 }

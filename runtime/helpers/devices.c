@@ -4,6 +4,8 @@
 #include "device.h"
 #include "provisional.h"
 
+#include <stdlib.h>
+
 static struct location no_construct = {
     .flags = LOCATION_IS_KMPC, .length = sizeof OFFLOAD_RESIDENCY_SOURCE - 1, .source = OFFLOAD_RESIDENCY_SOURCE};
 
@@ -26,6 +28,22 @@ char *device_address(bool condition, int64_t device, char *base, int64_t offset)
   int number = device_of(condition && base, device);
   char *found = number == omp_get_num_devices() ? NULL : omp_get_mapped_ptr(base + offset, number);
   return found ? found - offset : base;
+}
+
+int32_t current_device(void) { return omp_get_default_device(); }
+
+// A linked variable that is not mapped yet would get the host's value.
+const char *read_declared(bool condition, int64_t device, bool is_declared, const char *variable, char *spare,
+                          int64_t size) {
+  if (!is_declared)
+    return variable;
+  int host = omp_get_num_devices(), number = device_of(condition, device);
+  char *found = number == host ? NULL : omp_get_mapped_ptr(variable, number);
+  if (!found || found == variable)
+    return variable;
+  if (omp_target_memcpy(spare, found, size, 0, 0, host, number))
+    abort();
+  return spare;
 }
 
 int32_t choose_device(bool condition, int64_t device) {

@@ -10,8 +10,9 @@ use super::{
     old_objects,
     options::Options,
     runner::{Finished, Runner},
+    unified_memory,
 };
-use crate::diagnostic::Diagnostic;
+use crate::{diagnostic::Diagnostic, passes::UNIFIED_VARIABLES};
 use std::{
     collections::BTreeSet,
     fs,
@@ -106,6 +107,9 @@ impl Compilation<'_> {
     fn adapt(&self, job: &mut Job) -> io::Result<()> {
         if job.lowers_openmp() && !self.options.offload_no_delayed_privatization {
             job.delay_privatization();
+        }
+        if job.lowers_openmp() && self.options.early_repairs().contains(&UNIFIED_VARIABLES.name) {
+            unified_memory::keep_requirement(self.runner, job)?;
         }
         // With -save-temps, flang 22 asks itself to assemble, which only clang can.
         if job.has("-cc1as") {

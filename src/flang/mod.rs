@@ -13,6 +13,7 @@ mod options;
 mod response;
 mod runner;
 mod scratch;
+mod unified_memory;
 
 use crate::diagnostic::{Diagnostic, Printer};
 use clap::CommandFactory;

@@ -4,11 +4,11 @@ use super::{gpu::Vendor, response::Word};
 use crate::{
     Pipeline,
     passes::{
-        self, CALL_LOCATIONS, CHECK_LIFETIMES, CHECK_MAPS, CHECK_RUNTIME_CALLS, CPU_CLAUSES, CPU_PRIVATES, GPU_MATH,
-        GPU_PASSES, HOST_FIXES, LABEL_MAPS, OVERLAP,
+        self, CALL_LOCATIONS, CHECK_LIFETIMES, CHECK_MAPS, CHECK_RUNTIME_CALLS, CPU_CLAUSES, CPU_PRIVATES,
+        DEVICE_REPAIRS, GPU_MATH, GPU_PASSES, HOST_FIXES, LABEL_MAPS, LINKED_VARIABLES, OVERLAP,
     },
     report::ReportFormat,
-    rewrite::pass::{Definition, Stage},
+    rewrite::pass::{Body, Definition, Stage},
 };
 use clap::{CommandFactory, Parser, ValueEnum, builder::PossibleValuesParser};
 use std::{ffi::OsStr, os::unix::ffi::OsStrExt, path::PathBuf};
@@ -84,7 +84,11 @@ fn optional_passes() -> impl Iterator<Item = &'static Definition> {
 /// What `--offload-disable-pass` takes beside those.
 fn switchable_passes() -> impl Iterator<Item = &'static str> {
     let repairs = passes::all().filter(|pass| pass.stage == Stage::Repair);
-    repairs.chain([&CPU_PRIVATES, &CPU_CLAUSES]).chain(HOST_FIXES).chain(GPU_PASSES).map(|pass| pass.name)
+    repairs
+        .chain([&CPU_PRIVATES, &CPU_CLAUSES, &LINKED_VARIABLES])
+        .chain(HOST_FIXES)
+        .chain(GPU_PASSES)
+        .map(|pass| pass.name)
 }
 
 fn pass_names(more: impl IntoIterator<Item = &'static str>) -> PossibleValuesParser {
@@ -135,6 +139,11 @@ impl Options {
         chosen
     }
 
+    /// The names of the repairs that the hook makes straight after lowering, for the host and for each device.
+    pub fn early_repairs(&self) -> Vec<&'static str> {
+        self.chosen().into_iter().filter(|pass| matches!(pass.body, Body::Early(_))).map(|pass| pass.name).collect()
+    }
+
     /// Without any pass, the LLVM IR is left as flang makes it too.
     pub fn has_passes(&self) -> bool {
         !self.chosen().is_empty()
@@ -168,6 +177,9 @@ impl Options {
     /// What runs on a device's module once it has followed the plan.
     pub fn device_pipeline(&self, is_cpu: bool) -> Pipeline {
         let mut passes = Vec::from_iter(self.offload_check.map(|_| &CHECK_RUNTIME_CALLS));
+        if self.has_passes() {
+            passes.extend(DEVICE_REPAIRS);
+        }
         if is_cpu && self.has_parallel_kernels() {
             passes.extend([&CPU_PRIVATES, &CPU_CLAUSES]);
         } else if !is_cpu && self.has_passes() {

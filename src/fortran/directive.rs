@@ -48,6 +48,10 @@ impl Directive {
         self.0.strip_prefix("target").is_some_and(|rest| !is_data(rest))
     }
 
+    pub fn requires_unified_memory(&self) -> bool {
+        self.0.starts_with("requires") && self.0.contains("unified_shared_memory")
+    }
+
     /// The items of its `firstprivate` clauses that hold for the target itself. A common block is one, as `/name/`.
     pub fn firstprivates(&self) -> impl Iterator<Item = &str> {
         self.items("firstprivate(").filter(|&item| self.items("lastprivate(").all(|last| last != item))

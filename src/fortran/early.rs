@@ -1,4 +1,4 @@
-//! What our hook has seen in the module straight after lowering. `native/hook/early.h` leaves these marks.
+//! What our hook has seen in the module straight after lowering. `native/early/facts.h` leaves these marks.
 //!
 //! A module that comes from flang's dump, or is given to `offload-opt`, may lack them.
 

@@ -1,6 +1,7 @@
 //! The passes. [`pass`](crate::rewrite::pass) says what one is, and [`table`] lists them. No pass imports another.
 
 mod cpu;
+mod early;
 mod gpu;
 mod labels;
 mod launch;
@@ -14,7 +15,9 @@ mod residency;
 mod table;
 mod translation;
 
+pub use early::UNIFIED_VARIABLES;
 pub use table::{
-    CALL_LOCATIONS, CHECK_LIFETIMES, CHECK_MAPS, CHECK_RUNTIME_CALLS, CPU_CLAUSES, CPU_PRIVATES, FOLLOW_PLAN,
-    FOLLOW_SLOTS, GPU_MATH, GPU_PASSES, HOST_FIXES, LABEL_MAPS, OPEN_PLAN, OVERLAP, all, named, phase_of, repair_for,
+    CALL_LOCATIONS, CHECK_LIFETIMES, CHECK_MAPS, CHECK_RUNTIME_CALLS, CPU_CLAUSES, CPU_PRIVATES, DEVICE_REPAIRS,
+    FOLLOW_PLAN, FOLLOW_SLOTS, GPU_MATH, GPU_PASSES, HOST_FIXES, LABEL_MAPS, LINKED_VARIABLES, OPEN_PLAN, OVERLAP, all,
+    named, phase_of, repair_for,
 };

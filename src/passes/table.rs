@@ -1,6 +1,8 @@
 //! The passes, in the order in which they run. A row here gives a pass its flag and its help.
 
-use super::{cpu, gpu, labels, launch, lints, maps, overlap, pairing, privatize, repair, residency, translation};
+use super::{
+    cpu, early, gpu, labels, launch, lints, maps, overlap, pairing, privatize, repair, residency, translation,
+};
 use crate::rewrite::pass::Definition;
 
 pub use cpu::clauses::PASS as CPU_CLAUSES;
@@ -10,7 +12,7 @@ pub use labels::PASS as LABEL_MAPS;
 pub use lints::{CHECK_LIFETIMES, CHECK_MAPS, CHECK_RUNTIME_CALLS};
 pub use overlap::PASS as OVERLAP;
 pub use pairing::{follow::PASS as FOLLOW_PLAN, open::PASS as OPEN_PLAN, slots::PASS as FOLLOW_SLOTS};
-pub use translation::CALL_LOCATIONS;
+pub use translation::{CALL_LOCATIONS, LINKED_VARIABLES};
 
 /// No pass may follow one of a later phase, whose edits it could no longer see through.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -27,6 +29,7 @@ pub enum Phase {
 
 /// Passes of no phase may run at any point.
 static TABLE: &[(Option<Phase>, &[&Definition])] = &[
+    (None, &early::ALL),
     (
         Some(Phase::Repair),
         &[
@@ -73,6 +76,7 @@ static TABLE: &[(Option<Phase>, &[&Definition])] = &[
     ),
     (None, &[&overlap::PASS, &labels::PASS, &cpu::privates::PASS, &cpu::clauses::PASS]),
     (None, &HOST_FIXES),
+    (None, &[&translation::LINKED_VARIABLES]),
     (None, &GPU_PASSES),
     (
         None,
@@ -99,6 +103,9 @@ pub static HOST_FIXES: [&Definition; 7] = [
     &translation::TEAMS_REDUCTIONS,
     &translation::NESTED_TEAMS,
 ];
+
+/// What runs on every device's module.
+pub static DEVICE_REPAIRS: [&Definition; 1] = [&translation::LINKED_VARIABLES];
 
 /// What runs on a GPU's module.
 pub static GPU_PASSES: [&Definition; 7] = [

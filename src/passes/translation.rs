@@ -58,6 +58,9 @@ pub static NESTED_TEAMS: Definition =
         is_on_host(program) && Teams::cast(op).is_some() && (is_in_region(op) || op.ancestors().any(is_deferred))
     });
 
+pub static LINKED_VARIABLES: Definition =
+    fix("omp-repair-linked-variables", "Let all device code find a declare target link variable", |_, _| false);
+
 pub static GPU_PARALLEL: Definition =
     fix("omp-repair-gpu-parallel", "Run the parallel regions of a GPU's generic kernels", |program, op| {
         omp::is_gpu_module(program.module) && op.is_parallel() && op.ancestors().any(|op| Target::cast(op).is_some())

@@ -31,6 +31,13 @@ coded!(
     /// What a pass has done.
     Action {
         FixedTranslation = "fixed_translation": "its LLVM IR is repaired",
+        RepairedEarly = "repaired_early": "repaired straight after lowering",
+        OneThread = "one_thread": "its array statements run on one thread, as flang cannot share them out",
+        TrueExtent = "true_extent": "its section starts at the element that the subscripts name",
+        DeclaredLookedUp = "declared_looked_up": "if its own file makes it declare target, the kernel uses the device's copy",
+        MappedDeclared = "mapped_declared": "the data of a declare target variable in no clause is mapped",
+        NoTripCount = "no_trip_count": "launched without a trip count, as its loop is not alone",
+        FixedDevice = "fixed_device": "ends on the device where it began",
         SharedListed = "shared_listed": "the kernel uses the mapped variable, and no private copy",
         SharedString = "shared_string": "a string in no clause is mapped, and not private",
         SharedArray = "shared_array": "an array in no clause is mapped, and not private",

@@ -32,6 +32,8 @@ helpers! {
     UpdateOne = "update_one",
     ExitOne = "exit_one",
     DeviceAddress = "device_address",
+    CurrentDevice = "current_device",
+    ReadDeclared = "read_declared",
     ChooseDevice = "choose_device",
     DynamicSize = "dynamic_size",
     ReleaseComponent = "release_component",

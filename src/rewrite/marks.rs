@@ -39,5 +39,11 @@ pub const SAME_IN_EACH_THREAD: &str = "offload_opt.same_in_each_thread";
 /// On a map whose mapper adds no data but whole allocatable components.
 pub const OWNED_DATA: &str = "offload_opt.owned_data";
 
+/// On the load of a scalar for a launch, which must get the device's value if the scalar is `declare target`.
+pub const DEVICE_VALUE: &str = "offload_opt.device_value";
+
+/// On a construct that an early repair has changed, whose name follows. `native/early/report.h` sets it.
+pub const REPAIRED_EARLY: &str = "offload_opt.repaired.";
+
 /// On a module that must have a site for a fix of LLVM IR, whose name follows. `native/fixes/table.h` reads it.
 pub const EXPECTS: &str = "offload_opt.expects.";

@@ -1,6 +1,10 @@
 //! What a pass is.
 
-use super::{codes::Action, log::Log, marks::EXPECTS};
+use super::{
+    codes::Action,
+    log::Log,
+    marks::{EXPECTS, REPAIRED_EARLY},
+};
 use crate::{analysis::Facts, journal::Journal, program::Program};
 use dialects::{
     ir::{Op, Rewriter},
@@ -57,6 +61,8 @@ pub enum Body {
     Rewrite(for<'m> fn(&Rewriter<'m>, &mut Log)),
     /// Only reads, and speaks through the log.
     Lint(for<'m> fn(&Facts<'m>, &mut Log)),
+    /// Switches on a repair that `offload-flang` makes straight after lowering, and tells what that has done.
+    Early(Action),
     /// Switches on a fix of LLVM IR. The function tells whether LLVM must make a site for it of an operation.
     Translation(for<'m> fn(&Program<'m>, Op<'m>) -> bool),
 }
@@ -84,11 +90,19 @@ impl Definition {
         match self.body {
             Body::Rewrite(rewrite) => rewrite(rewriter, &mut log),
             Body::Lint(lint) => lint(&Facts::new(rewriter.module()), &mut log),
+            Body::Early(action) => self.tell_of_marks(&Program::new(rewriter.module()), action, &mut log),
             Body::Translation(is_site) => self.expect_sites(rewriter, is_site, &mut log),
         }
         let succeeded = !log.has_failed();
         journal.has_edited |= rewriter.has_edited();
         succeeded
+    }
+
+    fn tell_of_marks(&self, program: &Program, action: Action, log: &mut Log) {
+        let mark = [REPAIRED_EARLY, self.name].concat();
+        for construct in program.host_constructs().into_iter().filter(|one| one.op().is_marked(&mark)) {
+            log.did(construct, None, action);
+        }
     }
 
     fn expect_sites<'m>(&self, rewriter: &Rewriter<'m>, is_site: fn(&Program<'m>, Op<'m>) -> bool, log: &mut Log) {

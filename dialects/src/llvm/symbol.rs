@@ -133,6 +133,17 @@ impl<'m> Global<'m> {
         self.0.is_marked(attr::OMP_DECLARE_TARGET)
     }
 
+    /// Whether this module surely holds its one definition, and so has seen all of its attributes.
+    pub fn is_defined_here(self) -> bool {
+        let linkage = self.0.attribute(attr::LINKAGE).map(|linkage| linkage.to_string());
+        let has_value = self.0.is_marked(attr::VALUE) || self.initial_value().is_some();
+        self.is_internal() || (has_value && linkage.as_deref() == Some(spelling::EXTERNAL_LINKAGE))
+    }
+
+    pub fn make_external(self, rewriter: &Rewriter<'m>) {
+        rewriter.set_attribute(self.0, attr::LINKAGE, rewriter.parse_attribute(spelling::EXTERNAL_LINKAGE));
+    }
+
     /// Whether it is `declare target`, and not by `link`, which leaves the mapping to the program.
     pub fn is_always_on_device(self) -> bool {
         self.0.attribute(attr::OMP_DECLARE_TARGET).is_some_and(|clause| !clause.to_string().contains("(link)"))
@@ -183,6 +194,17 @@ impl<'m> Builder<'_, 'm> {
         let rewriter = self.rewriter;
         let values = rewriter.parse_attribute(&format!("dense<{words:?}> : tensor<{}xi64>", words.len()));
         self.private_constant(name, rewriter.array_type(rewriter.integer_type(64), words.len()), values)
+    }
+
+    /// Declares a symbol whose address is null unless the program defines it.
+    pub fn weak_reference(self, name: &str) -> Global<'m> {
+        let rewriter = self.rewriter;
+        let draft = self
+            .op(op::LLVM_MLIR_GLOBAL)
+            .attribute(attr::SYM_NAME, rewriter.string(name))
+            .attribute(attr::GLOBAL_TYPE, rewriter.type_attribute(rewriter.integer_type(8)))
+            .attribute(attr::LINKAGE, rewriter.parse_attribute(spelling::EXTERN_WEAK_LINKAGE));
+        Global(draft.region().build())
     }
 
     /// Defines a variable that starts as zeros, and that no other module can name.

@@ -91,6 +91,10 @@ impl<'m> Construct<'m> {
         if nowait { rewriter.mark(self.op, attr::NOWAIT) } else { rewriter.remove_attribute(self.op, attr::NOWAIT) }
     }
 
+    pub fn set_device(self, rewriter: &Rewriter<'m>, device: Value<'m>) {
+        rewriter.set_segment(self.op, Segment::Device, &[device]);
+    }
+
     pub fn set_map(self, rewriter: &Rewriter<'m>, index: usize, info: MapInfo<'m>) {
         let position = self.op.segment_range(Segment::MapVars).nth(index).expect("the entry exists");
         rewriter.set_operand(self.op, position, info.value());
@@ -197,6 +201,11 @@ impl<'m> Target<'m> {
         self.0.segment_arguments(Segment::HostEvalVars)
     }
 
+    pub fn set_host_evaluated(self, rewriter: &Rewriter<'m>, values: &[Value<'m>]) {
+        assert_eq!(values.len(), self.host_evaluated().len());
+        rewriter.set_segment(self.0, Segment::HostEvalVars, values);
+    }
+
     pub fn thread_limit(self) -> Option<Value<'m>> {
         self.0.segment(Segment::ThreadLimit).pop()
     }
@@ -204,6 +213,11 @@ impl<'m> Target<'m> {
     /// The operands of `has_device_addr`, which are maps too.
     pub fn device_address_operands(self) -> Vec<Value<'m>> {
         self.0.segment(Segment::HasDeviceAddrVars)
+    }
+
+    /// The operands of `is_device_ptr`, which are maps too.
+    pub fn device_pointer_operands(self) -> Vec<Value<'m>> {
+        self.0.segment(Segment::IsDevicePtrVars)
     }
 
     /// Whether it has `has_device_addr` or `is_device_ptr`.

@@ -176,6 +176,10 @@ impl<'m> Bounds<'m> {
         self.0.segment(Segment::Extent).pop()
     }
 
+    pub fn set_extent(self, rewriter: &Rewriter<'m>, extent: Value<'m>) {
+        rewriter.set_segment(self.0, Segment::Extent, &[extent]);
+    }
+
     /// How many bytes lie between neighbours, if the bounds say so.
     pub fn byte_stride(self) -> Option<Value<'m>> {
         let is_in_bytes = self.0.attribute(attr::STRIDE_IN_BYTES).is_some_and(Attribute::is_true);

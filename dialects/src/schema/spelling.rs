@@ -18,6 +18,8 @@ spellings! {
     SCHEDULE_RUNTIME = "#omp<schedulekind runtime>",
     BOUNDS_TYPE = "!omp.map_bounds_ty",
     INTERNAL_LINKAGE = "#llvm.linkage<internal>",
+    EXTERNAL_LINKAGE = "#llvm.linkage<external>",
+    EXTERN_WEAK_LINKAGE = "#llvm.linkage<extern_weak>",
     WEAK_LINKAGE = "#llvm.linkage<weak>",
     PRIVATE_LINKAGE = "#llvm.linkage<private>",
 }

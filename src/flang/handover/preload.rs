@@ -61,7 +61,8 @@ pub fn run(handover: &Handover) -> io::Result<Option<Finished>> {
     if handover.kept_stem().is_some() {
         command.env("OFFLOAD_HOOK_SEND_AFTER", "1");
     }
-    command.env("OFFLOAD_HOOK_FIXES", handover.pipeline().fixes().join(","));
+    command
+        .env("OFFLOAD_HOOK_FIXES", [handover.options.early_repairs(), handover.pipeline().fixes()].concat().join(","));
 
     let (finished, progress) = runner.run(command, move || {
         drop(theirs);

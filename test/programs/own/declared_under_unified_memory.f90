@@ -1,8 +1,5 @@
 ! Under unified shared memory, a kernel sees the host's value of a `declare target` variable.
-! levels: -O0
 ! modes: device host
-! fails: wrong value: FAIL
-! fails-in: device
 module knobs
   implicit none
   !$omp requires unified_shared_memory

@@ -1,30 +1,35 @@
-! A kernel passes a record to a routine of its type's file, which calls a binding.
-! levels: -O0
-! modes: device host
-! fails: crash: SEGV
-! fails-in: device
-!--- shapes.f90
+! Device code calls a deferred binding.
+! modes: device
 module shapes
   implicit none
-  type :: square
+  type, abstract :: shape
+  contains
+    procedure(measure), deferred :: area
+  end type
+  abstract interface
+    integer function measure(s)
+      import :: shape
+      class(shape), intent(in) :: s
+    end function
+  end interface
+  type, extends(shape) :: square
     integer :: side
   contains
-    procedure :: area
+    procedure :: area => square_area
   end type
 contains
-  integer function area(s)
+  integer function square_area(s)
     !$omp declare target
     class(square), intent(in) :: s
-    area = s%side**2
+    square_area = s%side**2
   end function
   integer function area_of(s)
     !$omp declare target
-    class(square), intent(in) :: s
+    class(shape), intent(in) :: s
     area_of = s%area()
   end function
 end module
-!--- main.f90 linked-first
-program bindings_of_another_file
+program deferred_binding_on_device
   use shapes
   implicit none
   type(square) :: tile

@@ -1,24 +1,18 @@
 // Reads the module straight after lowering, while it still has Fortran's types, and marks what the passes would
 // otherwise have to work out from names and from LLVM's types. `src/fortran/early.rs` reads the marks.
 //
-// flang's own dialect is not in libMLIR, so a type is known by its name. Only a string's is printed: a derived type
-// prints its components along every path, which can take for ever.
+// Only a string's type is printed: a derived type prints its components along every path, which can take for ever.
 #pragma once
 
-#include "mlir/IR/Builders.h"
-#include "mlir/IR/BuiltinOps.h"
+#include "report.h"
 #include "llvm/ADT/StringSwitch.h"
 
 namespace offload {
 
-inline llvm::StringRef nameOf(mlir::Type type) { return type.getAbstractType().getName(); }
-
 inline llvm::StringRef kindOfVariable(mlir::Type type) {
   if (nameOf(type) != "fir.box")
     return nameOf(type) == "fir.class" ? "polymorphic" : "value";
-  llvm::StringRef inner;
-  type.walkImmediateSubElements([](mlir::Attribute) {}, [&](mlir::Type element) { inner = nameOf(element); });
-  return llvm::StringSwitch<llvm::StringRef>(inner)
+  return llvm::StringSwitch<llvm::StringRef>(nameOf(elementOf(type)))
       .Case("fir.heap", "allocatable")
       .Case("fir.ptr", "pointer")
       .Default("array");

@@ -1,0 +1,31 @@
+//! The repairs of what only shows straight after lowering, or would stop flang before any pass of ours could run.
+//! `native/early/` makes them, and says why.
+//!
+//! Each pass here edits no code. It switches its repair on, and makes a remark of each construct that has changed.
+
+use crate::rewrite::{
+    codes::Action,
+    pass::{Body, Definition, Stage},
+};
+
+pub static ALL: [&Definition; 6] = [
+    &repair("omp-repair-outer-values", "Let a kernel use a named constant, and call an internal procedure"),
+    &repair("omp-repair-data-map-types", "Take tofrom for to on enter data, and for from on exit data"),
+    &repair("omp-repair-binding-tables", "Keep the bindings of each type in a device's code"),
+    &Definition {
+        body: Body::Early(Action::TrueExtent),
+        ..repair("omp-repair-string-extents", "Start a section of strings with a scalar subscript where it should")
+    },
+    &UNIFIED_VARIABLES,
+    &Definition {
+        body: Body::Early(Action::OneThread),
+        ..repair("omp-repair-workdistribute", "Run the array statements that flang cannot share out on one thread")
+    },
+];
+
+pub static UNIFIED_VARIABLES: Definition =
+    repair("omp-repair-unified-variables", "Use the host's declare target variables under unified shared memory");
+
+const fn repair(name: &'static str, summary: &'static str) -> Definition {
+    Definition { name, summary, stage: Stage::Repair, switch: None, body: Body::Early(Action::RepairedEarly) }
+}
