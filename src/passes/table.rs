@@ -33,6 +33,7 @@ static TABLE: &[(Option<Phase>, &[&Definition])] = &[
     (
         Some(Phase::Repair),
         &[
+            &repair::extents::PASS,
             &repair::late_allocations::PASS,
             &repair::privates::PASS,
             &repair::alias_tags::PASS,
