@@ -17,4 +17,5 @@ pub mod privates;
 pub mod sections;
 pub mod strings;
 pub mod thread_limit;
+pub mod trip_counts;
 pub mod unfixed;
