@@ -36,6 +36,7 @@ static TABLE: &[(Option<Phase>, &[&Definition])] = &[
             &repair::extents::PASS,
             &repair::late_allocations::PASS,
             &repair::privates::PASS,
+            &repair::device_pointers::PASS,
             &repair::alias_tags::PASS,
             &repair::strings::PASS,
             &repair::inner_privates::PASS,

@@ -7,6 +7,7 @@ pub mod concurrent;
 pub mod derived_types;
 pub mod descriptors;
 pub mod device_addresses;
+pub mod device_pointers;
 pub mod extents;
 pub mod inner_privates;
 pub mod late_allocations;
