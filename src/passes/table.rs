@@ -76,7 +76,7 @@ static TABLE: &[(Option<Phase>, &[&Definition])] = &[
             &repair::descriptors::PASS,
         ],
     ),
-    (None, &[&repair::trip_counts::PASS]),
+    (None, &[&repair::default_device::PASS, &repair::trip_counts::PASS]),
     (None, &[&overlap::PASS, &labels::PASS, &cpu::privates::PASS, &cpu::clauses::PASS]),
     (None, &HOST_FIXES),
     (None, &[&translation::LINKED_VARIABLES]),
