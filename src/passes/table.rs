@@ -34,6 +34,7 @@ static TABLE: &[(Option<Phase>, &[&Definition])] = &[
         Some(Phase::Repair),
         &[
             &repair::extents::PASS,
+            &repair::declared::variables::PASS,
             &repair::late_allocations::PASS,
             &repair::privates::PASS,
             &repair::device_pointers::PASS,
@@ -108,7 +109,7 @@ pub static HOST_FIXES: [&Definition; 7] = [
 ];
 
 /// What runs on every device's module.
-pub static DEVICE_REPAIRS: [&Definition; 1] = [&translation::LINKED_VARIABLES];
+pub static DEVICE_REPAIRS: [&Definition; 2] = [&repair::declared::variables::PASS, &translation::LINKED_VARIABLES];
 
 /// What runs on a GPU's module.
 pub static GPU_PASSES: [&Definition; 7] = [

@@ -4,6 +4,7 @@ pub mod alias_tags;
 pub mod bindings;
 pub mod components;
 pub mod concurrent;
+pub mod declared;
 pub mod default_device;
 pub mod derived_types;
 pub mod descriptors;

@@ -1,0 +1,3 @@
+//! The repairs of `declare target` variables.
+
+pub mod variables;
