@@ -221,11 +221,13 @@ impl<'m> Variable<'m> {
         self.has_temporary_descriptor() || (is_on_heap && self.described().is_some())
     }
 
-    /// Whether the parent may be a `declare target` variable under another name, or part of a structure.
+    /// Whether the parent may be a `declare target` variable of another file or name, or part of a structure.
     pub fn may_be_found(&self, program: &Program<'m>) -> bool {
-        let variable = Instruction::defining(self.parent.info.var_ptr());
-        !matches!(variable, Instruction::Alloca(_) | Instruction::AddressOf(_))
-            && !self.has_unshared_descriptor(program)
+        match Instruction::defining(self.parent.info.var_ptr()) {
+            Instruction::Alloca(_) => false,
+            Instruction::AddressOf(symbol) => program.global(symbol).is_some_and(|global| !global.is_defined_here()),
+            _ => !self.has_unshared_descriptor(program),
+        }
     }
 
     /// Whether the variable passes the value of a constant global, which no frame holds.
