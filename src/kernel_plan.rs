@@ -106,6 +106,8 @@ pub enum Change {
     PassPresence { of: Capture },
     /// The parameter is the address of the scalar, and not its value. `comes_back` says that it is copied back.
     PassAddress { parameter: usize, comes_back: bool },
+    /// A last parameter has the address of the scalar if it is `declare target`. The kernel uses its copy if that is null.
+    LookUp { of: Capture },
     /// The privatizer gives the allocatable components of its structures their first state, and frees them.
     OwnComponents { privatizer: String, table: String },
     /// These objects travel as parameters, in the order of their positions.

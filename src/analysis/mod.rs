@@ -6,6 +6,7 @@
 pub mod affine;
 pub mod alias;
 pub mod calls;
+pub mod clauses;
 pub mod effects;
 mod facts;
 pub mod flow;

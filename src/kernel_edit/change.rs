@@ -30,6 +30,7 @@ pub enum Edit<'m> {
     Separate { copied: Copied<'m>, size: u64 },
     PassPresence(Copied<'m>),
     PassAddress { copied: Copied<'m>, comes_back: bool },
+    LookUp(Copied<'m>),
     PassByValue(ByValue<'m>),
     InlineCopy(Option<InlineCopy<'m>>),
     OwnComponents(DerivedCopy<'m>),
@@ -90,6 +91,7 @@ impl<'m> Edit<'m> {
                 copied: Copied::find(program, list, Capture::Parameter(parameter))?,
                 comes_back,
             }),
+            Change::LookUp { of } => Ok(Self::LookUp(Copied::find(program, list, of)?)),
             Change::OwnComponents { ref privatizer, ref table } => {
                 Ok(Self::OwnComponents(DerivedCopy::plan(program, privatizer, table)?))
             }
@@ -116,6 +118,7 @@ impl<'m> Edit<'m> {
             Self::PassByValue(rewrite) => rewrite.apply(program, rewriter),
             Self::PassPresence(copied) => pass_presence(rewriter, &copied),
             Self::PassAddress { copied, comes_back } => pass_address(rewriter, &copied, comes_back),
+            Self::LookUp(copied) => look_up(rewriter, &copied),
             Self::OwnComponents(copy) => copy.apply(program, rewriter),
         }
     }
@@ -216,6 +219,19 @@ fn pass_address<'m>(rewriter: &Rewriter<'m>, copied: &Copied<'m>, comes_back: bo
     info.set_flags(rewriter, MapFlags::IMPLICIT | MapFlags::ALWAYS | copies);
     info.set_by_reference(rewriter);
     editor.finish();
+}
+
+/// The host's pass gives the new map its address.
+fn look_up<'m>(rewriter: &Rewriter<'m>, copied: &Copied<'m>) {
+    let (launch, start) = (rewriter.before(copied.target.op()), rewriter.at_kernel_start(copied.target));
+    // LLVM tells a kernel's parameters apart by their addresses.
+    let placeholder = rewriter.frame_slot(copied.target.op(), copied.ty);
+    let info = launch.map_info(placeholder, copied.ty, MapFlags::IMPLICIT | MapFlags::TOFROM, false);
+    let (uses, declared) = (copied.argument.uses(), copied.target.construct().push_maps(rewriter, &[info])[0]);
+    let variable = start.select(start.is_null(declared), copied.argument, declared);
+    for one in uses.into_iter().filter(|one| !matches!(Instruction::of(one.op), Instruction::Debug)) {
+        rewriter.set_operand(one.op, one.index, variable);
+    }
 }
 
 fn pass_presence<'m>(rewriter: &Rewriter<'m>, copied: &Copied<'m>) {

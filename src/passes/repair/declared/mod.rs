@@ -1,3 +1,7 @@
 //! The repairs of `declare target` variables.
 
+mod bounds;
+mod entries;
+pub mod reads;
+pub mod scalars;
 pub mod variables;
