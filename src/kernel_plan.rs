@@ -110,6 +110,8 @@ pub enum Change {
     Lend { parameter: usize },
     /// A last parameter has the value in which a loop leaves its index, and the kernel stores that to `parameter`.
     PassLastIndex { parameter: usize },
+    /// A last parameter has the address of the scalar if it is `declare target`. The kernel uses its copy if that is null.
+    LookUp { of: Capture },
     /// The privatizer gives the allocatable components of its structures their first state, and frees them.
     OwnComponents { privatizer: String, table: String },
     /// These objects travel as parameters, in the order of their positions.

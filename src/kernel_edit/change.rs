@@ -38,6 +38,7 @@ pub enum Edit<'m> {
     PassAddress { copied: Copied<'m>, flags: MapFlags },
     Lend { copied: Copied<'m>, loan: Loan<'m> },
     PassLastIndex(LastIndex<'m>),
+    LookUp(Copied<'m>),
     PassByValue(ByValue<'m>),
     InlineCopy(Option<InlineCopy<'m>>),
     OwnComponents(DerivedCopy<'m>),
@@ -112,6 +113,7 @@ impl<'m> Edit<'m> {
                 let index = variable.and_then(|variable| LastIndex::plan(list.target(), variable));
                 Ok(Self::PassLastIndex(index.ok_or(Reason::NoSuchParameter)?))
             }
+            Change::LookUp { of } => Ok(Self::LookUp(Copied::find(program, list, of)?)),
             Change::OwnComponents { ref privatizer, ref table } => {
                 Ok(Self::OwnComponents(DerivedCopy::plan(program, privatizer, table)?))
             }
@@ -143,6 +145,7 @@ impl<'m> Edit<'m> {
                 loan.apply(program, rewriter);
             }
             Self::PassLastIndex(index) => index.apply(rewriter),
+            Self::LookUp(copied) => look_up(rewriter, &copied),
             Self::OwnComponents(copy) => copy.apply(program, rewriter),
         }
     }
@@ -240,6 +243,19 @@ fn pass_address<'m>(rewriter: &Rewriter<'m>, copied: &Copied<'m>, flags: MapFlag
     info.set_flags(rewriter, flags);
     info.set_by_reference(rewriter);
     editor.finish();
+}
+
+/// The host's pass gives the new map its address.
+fn look_up<'m>(rewriter: &Rewriter<'m>, copied: &Copied<'m>) {
+    let (launch, start) = (rewriter.before(copied.target.op()), rewriter.at_kernel_start(copied.target));
+    // LLVM tells a kernel's parameters apart by their addresses.
+    let placeholder = rewriter.frame_slot(copied.target.op(), copied.ty);
+    let info = launch.map_info(placeholder, copied.ty, MapFlags::IMPLICIT | MapFlags::TOFROM, false);
+    let (uses, declared) = (copied.argument.uses(), copied.target.construct().push_maps(rewriter, &[info])[0]);
+    let variable = start.select(start.is_null(declared), copied.argument, declared);
+    for one in uses.into_iter().filter(|one| !matches!(Instruction::of(one.op), Instruction::Debug)) {
+        rewriter.set_operand(one.op, one.index, variable);
+    }
 }
 
 fn pass_presence<'m>(rewriter: &Rewriter<'m>, copied: &Copied<'m>) {

@@ -1,6 +1,8 @@
 //! The passes, in the order in which they run. A row here gives a pass its flag and its help.
 
-use super::{cpu, gpu, labels, launch, lints, maps, overlap, pairing, privatize, repair, residency, translation};
+use super::{
+    cpu, early, gpu, labels, launch, lints, maps, overlap, pairing, privatize, repair, residency, translation,
+};
 use crate::rewrite::pass::Definition;
 
 pub use cpu::clauses::PASS as CPU_CLAUSES;
@@ -10,7 +12,7 @@ pub use labels::PASS as LABEL_MAPS;
 pub use lints::{CHECK_LIFETIMES, CHECK_MAPS, CHECK_RUNTIME_CALLS};
 pub use overlap::PASS as OVERLAP;
 pub use pairing::{follow::PASS as FOLLOW_PLAN, open::PASS as OPEN_PLAN, slots::PASS as FOLLOW_SLOTS};
-pub use translation::CALL_LOCATIONS;
+pub use translation::{CALL_LOCATIONS, LINKED_VARIABLES};
 
 /// No pass may follow one of a later phase, whose edits it could no longer see through.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -27,12 +29,17 @@ pub enum Phase {
 
 /// Passes of no phase may run at any point.
 static TABLE: &[(Option<Phase>, &[&Definition])] = &[
+    (None, &early::ALL),
     (
         Some(Phase::Repair),
         &[
+            &repair::extents::PASS,
+            &repair::declared::variables::PASS,
             &repair::late_allocations::PASS,
             &repair::loop_indices::PASS,
             &repair::privates::PASS,
+            &repair::declared::scalars::PASS,
+            &repair::device_pointers::PASS,
             &repair::alias_tags::PASS,
             &repair::strings::PASS,
             &repair::inner_privates::PASS,
@@ -73,10 +80,12 @@ static TABLE: &[(Option<Phase>, &[&Definition])] = &[
             &repair::descriptors::PASS,
         ],
     ),
+    (None, &[&repair::declared::reads::PASS, &repair::default_device::PASS, &repair::trip_counts::PASS]),
     (None, &[&overlap::PASS, &labels::PASS, &cpu::privates::PASS]),
     (None, &REDUCTION_REPAIRS),
     (None, &[&cpu::clauses::PASS]),
     (None, &HOST_FIXES),
+    (None, &[&translation::LINKED_VARIABLES]),
     (None, &GPU_PASSES),
     (
         None,
@@ -93,10 +102,6 @@ static TABLE: &[(Option<Phase>, &[&Definition])] = &[
     ),
 ];
 
-/// The repairs that each device's module needs too.
-pub static DEVICE_REPAIRS: [&Definition; 3] =
-    [&repair::loop_indices::PASS, &repair::reduced_sections::PASS, &translation::WIDE_ATOMICS];
-
 /// They follow `omp-cpu-privates`, which would take a team's partial result for a temporary of its threads.
 pub static REDUCTION_REPAIRS: [&Definition; 2] = [&repair::team_partials::PASS, &repair::simd_reductions::PASS];
 
@@ -111,6 +116,15 @@ pub static HOST_FIXES: [&Definition; 10] = [
     &translation::NESTED_TEAMS,
     &repair::team_schedules::PASS,
     &translation::TEAMS_CONDITIONS,
+    &translation::WIDE_ATOMICS,
+];
+
+/// What runs on every device's module.
+pub static DEVICE_REPAIRS: [&Definition; 5] = [
+    &repair::declared::variables::PASS,
+    &repair::loop_indices::PASS,
+    &repair::reduced_sections::PASS,
+    &translation::LINKED_VARIABLES,
     &translation::WIDE_ATOMICS,
 ];
 

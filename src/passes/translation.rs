@@ -73,6 +73,9 @@ pub static WIDE_ATOMICS: Definition =
         op.atomically_updated().is_some_and(|ty| ty.fields().is_some() && is_wide(ty))
     });
 
+pub static LINKED_VARIABLES: Definition =
+    fix("omp-repair-linked-variables", "Let all device code find a declare target link variable", |_, _| false);
+
 pub static GPU_PARALLEL: Definition =
     fix("omp-repair-gpu-parallel", "Run the parallel regions of a GPU's generic kernels", |program, op| {
         omp::is_gpu_module(program.module) && op.is_parallel() && op.ancestors().any(|op| Target::cast(op).is_some())
