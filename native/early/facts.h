@@ -27,6 +27,18 @@ inline int kindOfCharacters(mlir::Type type) {
   return text[text.find('<') + 1] - '0';
 }
 
+// The symbols of the strings with `intent(in)` that a kernel names, with commas between them.
+inline void markConstantStrings(mlir::omp::TargetOp target) {
+  llvm::SmallVector<llvm::StringRef> symbols;
+  for (mlir::Operation &op : target.getRegion().getOps())
+    if (is(&op, "hlfir.declare") && hasAttribute(&op, "intent_in"))
+      if (mlir::Type held = elementOf(op.getResult(1).getType()); held && kindOfCharacters(held))
+        symbols.push_back(symbolOfVariable(&op));
+  if (!symbols.empty())
+    target->setDiscardableAttr("offload_opt.intent_in",
+                               mlir::StringAttr::get(target.getContext(), llvm::join(symbols, ",")));
+}
+
 inline void markEarlyFacts(mlir::ModuleOp module) {
   mlir::Builder builder(module.getContext());
   int64_t kinds = 0;
@@ -38,6 +50,10 @@ inline void markEarlyFacts(mlir::ModuleOp module) {
     if (op->getName().getStringRef() == "omp.private")
       op->setAttr("offload_opt.variable",
                   builder.getStringAttr(kindOfVariable(op->getAttrOfType<mlir::TypeAttr>("type").getValue())));
+    if (auto target = llvm::dyn_cast<mlir::omp::TargetOp>(op))
+      markConstantStrings(target);
+    if (is(op, "omp.loop_nest") && is(op->getParentOp(), "omp.loop"))
+      op->setDiscardableAttr("offload_opt.loop_construct", builder.getUnitAttr());
   });
   module->setAttr("offload_opt.character_kinds", builder.getI64IntegerAttr(kinds));
 }

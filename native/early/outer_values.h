@@ -136,10 +136,7 @@ private:
         launch, target.getLoc(), address.getType(), address, elementOf(address.getType()), Flags::to | Flags::implicit,
         mlir::omp::VariableCaptureKind::ByRef, /*var_ptr_ptr=*/nullptr, /*members=*/{}, /*members_index=*/nullptr,
         /*bounds=*/{}, /*mapper_id=*/nullptr, launch.getStringAttr(symbol.rsplit("EC").second));
-    auto arguments = llvm::cast<mlir::omp::BlockArgOpenMPOpInterface>(*target);
-    unsigned position = arguments.getMapBlockArgsStart() + arguments.numMapBlockArgs();
-    target.getMapVarsMutable().append(info.getResult());
-    return target.getRegion().insertArgument(position, address.getType(), target.getLoc());
+    return addMap(target, info);
   }
 
   mlir::omp::TargetOp target;

@@ -6,6 +6,7 @@
 #include "mlir/Dialect/OpenMP/OpenMPDialect.h"
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/BuiltinOps.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace offload {
 
@@ -18,6 +19,44 @@ inline mlir::Type elementOf(mlir::Type type) {
   mlir::Type inner;
   type.walkImmediateSubElements([](mlir::Attribute) {}, [&](mlir::Type element) { inner = element; });
   return inner;
+}
+
+// Not for a derived type, which prints its components along every path.
+template <typename Printable> std::string printed(Printable thing) {
+  std::string text;
+  llvm::raw_string_ostream(text) << thing;
+  return text;
+}
+
+// Of an `hlfir.declare`, as in `_QFmainEtable`. All the copies of a variable have the same.
+inline llvm::StringRef symbolOfVariable(mlir::Operation *declaration) {
+  return declaration->getAttrOfType<mlir::StringAttr>("uniq_name").getValue();
+}
+
+// Whether an `hlfir.declare` has an attribute of Fortran's. They print as `#fir.var_attrs<intent_in, optional>`.
+inline bool hasAttribute(mlir::Operation *declaration, llvm::StringRef name) {
+  mlir::Attribute all = declaration->getAttr("fortran_attrs");
+  std::string text = all ? printed(all) : "";
+  return llvm::is_contained(llvm::split(llvm::StringRef(text).split('<').second.rtrim('>'), ", "), name);
+}
+
+// Empty unless an `hlfir.declare` is of an array of explicit shape or assumed size.
+inline llvm::SmallVector<mlir::Value> extentsOf(mlir::Operation *declaration) {
+  mlir::Operation *shape = declaration->getNumOperands() > 1 ? declaration->getOperand(1).getDefiningOp() : nullptr;
+  if (is(shape, "fir.shape"))
+    return shape->getOperands();
+  llvm::SmallVector<mlir::Value> extents;
+  for (unsigned index = 1; is(shape, "fir.shape_shift") && index < shape->getNumOperands(); index += 2)
+    extents.push_back(shape->getOperand(index));
+  return extents;
+}
+
+// Returns what the kernel calls it.
+inline mlir::Value addMap(mlir::omp::TargetOp target, mlir::omp::MapInfoOp info) {
+  auto arguments = llvm::cast<mlir::omp::BlockArgOpenMPOpInterface>(*target);
+  unsigned position = arguments.getMapBlockArgsStart() + arguments.numMapBlockArgs();
+  target.getMapVarsMutable().append(info.getResult());
+  return target.getRegion().insertArgument(position, info.getType(), target.getLoc());
 }
 
 inline bool isDeviceModule(mlir::ModuleOp module) {
@@ -38,6 +77,12 @@ public:
   // The repair's pass finds the mark, and makes a remark of it.
   void repaired(mlir::Operation *construct) const {
     construct->setDiscardableAttr(mark, mlir::UnitAttr::get(construct->getContext()));
+  }
+
+  // The same, for a target or the one around `op`. The report has no other constructs with code.
+  void repairedInside(mlir::Operation *op) const {
+    if (mlir::Operation *target = is(op, "omp.target") ? op : op->getParentOfType<mlir::omp::TargetOp>())
+      repaired(target);
   }
 
   // Fails the compile.

@@ -5,10 +5,15 @@
 
 #include "table.h"
 
+#include "absent_arrays.h"
 #include "binding_tables.h"
+#include "concurrent_reductions.h"
+#include "copyprivate.h"
 #include "data_map_types.h"
+#include "equivalences.h"
 #include "facts.h"
 #include "outer_values.h"
+#include "reduced_arrays.h"
 #include "string_extents.h"
 #include "unified_variables.h"
 #include "workdistribute.h"
@@ -22,12 +27,17 @@ struct Repair {
 };
 
 constexpr Repair repairs[] = {
+    {"omp-repair-concurrent-reductions", separateReductions},
     {"omp-repair-outer-values", closeKernels},
     {"omp-repair-data-map-types", decayMapTypes},
     {"omp-repair-binding-tables", keepBindings},
     {"omp-repair-string-extents", restoreStringExtents},
     {"omp-repair-unified-variables", linkUnifiedVariables},
     {"omp-repair-workdistribute", serializeWorkdistribute},
+    {"omp-repair-equivalences", sizeEquivalences},
+    {"omp-repair-copyprivate", keepCopyprivates},
+    {"omp-refuse-lost-sections", refuseLostSections},
+    {"omp-repair-absent-arrays", substituteAbsentArrays},
 };
 
 bool repairEarly(mlir::ModuleOp module, llvm::StringRef names) {

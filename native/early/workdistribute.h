@@ -2,7 +2,8 @@
 //
 // flang splits a `target teams workdistribute` into a data region and several kernels. The parts lose track of an
 // array that has a descriptor, which crashes the compile, and the host's code between them works on device 0
-// whatever `if` and `device` say. Such a construct becomes plain code, for one team.
+// whatever `if` and `device` say. It also leaves scalars to that code, which has the host's values and not the
+// device's, and with no target every team assigns them. Such a construct becomes plain code, for one team.
 #pragma once
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -23,6 +24,26 @@ inline bool canSplit(mlir::omp::TargetOp target) {
   return !target.getIfExpr() && !target.getDevice() && llvm::none_of(target.getMapVars(), isDescribed);
 }
 
+inline bool isArray(mlir::Type type) {
+  while (type && nameOf(type) != "fir.array" && nameOf(type) != "fir.type")
+    type = elementOf(type);
+  return type && nameOf(type) == "fir.array";
+}
+
+// Whether a statement assigns a scalar. Under a target, to make one of an array's elements counts too.
+inline bool worksOnScalars(mlir::omp::WorkdistributeOp construct, bool isInTarget) {
+  return llvm::any_of(construct.getRegion().getOps(), [&](mlir::Operation &op) {
+    if (is(&op, "hlfir.assign"))
+      return !isArray(op.getOperand(1).getType());
+    bool readsElement = is(&op, "fir.load") && is(op.getOperand(0).getDefiningOp(), "hlfir.designate");
+    bool reduces =
+        op.getName().getDialectNamespace() == "hlfir" && op.getNumResults() == 1 &&
+        (op.getResult(0).getType().isIntOrFloat() || llvm::isa<mlir::ComplexType>(op.getResult(0).getType()) ||
+         nameOf(op.getResult(0).getType()) == "fir.logical");
+    return isInTarget && (readsElement || reduces);
+  });
+}
+
 // The region must have one block, with no arguments.
 inline void dissolve(mlir::Operation *construct) {
   mlir::Block &body = construct->getRegion(0).front();
@@ -37,13 +58,14 @@ inline void serializeWorkdistribute(mlir::ModuleOp module, Report &report) {
   for (mlir::omp::WorkdistributeOp construct : found) {
     auto target = construct->getParentOfType<mlir::omp::TargetOp>();
     auto teams = llvm::dyn_cast<mlir::omp::TeamsOp>(construct->getParentOp());
-    if (!target || !teams || canSplit(target) || !construct.getRegion().hasOneBlock())
+    bool isRight = (!target || canSplit(target)) && !worksOnScalars(construct, bool(target));
+    if (isRight || !teams || !construct.getRegion().hasOneBlock())
       continue;
     dissolve(construct);
     teams.getNumTeamsLowerMutable().clear();
     mlir::OpBuilder builder(teams);
     teams.getNumTeamsUpperMutable().assign(mlir::arith::ConstantIntOp::create(builder, teams.getLoc(), 1, 32));
-    report.repaired(target);
+    report.repairedInside(teams);
   }
 }
 

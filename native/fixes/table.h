@@ -52,8 +52,9 @@ inline constexpr Fix fixes[] = {
 // `names` has commas between them. This also takes the place of the translation's own verification.
 inline bool applyFixes(mlir::Operation *source, llvm::Module &module, llvm::StringRef names) {
   if (!finishTeamSchedules(module)) {
-    mlir::emitError(source->getLoc(), "omp-repair-team-schedules cannot find a loop in the LLVM IR: this LLVM translates "
-                                      "OpenMP in a way that we do not know");
+    mlir::emitError(source->getLoc(),
+                    "omp-repair-team-schedules cannot find a loop in the LLVM IR: this LLVM translates "
+                    "OpenMP in a way that we do not know");
     return false;
   }
   for (const Fix &fix : fixes) {

@@ -19,7 +19,8 @@ inline llvm::CallInst *nextCallTo(llvm::Instruction *from, llvm::StringRef start
   llvm::SetVector<llvm::BasicBlock *> blocks;
   blocks.insert(from->getParent());
   for (size_t next = 0; next < blocks.size(); ++next) {
-    for (llvm::Instruction &one : llvm::make_range(next ? blocks[next]->begin() : from->getIterator(), blocks[next]->end()))
+    for (llvm::Instruction &one :
+         llvm::make_range(next ? blocks[next]->begin() : from->getIterator(), blocks[next]->end()))
       if (isCallTo(&one, start))
         return llvm::cast<llvm::CallInst>(&one);
     blocks.insert_range(llvm::successors(blocks[next]));
@@ -39,15 +40,18 @@ inline bool dealBlocks(llvm::CallInst &marker) {
   llvm::IRBuilder<> builder(init);
   llvm::Type *wide = builder.getInt64Ty(), *counter = init->getArgOperand(Last)->getType();
   auto ask = [&](llvm::StringRef query) {
-    return builder.CreateZExt(builder.CreateCall(init->getModule()->getOrInsertFunction(query, builder.getInt32Ty())), wide);
+    return builder.CreateZExt(builder.CreateCall(init->getModule()->getOrInsertFunction(query, builder.getInt32Ty())),
+                              wide);
   };
   auto least = [&](llvm::Value *left, llvm::Value *right) {
     return builder.CreateSelect(builder.CreateICmpULT(left, right), left, right);
   };
   llvm::Value *trips = builder.CreateZExt(init->getArgOperand(Last), wide), *teams = ask("omp_get_num_teams");
-  llvm::Value *share = builder.CreateUDiv(builder.CreateAdd(trips, builder.CreateSub(teams, builder.getInt64(1))), teams);
+  llvm::Value *share =
+      builder.CreateUDiv(builder.CreateAdd(trips, builder.CreateSub(teams, builder.getInt64(1))), teams);
   llvm::Value *chunk = marker.getArgOperand(1);
-  llvm::Value *length = builder.CreateSelect(builder.CreateICmpSGT(chunk, builder.getInt64(0)), least(chunk, trips), share);
+  llvm::Value *length =
+      builder.CreateSelect(builder.CreateICmpSGT(chunk, builder.getInt64(0)), least(chunk, trips), share);
   llvm::Value *first = builder.CreateMul(ask("omp_get_team_num"), length), *stride = builder.CreateMul(teams, length);
 
   llvm::BasicBlock *before = init->getParent(), *choose = before->splitBasicBlock(init, "team.block");

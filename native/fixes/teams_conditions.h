@@ -24,10 +24,12 @@ inline bool forkDespiteConditions(llvm::Module &module) {
     llvm::IRBuilder<> builder(fork);
     llvm::Type *number = builder.getInt32Ty(), *pointer = builder.getPtrTy();
     llvm::Value *location = fork->getArgOperand(Location), *condition = fork->getArgOperand(Condition);
-    llvm::Value *thread = builder.CreateCall(module.getOrInsertFunction("__kmpc_global_thread_num", number, pointer), location);
+    llvm::Value *thread =
+        builder.CreateCall(module.getOrInsertFunction("__kmpc_global_thread_num", number, pointer), location);
     // A request for no threads leaves that of a `num_threads` clause in force.
-    builder.CreateCall(module.getOrInsertFunction("__kmpc_push_num_threads", builder.getVoidTy(), pointer, number, number),
-                       {location, thread, builder.CreateZExt(builder.CreateIsNull(condition), number)});
+    builder.CreateCall(
+        module.getOrInsertFunction("__kmpc_push_num_threads", builder.getVoidTy(), pointer, number, number),
+        {location, thread, builder.CreateZExt(builder.CreateIsNull(condition), number)});
     fork->setArgOperand(Condition, llvm::ConstantInt::get(condition->getType(), 1));
   }
   return !forks.empty();

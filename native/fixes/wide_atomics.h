@@ -1,7 +1,7 @@
 // `omp-repair-wide-atomics`: an atomic update of a complex number changes all of it.
 //
-// LLVM 22 tells the atomic library the size of the variable's address, and not that of the variable. The temporary
-// that it hands over too has the right type.
+// LLVM 22 tells the atomic library the size of the variable's address, and not that of the variable. It does load a
+// value of the right type from the temporary that the library fills.
 #pragma once
 
 #include "calls.h"
@@ -13,10 +13,11 @@ inline bool widenAtomics(llvm::Module &module) {
   bool hasSite = false;
   for (llvm::StringRef name : {"__atomic_load", "__atomic_compare_exchange"})
     for (llvm::CallInst *call : callsOf(module.getFunction(name))) {
-      auto *temporary = llvm::dyn_cast<llvm::AllocaInst>(call->getArgOperand(Temporary)->stripPointerCasts());
-      if (!temporary || !temporary->getAllocatedType()->isStructTy())
+      auto *load = llvm::dyn_cast<llvm::LoadInst>(call->getNextNode());
+      if (!load || !load->getType()->isStructTy() ||
+          load->getPointerOperand()->stripPointerCasts() != call->getArgOperand(Temporary)->stripPointerCasts())
         continue;
-      uint64_t size = module.getDataLayout().getTypeStoreSize(temporary->getAllocatedType());
+      uint64_t size = module.getDataLayout().getTypeStoreSize(load->getType());
       call->setArgOperand(Size, llvm::ConstantInt::get(call->getArgOperand(Size)->getType(), size));
       hasSite = true;
     }

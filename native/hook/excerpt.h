@@ -2,8 +2,9 @@
 //
 // Everything stays but the bodies of functions. These bodies stay too:
 //
-// - those with an omp.target operation of any kind, or on a device with a
-//   shared loop, and all that lead to one by calls;
+// - those with an omp.target operation of any kind, with a construct that a
+//   repair may change, or on a device with a shared loop, and all that lead to
+//   one by calls;
 // - those that a kernel can reach, and on a GPU all;
 // - those that are declare target, and call through a pointer;
 // - those that share a privatizer or mapper with an offloading function, so
@@ -28,14 +29,23 @@ inline bool isInModuleWith(mlir::Operation *op, llvm::StringRef flag) {
   return value && value.getValue();
 }
 
+// Whether a repair may have to change this construct, even where there is no target.
+inline bool mayNeedRepair(mlir::Operation *op) {
+  llvm::StringRef name = op->getName().getStringRef();
+  if (!name.starts_with("omp."))
+    return false;
+  auto inMemory = op->getAttrOfType<mlir::DenseBoolArrayAttr>("reduction_byref");
+  return name == "omp.teams" || name == "omp.distribute" || op->hasAttr("offload_opt.loop_construct") ||
+         (inMemory && llvm::is_contained(inMemory.asArrayRef(), true));
+}
+
 // A device's loop, or any code for a GPU, may be in a routine that only the kernels of other files call.
 inline bool isOffloading(mlir::Operation *op) {
   llvm::StringRef name = op->getName().getStringRef();
   if (name == "llvm.func")
     return !op->getRegion(0).empty() && isInModuleWith(op, "omp.is_gpu");
-  if (name == "omp.wsloop" || name == "omp.distribute")
-    return isInModuleWith(op, "omp.is_target_device");
-  return name.starts_with("omp.target");
+  return name.starts_with("omp.target") || mayNeedRepair(op) ||
+         (name == "omp.wsloop" && isInModuleWith(op, "omp.is_target_device"));
 }
 
 // Whether this is a call through a pointer in a function that a device has too.

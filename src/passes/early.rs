@@ -8,7 +8,8 @@ use crate::rewrite::{
     pass::{Body, Definition, Stage},
 };
 
-pub static ALL: [&Definition; 6] = [
+pub static ALL: [&Definition; 11] = [
+    &repair("omp-repair-concurrent-reductions", "Give each reduce of a do concurrent its own operator"),
     &repair("omp-repair-outer-values", "Let a kernel use a named constant, and call an internal procedure"),
     &repair("omp-repair-data-map-types", "Take tofrom for to on enter data, and for from on exit data"),
     &repair("omp-repair-binding-tables", "Keep the bindings of each type in a device's code"),
@@ -20,6 +21,16 @@ pub static ALL: [&Definition; 6] = [
     &Definition {
         body: Body::Early(Action::OneThread),
         ..repair("omp-repair-workdistribute", "Run the array statements that flang cannot share out on one thread")
+    },
+    &Definition {
+        body: Body::Early(Action::ResizedCopy),
+        ..repair("omp-repair-equivalences", "Give the private copy of an equivalenced variable its size")
+    },
+    &repair("omp-repair-copyprivate", "Keep a single with copyprivate in a device's code"),
+    &repair("omp-refuse-lost-sections", "Stop at a reduction whose subscripts flang has lost, and that needs them"),
+    &Definition {
+        body: Body::Early(Action::PassedPresence),
+        ..repair("omp-repair-absent-arrays", "Let an absent optional array of explicit shape be private or reduced")
     },
 ];
 

@@ -46,14 +46,16 @@ program indices_after_loop_constructs
   end do
   if (i /= 9 .or. j /= 13) error stop 3
 
-  !$omp parallel loop
+  !$omp parallel
+  !$omp loop
   do i = 1, 5
     a(i, 1) = 3
   end do
+  !$omp end parallel
   if (i /= 6) error stop 4
 
   renamed = -5
-  !$omp parallel loop private(renamed) collapse(2)
+  !$omp loop private(renamed) collapse(2)
   do i = 1, 2
     do renamed = 1, 5
       a(renamed, i) = 4
