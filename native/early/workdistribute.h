@@ -62,10 +62,15 @@ inline void serializeWorkdistribute(mlir::ModuleOp module, Report &report) {
     if (isRight || !teams || !construct.getRegion().hasOneBlock())
       continue;
     dissolve(construct);
+    report.repairedInside(teams);
+    // A GPU's launch heeds only a number of teams that the host has computed for it.
+    if (target && teams.getRegion().hasOneBlock() && teams.getRegion().getNumArguments() == 0) {
+      dissolve(teams);
+      continue;
+    }
     teams.getNumTeamsLowerMutable().clear();
     mlir::OpBuilder builder(teams);
     teams.getNumTeamsUpperMutable().assign(mlir::arith::ConstantIntOp::create(builder, teams.getLoc(), 1, 32));
-    report.repairedInside(teams);
   }
 }
 

@@ -8,6 +8,7 @@ pub mod alias;
 pub mod calls;
 pub mod clauses;
 pub mod effects;
+pub mod element_update;
 mod facts;
 pub mod flow;
 pub mod host_eval;

@@ -129,7 +129,8 @@ pub static DEVICE_REPAIRS: [&Definition; 5] = [
 ];
 
 /// What runs on a GPU's module.
-pub static GPU_PASSES: [&Definition; 8] = [
+pub static GPU_PASSES: [&Definition; 9] = [
+    &gpu::array_reductions::PASS,
     &gpu::math::PASS,
     &gpu::copyprivate::PASS,
     &gpu::serial_code::PASS,

@@ -94,6 +94,12 @@ fn with_fewer_clauses(statement: &Statement) -> Vec<Vec<Statement>> {
         if !target.limits.is_empty() {
             found.push(vec![Statement::Target(Target { limits: Vec::new(), ..target.clone() })]);
         }
+        if !target.schedules.is_empty() {
+            found.push(vec![Statement::Target(Target { schedules: Vec::new(), ..target.clone() })]);
+        }
+        if target.condition.is_some() {
+            found.push(vec![Statement::Target(Target { condition: None, ..target.clone() })]);
+        }
         if target.tasking.nowait || !target.tasking.depends.is_empty() {
             found.push(vec![Statement::Target(Target { tasking: Tasking::default(), ..target.clone() })]);
         }

@@ -25,6 +25,16 @@ const SHAPES: &[(&str, Test)] = &[
     ("a reduction inside a kernel", |s| s.statement(|d| matches!(d, Statement::Parallel { sum: Some(_), .. }))),
     ("collapse", |s| s.target(|t| t.collapse == 2)),
     ("reduction", |s| s.target(|t| t.reduction.is_some())),
+    ("reduction of an element", |s| s.target(|t| t.reduced_window.first().is_some_and(|r| r.start() == r.end()))),
+    ("reduction of a section", |s| s.target(|t| t.reduced_window.first().is_some_and(|r| r.start() < r.end()))),
+    ("if on a target", |s| s.has_condition(Switched::Target)),
+    ("if on a parallel loop", |s| s.has_condition(Switched::Parallel)),
+    ("if on all constructs", |s| s.has_condition(Switched::All)),
+    ("a chunk of schedule", |s| {
+        s.target(|t| matches!(t.schedules[..], [(kind, Some(_))] if kind != Schedule::OfTeams))
+    }),
+    ("a chunk of dist_schedule", |s| s.target(|t| matches!(t.schedules[..], [(Schedule::OfTeams, Some(_))]))),
+    ("chunks at two levels", |s| s.target(|t| matches!(t.schedules[..], [(_, Some(_)), (_, Some(_))]))),
     ("num_teams", |s| s.has_limit(Limit::Teams)),
     ("num_threads", |s| s.has_limit(Limit::Threads)),
     ("thread_limit", |s| s.has_limit(Limit::ThreadsPerTeam)),
@@ -195,6 +205,10 @@ impl<'a> Survey<'a> {
             Statement::Transfer { directive: Directive::Update, maps, tasking } => test(&maps[0], tasking),
             _ => false,
         })
+    }
+
+    fn has_condition(&self, wanted: Switched) -> bool {
+        self.target(|target| target.condition.as_ref().is_some_and(|condition| condition.construct == wanted))
     }
 
     fn has_limit(&self, wanted: Limit) -> bool {

@@ -194,7 +194,12 @@ impl Generator {
             0..=5 => Statement::Kernel(self.kernel()),
             6 if self.has_room() => Statement::Sum {
                 array,
-                reduction: self.pick(&[Reduction::Combined, Reduction::InParallel, Reduction::InTwoLoops]),
+                reduction: self.pick(&[
+                    Reduction::Combined,
+                    Reduction::InParallel,
+                    Reduction::InTwoLoops,
+                    Reduction::IntoElement,
+                ]),
             },
             7..=9 => Statement::Read(array, self.route(array)),
             10..=12 => Statement::Write(array, self.route(array)),
@@ -245,7 +250,7 @@ impl Generator {
         let kernel = self.any_kernel();
         let is_any_resident = kernel.arrays().into_iter().any(|array| self.is_resident(array));
         let launch = match self.random.usize(..10) {
-            0 | 1 if self.has_room() => Launch::Implicit,
+            0 | 1 if self.has_room() => self.pick(&[Launch::Implicit, Launch::Implicit, Launch::Chunked]),
             2 | 3 if self.has_room() => Launch::Mapped,
             4 if !is_any_resident && self.has_room() => Launch::Conditional,
             5 | 6 => {

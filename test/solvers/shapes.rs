@@ -49,6 +49,8 @@ const SHAPES: &[(&str, Test)] = &[
     ("a team's scalar that one iteration sets", |r| {
         has(r, |s| matches!(s, Kernel(k) if k.launch == Launch::InCallee(Callee::Totalling)))
     }),
+    ("chunks at two levels", |r| has(r, |s| matches!(s, Kernel(k) if k.launch == Launch::Chunked))),
+    ("a reduction of an element", |r| has(r, |s| matches!(s, Sum { reduction: Reduction::IntoElement, .. }))),
     ("a resident string", |r| has(r, |s| matches!(s, Kernel(k) if k.launch == Launch::InCallee(Callee::Tagged)))),
     ("serial code beside a parallel loop", |r| {
         has(r, |s| matches!(s, Kernel(k) if k.launch == Launch::InCallee(Callee::Bracketed)))

@@ -140,6 +140,8 @@ pub enum Launch {
     Mapped,
     /// It runs on the host in odd steps.
     Conditional,
+    /// It has chunks for teams and for threads, and one thread in odd steps.
+    Chunked,
     InCallee(Callee),
 }
 
@@ -166,6 +168,8 @@ pub enum Reduction {
     InParallel,
     /// `teams`, around two `distribute` loops.
     InTwoLoops,
+    /// Combined, into one element of an array that holds other values too.
+    IntoElement,
 }
 
 /// What keeps a resident array on the device.

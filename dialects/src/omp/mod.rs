@@ -19,11 +19,15 @@ pub use loops::{Dimension, LoopNest, spreads_work};
 pub use map::{Bounds, MapInfo, Member, describes_map};
 pub use mapper::Mapper;
 pub use private::{Private, Privatizer, inner_copy, private_arguments};
-pub use reduction::{Reducer, is_reduced, reductions};
+pub use reduction::{Reducer, is_reduced, is_reduction_item, reduced_original, reductions, remove_reduction};
 pub use sharing::{Schedule, SharedLoop, Simd, Teams};
 pub use tasking::{Tasking, atomic_destination, ends_region};
 
-use crate::{ir::Op, schema::attr};
+use crate::{
+    ir::{Op, Rewriter},
+    llvm::Function,
+    schema::{attr, spelling},
+};
 
 /// Whether the module holds the device's side of a program.
 pub fn is_device_module(module: Op) -> bool {
@@ -52,4 +56,9 @@ pub fn offload_triples(module: Op<'_>) -> impl Iterator<Item = &str> {
 /// The host's bitcode, from which a device module's translation learns the kernels.
 pub fn host_ir_path(module: Op<'_>) -> Option<&str> {
     module.string(attr::OMP_HOST_IR_FILEPATH).filter(|path| !path.is_empty())
+}
+
+/// LLVM translates the constructs of a device's function only if that is `declare target`.
+pub fn declare_target<'m>(rewriter: &Rewriter<'m>, function: Function<'m>) {
+    rewriter.set_attribute(function.op(), attr::OMP_DECLARE_TARGET, rewriter.parse_attribute(spelling::ONLY_ON_DEVICE));
 }

@@ -11,6 +11,7 @@ macro_rules! spellings {
 spellings! {
     BY_COPY = "#omp<variable_capture_kind(ByCopy)>",
     BY_REFERENCE = "#omp<variable_capture_kind(ByRef)>",
+    ONLY_ON_DEVICE = "#omp.declaretarget<device_type = (nohost), capture_clause = (to), automap = false>",
     DEPEND_IN = "#omp<clause_task_depend(taskdependin)>",
     DEPEND_OUT = "#omp<clause_task_depend(taskdependout)>",
     SCHEDULE_AUTO = "#omp<schedulekind auto>",

@@ -22,7 +22,15 @@ enum Reader<'m> {
 pub fn check<'m>(scope: &Scope<'_, 'm>, list: &MapList<'m>) -> Vec<Diagnostic> {
     let is_copied =
         |variable: &&Variable<'m>| variable.parent.info.is_by_copy() && list.construct.as_target().is_some();
-    list.variables.iter().filter(is_copied).filter_map(|variable| check_scalar(scope, list, variable)).collect()
+    // A repair maps a string that is in no clause.
+    let is_string = |variable: &&Variable<'m>| {
+        variable.parent.is_array() || variable.privatizers.iter().any(|one| one.ty().as_array().is_some())
+    };
+    list.variables
+        .iter()
+        .filter(|variable| is_copied(variable) && !is_string(variable))
+        .filter_map(|variable| check_scalar(scope, list, variable))
+        .collect()
 }
 
 fn check_scalar<'m>(scope: &Scope<'_, 'm>, list: &MapList<'m>, variable: &Variable<'m>) -> Option<Diagnostic> {

@@ -1,5 +1,6 @@
 //! Passes for the module of a GPU. Each leaves any other module alone.
 
+pub mod array_reductions;
 pub mod barriers;
 pub mod copyprivate;
 pub mod math;

@@ -95,8 +95,16 @@ impl Printer<'_> {
     }
 
     fn target(&mut self, target: &Target) {
-        let outer = [self.map_clauses(&target.maps), self.tasking_clauses(&target.tasking)].concat();
-        let inner = self.region_clauses(target);
+        let mut outer = [self.map_clauses(&target.maps), self.tasking_clauses(&target.tasking)].concat();
+        let mut inner = self.region_clauses(target);
+        if let Some(Condition { construct, count, threshold }) = &target.condition {
+            let (clauses, modifier) = match construct {
+                Switched::Target => (&mut outer, "target: "),
+                Switched::Parallel => (&mut inner, "parallel: "),
+                Switched::All => (&mut outer, ""),
+            };
+            clauses.push(format!("if({modifier}{} > {threshold})", self.expression(count)));
+        }
         let name = match target.form {
             Form::Plain | Form::NestedTeams => "target",
             Form::TeamsDistributeParallelDo => "target teams distribute parallel do",
@@ -129,13 +137,24 @@ impl Printer<'_> {
             };
             clauses.push(format!("{name}({})", self.expression(value)));
         }
+        for (schedule, chunk) in &target.schedules {
+            let start = match schedule {
+                Schedule::OfTeams => "dist_schedule(static",
+                Schedule::Static => "schedule(static",
+                Schedule::Dynamic => "schedule(dynamic",
+                Schedule::Guided => "schedule(guided",
+            };
+            let chunk = chunk.as_ref().map_or_else(String::new, |chunk| format!(", {}", self.expression(chunk)));
+            clauses.push(format!("{start}{chunk})"));
+        }
         for (name, variables) in [("private", &target.private), ("firstprivate", &target.firstprivate)] {
             if !variables.is_empty() {
                 clauses.push(format!("{name}({})", self.names(variables)));
             }
         }
         if let Some((operator, variable)) = target.reduction {
-            clauses.push(format!("reduction({}: {})", symbol(operator), self.names(&[variable])));
+            let subscripts = parenthesized(&target.reduced_window.iter().map(subscript).collect::<Vec<_>>());
+            clauses.push(format!("reduction({}: {}{subscripts})", symbol(operator), self.names(&[variable])));
         }
         clauses
     }

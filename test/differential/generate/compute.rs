@@ -40,11 +40,12 @@ impl Generator {
 
         let mut inner = Vec::new();
         let reduces = form != Form::Plain && self.chance(22);
-        if !reduces || self.chance(40) {
+        let stores = !reduces || self.chance(40);
+        if stores {
             inner.push(self.store(output, value.clone(), &sweeps));
         }
         if reduces {
-            inner.insert(0, self.reduce(scope, &mut target, value)?);
+            inner.insert(0, self.reduce(scope, &mut target, value, &sweeps)?);
         }
         if form == Form::Plain {
             target.body = before;
@@ -63,7 +64,8 @@ impl Generator {
             _ => Vec::new(),
         });
         let reads_partial_result = mentions.filter(|&place| Some(place) == reduced).count() > 1;
-        (!reads_partial_result).then_some(target)
+        let stores_to_it = Some(output) == reduced && stores;
+        (!reads_partial_result && !stores_to_it).then_some(target)
     }
 
     /// A statement that changes a variable of this role on the host.
@@ -96,14 +98,51 @@ impl Generator {
         Statement::Assign(element, value)
     }
 
-    fn reduce(&mut self, scope: ProcedureId, target: &mut Target, value: Expression) -> Option<Statement> {
-        let sum = self.choose(scope, |variable| variable.role == Role::Data && variable.is_scalar())?;
+    fn reduce(
+        &mut self,
+        scope: ProcedureId,
+        target: &mut Target,
+        value: Expression,
+        sweeps: &[Sweep],
+    ) -> Option<Statement> {
+        let is_array = self.chance(45);
+        // OpenMP takes a section of an assumed-size array, and we refuse it.
+        let fits = |variable: &Variable| {
+            if is_array {
+                variable.rank() > 0 && variable.storage != Storage::AssumedSize
+            } else {
+                variable.is_scalar()
+            }
+        };
+        let sum = self.choose(scope, |variable| variable.role == Role::Data && fits(variable))?;
         if sum.component.is_some() {
             return None;
         }
         let operator = self.weighted(&[(5, Operator::Add), (2, Operator::Max), (1, Operator::Min)]);
         target.reduction = Some((operator, sum.variable));
-        Some(Statement::Assign(Reference::scalar(sum), Expression::binary(operator, Expression::scalar(sum), value)))
+        let element = self.reduced_element(sum, target, &sweeps[0]);
+        Some(Statement::Assign(element.clone(), Expression::binary(operator, Expression::Read(element), value)))
+    }
+
+    /// Chooses the target's window: one element, some around that, or all that the innermost loop passes.
+    fn reduced_element(&mut self, place: Place, target: &mut Target, innermost: &Sweep) -> Reference {
+        let mut element = self.element(place, &[], false);
+        let Some(Dimension { lower, extent, .. }) = self.routine.declaration(place).dimensions.first().cloned() else {
+            return element;
+        };
+        let literal = |subscript: &Expression| if let Expression::Literal(value) = *subscript { value } else { lower };
+        target.reduced_window = element.subscripts.iter().map(|one| literal(one)..=literal(one)).collect();
+        let (chosen, upper) = (literal(&element.subscripts[0]), lower + extent - 1);
+        match self.random.u32(0..3) {
+            0 => {}
+            1 => target.reduced_window[0] = self.random.i64(lower..=chosen)..=self.random.i64(chosen..=upper),
+            _ => {
+                let margin = i64::from(innermost.is_interior);
+                target.reduced_window[0] = lower + margin..=upper - margin;
+                element.subscripts[0] = Expression::Index(0).plus(lower - innermost.origin);
+            }
+        }
+        element
     }
 
     /// Makes `scratch` private, and returns the statements that write it.
@@ -139,13 +178,36 @@ impl Generator {
 
     pub fn add_limits(&mut self, scope: ProcedureId, target: &mut Target) -> Option<()> {
         for limit in [Limit::Teams, Limit::ThreadsPerTeam, Limit::Threads] {
-            let has_threads = !matches!(target.form, Form::TeamsLoop | Form::TeamsDistribute);
-            let is_allowed = if limit == Limit::Threads { has_threads } else { target.has_teams() };
+            let is_allowed = if limit == Limit::Threads { target.has_threads() } else { target.has_teams() };
             if is_allowed && self.chance(12) {
                 let count = self.choose(scope, |variable| variable.role == Role::Count)?;
                 target.limits.push((limit, Expression::scalar(count)));
             }
         }
+        self.add_schedules(scope, target)
+    }
+
+    fn add_schedules(&mut self, scope: ProcedureId, target: &mut Target) -> Option<()> {
+        let of_threads = self.weighted(&[(2, Schedule::Static), (1, Schedule::Dynamic), (1, Schedule::Guided)]);
+        let is_distributed = target.has_teams() && target.form != Form::TeamsLoop;
+        for (schedule, is_allowed) in [(of_threads, target.has_threads()), (Schedule::OfTeams, is_distributed)] {
+            if is_allowed && self.chance(18) {
+                let chunk = match self.random.u32(0..5) {
+                    0 => None,
+                    1 | 2 => Some(Expression::scalar(self.choose(scope, |variable| variable.role == Role::Count)?)),
+                    _ => Some(Expression::Literal(self.random.i64(1..=5))),
+                };
+                target.schedules.push((schedule, chunk));
+            }
+        }
+        Some(())
+    }
+
+    pub fn add_condition(&mut self, scope: ProcedureId, target: &mut Target) -> Option<()> {
+        let of_threads = if target.has_threads() { 2 } else { 0 };
+        let construct = self.weighted(&[(1, Switched::Target), (of_threads, Switched::Parallel), (2, Switched::All)]);
+        let count = Expression::scalar(self.choose(scope, |variable| variable.role == Role::Count)?);
+        target.condition = Some(Condition { construct, count, threshold: self.random.i64(1..=3) });
         Some(())
     }
 

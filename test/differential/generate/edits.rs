@@ -239,6 +239,9 @@ impl Generator {
             let form = self.weighted(&forms);
             self.region(scope, form)?
         };
+        if self.chance(12) {
+            self.add_condition(scope, &mut target)?;
+        }
         target.maps = self.target_maps(scope, &target);
         Some(target)
     }

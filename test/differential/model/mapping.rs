@@ -57,6 +57,10 @@ impl Machine<'_> {
     }
 
     fn range(&mut self, place: Place, map: &Map) -> Checked<Range<usize>> {
+        if map.kind == MapKind::ToFrom && !map.window.is_empty() {
+            let [run] = &self.runs(place, map, &(0..0))?[..] else { return Err("a mapped section has gaps") };
+            return Ok(run.clone());
+        }
         let Some((first, last)) = &map.section else {
             return Ok(0..self.blocks[self.block(place)?].host.len());
         };

@@ -28,13 +28,29 @@ impl Iterations {
 
 impl Machine<'_> {
     pub fn target(&mut self, target: &Target) -> Checked {
+        let mode = self.mode;
+        if let Some(Condition { construct, count, threshold }) = &target.condition
+            && *construct != Switched::Parallel
+        {
+            let start = self.accesses.len();
+            if self.evaluate(count)? <= *threshold {
+                self.mode = Mode::Host;
+            }
+            self.settle_on_host(start)?;
+        }
+        self.launch(target)?;
+        self.mode = mode;
+        Ok(())
+    }
+
+    fn launch(&mut self, target: &Target) -> Checked {
         let named = target.named();
         let mut maps = target.maps.clone();
         // A combined construct maps its reduction variable, whatever else is asked for it.
         if let Some((_, variable)) = target.reduction
             && target.form != Form::NestedTeams
         {
-            maps.push(Map::new(Place::whole(variable), MapKind::ToFrom));
+            maps.push(reduction_map(target, Place::whole(variable))?);
         }
         let listed: Vec<_> = maps.iter().map(|map| map.place.variable).collect();
         let mut firstprivate = target.firstprivate.clone();
@@ -99,7 +115,24 @@ impl Machine<'_> {
             return self.statements(&target.body);
         }
         let reduced = target.reduction.map(|(_, variable)| variable);
+        if let Some(variable) = reduced {
+            self.combine(target, Place::whole(variable))?;
+        }
         self.in_parallel(&target.body, target.collapse, &target.private, reduced)
+    }
+
+    /// A reduction updates each element of its section, and the body must not know the array by another name.
+    fn combine(&mut self, target: &Target, place: Place) -> Checked {
+        let Some((along, across)) = target.reduced_window.split_first() else { return Ok(()) };
+        for other in target.named().into_iter().filter(|&other| other != place) {
+            require(self.block(other).ok() != Some(self.block(place)?), "a reduced array has a second name")?;
+        }
+        for row in along.clone() {
+            let subscripts = std::iter::once(row).chain(across.iter().map(|range| *range.start()));
+            let element = Reference { place, subscripts: subscripts.map(Expression::Literal).collect() };
+            self.cell(&element, Effect::Write)?.ok_or("undefined data is reduced")?;
+        }
+        Ok(())
     }
 
     /// Runs a nest, of which the `depth` outermost loops are parallel.
@@ -147,4 +180,12 @@ impl Machine<'_> {
     pub fn on_device(&self) -> bool {
         self.in_kernel && self.mode == Mode::Device
     }
+}
+
+/// A clause may map more of the array than is reduced. If it sends that, to copy it all back changes nothing.
+fn reduction_map(target: &Target, place: Place) -> Checked<Map> {
+    let own = Map { window: target.reduced_window.clone(), ..Map::new(place, MapKind::ToFrom) };
+    let mut listed = target.maps.iter().filter(|map| map.place == place && !own.window.is_empty());
+    require(listed.clone().all(|map| map.kind.copies_in()), "an array is sent only where it is reduced")?;
+    Ok(listed.next().map_or(own, |map| Map { section: map.section.clone(), ..Map::new(place, MapKind::ToFrom) }))
 }

@@ -226,7 +226,12 @@ pub struct Target {
     pub private: Vec<VariableId>,
     pub firstprivate: Vec<VariableId>,
     pub reduction: Option<(Operator, VariableId)>,
+    /// If its variable is an array, the subscripts of the section or element. That is contiguous.
+    pub reduced_window: Vec<RangeInclusive<i64>>,
     pub limits: Vec<(Limit, Expression)>,
+    pub condition: Option<Condition>,
+    /// Each with its chunk, if it has one.
+    pub schedules: Vec<(Schedule, Option<Expression>)>,
     pub tasking: Tasking,
     /// One loop nest, unless the form is `Plain`.
     pub body: Vec<Statement>,
@@ -252,6 +257,31 @@ pub enum Limit {
     ThreadsPerTeam,
 }
 
+/// The clause `if(construct: count > threshold)`.
+#[derive(Clone)]
+pub struct Condition {
+    pub construct: Switched,
+    pub count: Expression,
+    pub threshold: i64,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Switched {
+    Target,
+    Parallel,
+    /// The clause names no construct.
+    All,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Schedule {
+    /// `dist_schedule(static)`.
+    OfTeams,
+    Static,
+    Dynamic,
+    Guided,
+}
+
 #[derive(Clone, Default)]
 pub struct Tasking {
     pub nowait: bool,
@@ -270,7 +300,7 @@ pub struct Map {
     pub place: Place,
     /// The first and last subscript, for an array of rank 1.
     pub section: Option<(Expression, Expression)>,
-    /// On an update, in place of a section: the subscripts of each dimension. It need not be contiguous.
+    /// In place of a section: the subscripts of each dimension. On an update it need not be contiguous.
     pub window: Vec<RangeInclusive<i64>>,
     pub kind: MapKind,
     pub always: bool,

@@ -106,14 +106,21 @@ impl Target {
         !matches!(self.form, Form::Plain | Form::ParallelDo)
     }
 
+    /// Whether it is a `parallel do`, alone or combined.
+    pub fn has_threads(&self) -> bool {
+        matches!(self.form, Form::TeamsDistributeParallelDo | Form::NestedTeams | Form::ParallelDo)
+    }
+
     /// Whether a map clause has the variable or a component of it.
     pub fn lists(&self, variable: VariableId) -> bool {
         self.maps.iter().any(|map| map.place.variable == variable)
     }
 
-    /// The loop bounds and the team and thread counts.
+    /// The loop bounds, the team and thread counts, the chunks, and what decides `if`.
     pub fn controls(&self) -> Vec<&Expression> {
         let mut found: Vec<_> = self.limits.iter().map(|(_, limit)| limit).collect();
+        found.extend(self.schedules.iter().filter_map(|(_, chunk)| chunk.as_ref()));
+        found.extend(self.condition.iter().map(|condition| &condition.count));
         for statement in flatten(&self.body) {
             if let Statement::Loop(inner) = statement {
                 found.extend([&inner.first, &inner.last]);

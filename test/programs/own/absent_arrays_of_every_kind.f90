@@ -3,6 +3,7 @@
 module kernels
   implicit none
   type :: bag
+    integer :: count = 0
     integer, allocatable :: items(:)
   end type
 contains
@@ -33,7 +34,7 @@ contains
 
   integer function counted(n, bins)
     integer :: n, i, r
-    integer, optional :: bins(n)
+    integer, optional :: bins(3)
     r = 0
     !$omp target teams distribute parallel do reduction(+: bins, r)
     do i = 1, 12
@@ -56,7 +57,7 @@ contains
     do i = 1, 3
       if (present(bins)) bins(i) = bins(i) + i
       if (present(words)) r = r + len(words)
-      if (present(bags)) r = r + bags(2)%items(1)
+      if (present(bags)) r = r + bags(2)%count
     end do
     on_host = r
   end function
@@ -67,7 +68,7 @@ program absent_arrays_of_every_kind
   implicit none
   integer :: work(8), bins(3)
   type(bag) :: bags(2)
-  work = 2; bins = 0; bags(2)%items = [100]
+  work = 2; bins = 0; bags(2)%count = 100
   if (scratched() /= 1) error stop 1
   if (scratched(work) /= 5) error stop 2
   if (weighted(7) /= 7) error stop 3

@@ -139,7 +139,7 @@ impl Printer<'_> {
 
     fn declare(&mut self) {
         self.line("use iso_c_binding, only: c_f_pointer, c_funloc, c_loc\nexternal :: flush, sleep");
-        self.line("integer :: i, k0, k1, k2, k3, step, check, total");
+        self.line("integer :: i, k0, k1, k2, k3, step, check, total, bins(3)");
         for array in 0..ARRAYS {
             let declaration = match self.routine.kinds[array] {
                 Kind::Fixed | Kind::ExplicitShape => "integer :: #(n)",

@@ -146,6 +146,9 @@ impl Printer<'_> {
             Launch::InCallee(Callee::ExplicitShape) => return self.line(format!("call explicit_shape{arguments}")),
             Launch::Implicit => String::new(),
             Launch::Conditional => " if(target: mod(step, 2) == 0)".to_owned(),
+            Launch::Chunked => {
+                " if(parallel: mod(step, 2) == 0) schedule(static, 3) dist_schedule(static, 8)".to_owned()
+            }
             Launch::Mapped => (0..ARRAYS).map(|array| self.map_clause(kernel, array)).collect(),
         };
         self.line(format!("{COMBINED}{clauses}\ndo i = {first}, {last}"));
@@ -171,6 +174,10 @@ impl Printer<'_> {
             Reduction::InParallel => {
                 let map = self.right_or(" map(tofrom: total)", "");
                 format!("!$omp target{map}\n!$omp parallel do reduction(+: total)\n{}\n!$omp end target", work("1, n"))
+            }
+            Reduction::IntoElement => {
+                let work = format!("do i = 1, n\nbins(2) = bins(2) + {name}(i)\nend do");
+                format!("bins = [1, 0, -1]\n{COMBINED} reduction(+: bins(2))\n{work}\ntotal = sum(bins)")
             }
             Reduction::InTwoLoops => {
                 let loops = ["1, n, 2", "2, n, 2"].map(|range| format!("!$omp distribute\n{}\n", work(range))).concat();

@@ -1,18 +1,23 @@
 //! `omp-repair-reduced-sections`: the reduction of a section or an element leaves the rest of its array alone.
 //!
+//! ```text
+//!                                      %at = select (load %part == identity), %part, %whole
+//! %sum = load %whole + load %part  =>  %sum = load %at + load %part
+//! store %sum, %whole                   store %sum, %at
+//! ```
+//!
 //! flang drops the subscripts, and reduces the whole array. On a device the rest is not mapped, and on the host other
 //! threads may be changing it. A construct must not touch that rest, so there each partial result keeps its first
-//! value, and [the combiner](combiner) now passes over such elements. That is right for a whole array too, which may
+//! value, and the combiner now passes over such elements. That is right for a whole array too, which may
 //! share the combiner.
 //!
 //! A combined target does map the section, and before any item of its `map` clauses. So [those maps](maps) of one array
 //! may disagree.
 
-mod combiner;
 mod maps;
 
 use crate::{
-    analysis::Facts,
+    analysis::{Facts, element_update::ElementUpdate},
     fortran::directive::on_line_of,
     program::Program,
     rewrite::{
@@ -21,7 +26,6 @@ use crate::{
         pass::{Body, Definition, Pass, Stage, drive},
     },
 };
-use combiner::Update;
 use dialects::{
     ir::{Op, Rewriter},
     omp::{self, MapInfo, Reducer, Target},
@@ -42,7 +46,7 @@ const SPARES_REST: &str = "offload_opt.spares_rest";
 struct ReducedSections;
 
 enum Repair<'m> {
-    Combiner(Update<'m>),
+    Combiner(ElementUpdate<'m>),
     Maps(Hull<'m>),
 }
 
@@ -61,7 +65,7 @@ impl<'m> Pass<'m> for ReducedSections {
             }
             targets.extend(construct.ancestors().find_map(Target::cast));
             for reducer in reducers.into_iter().filter(|reducer| !reducer.op().is_marked(SPARES_REST)) {
-                let Some(update) = Update::of(facts, reducer) else { continue };
+                let Some(update) = ElementUpdate::of(facts, reducer) else { continue };
                 log.did_inside(construct, None, Action::ReducedSection);
                 if plans.iter().all(|&(planned, _)| planned != reducer.op()) {
                     plans.push((reducer.op(), Repair::Combiner(update)));
@@ -80,10 +84,19 @@ impl<'m> Pass<'m> for ReducedSections {
     fn apply(&mut self, _: &mut Program<'m>, rewriter: &Rewriter<'m>, (owner, repair): Self::Plan) {
         rewriter.mark(owner, SPARES_REST);
         match repair {
-            Repair::Combiner(update) => update.spare_untouched(rewriter),
+            Repair::Combiner(update) => spare_untouched(rewriter, &update),
             Repair::Maps(hull) => hull.apply(rewriter),
         }
     }
+}
+
+fn spare_untouched<'m>(rewriter: &Rewriter<'m>, update: &ElementUpdate<'m>) {
+    let (builder, part) = (rewriter.before(update.load_whole), update.load_part.operand(0));
+    let identity = update.identity(builder);
+    let is_untouched = builder.same_number(builder.load(identity.ty(), part), identity);
+    let address = builder.select(is_untouched, part, update.load_whole.operand(0));
+    rewriter.set_operand(update.load_whole, 0, address);
+    rewriter.set_operand(update.store, 1, address);
 }
 
 /// Without the source, the names of the kernel's maps are all that is left of the subscripts.
