@@ -39,6 +39,12 @@ impl<'m> Teams<'m> {
 view!(Simd = op::OMP_SIMD);
 
 impl<'m> Simd<'m> {
+    /// Replaces an item of its `reduction` clause.
+    pub fn set_reduced(self, rewriter: &Rewriter<'m>, position: usize, original: Value<'m>) {
+        let index = self.0.segment_range(Segment::ReductionVars).nth(position).expect("the item exists");
+        rewriter.set_operand(self.0, index, original);
+    }
+
     /// Gives it `safelen(1)`, and drops the clauses that would overrule that.
     pub fn allow_one_lane(self, rewriter: &Rewriter<'m>) {
         rewriter.mark_with(self.0, attr::SAFELEN, 1);

@@ -2,6 +2,9 @@
 //!
 //! LLVM 22 gives all lanes one copy of the array, and yet tells the vectorizer that no iteration depends on another.
 //! So lanes that update one element would lose each other's updates. `safelen(1)` takes that promise back.
+//!
+//! In a `do simd`, flang also has that copy added to the original, by all threads at once. It now goes to the thread's
+//! own partial result.
 
 use crate::{
     analysis::Facts,
@@ -14,7 +17,7 @@ use crate::{
 };
 use dialects::{
     ir::Rewriter,
-    omp::{self, Reducer, Simd},
+    omp::{self, Reducer, Simd, Tasking},
 };
 
 pub static PASS: Definition = Definition {
@@ -39,5 +42,14 @@ impl<'m> Pass<'m> for Lanes {
 
     fn apply(&mut self, _: &mut Program<'m>, rewriter: &Rewriter<'m>, simd: Simd<'m>) {
         simd.allow_one_lane(rewriter);
+        let of_thread =
+            simd.op().parent().filter(|&outer| omp::spreads_work(outer) && Tasking::of(outer) != Some(Tasking::Team));
+        let outer_items = of_thread.map(omp::reductions).unwrap_or_default();
+        for (position, ((part, outer), (_, own))) in outer_items.into_iter().zip(omp::reductions(simd.op())).enumerate()
+        {
+            if outer == own && !part.is_used() {
+                simd.set_reduced(rewriter, position, part);
+            }
+        }
     }
 }

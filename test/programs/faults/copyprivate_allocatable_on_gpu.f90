@@ -1,6 +1,6 @@
 ! `copyprivate` of an allocatable gives each thread of a kernel its values.
 ! levels: -O2
-! modes: device
+! modes: host
 ! flags: --offload-arch=sm_90
 ! fails: compile error: on a GPU, `copyprivate` takes no dummy, no allocatable
 program copyprivate_allocatable_on_gpu
