@@ -6,7 +6,7 @@
 use crate::{
     fortran::{
         copies::{built_from, copied_from},
-        directive::Directive,
+        directive::{Directive, is_same_line},
     },
     program::{Program, place::leading_pointer},
 };
@@ -19,12 +19,11 @@ pub fn candidates<'d, 'm>(
     directives: &'d [(Position, Directive)],
 ) -> Vec<&'d Directive> {
     let own = target.op().location().position();
-    let is_here = |at: &Position| {
-        own.as_ref().is_some_and(|own| own.line == at.line && own.file.file_name() == at.file.file_name())
-    };
-    let here: Vec<_> = directives.iter().filter(|(at, _)| is_here(at)).map(|(_, directive)| directive).collect();
+    let is_here = |at: &Position| own.as_ref().is_some_and(|own| is_same_line(own, at));
+    let kernels = directives.iter().filter(|(_, directive)| directive.starts_kernel());
+    let here: Vec<_> = kernels.clone().filter(|(at, _)| is_here(at)).map(|(_, directive)| directive).collect();
     match here.len() {
-        0 => directives.iter().map(|(_, directive)| directive).collect(),
+        0 => kernels.map(|(_, directive)| directive).collect(),
         1 => here,
         count => {
             let mut targets: Vec<_> = program.kernels().into_iter().map(|(target, _)| target.op()).collect();

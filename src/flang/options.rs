@@ -5,7 +5,7 @@ use crate::{
     Pipeline,
     passes::{
         self, CALL_LOCATIONS, CHECK_LIFETIMES, CHECK_MAPS, CHECK_RUNTIME_CALLS, CPU_CLAUSES, CPU_PRIVATES,
-        DEVICE_REPAIRS, GPU_MATH, GPU_PASSES, HOST_FIXES, LABEL_MAPS, LINKED_VARIABLES, OVERLAP,
+        DEVICE_REPAIRS, GPU_MATH, GPU_PASSES, HOST_FIXES, LABEL_MAPS, LINKED_VARIABLES, OVERLAP, REDUCTION_REPAIRS,
     },
     report::ReportFormat,
     rewrite::pass::{Body, Definition, Stage},
@@ -86,6 +86,7 @@ fn switchable_passes() -> impl Iterator<Item = &'static str> {
     let repairs = passes::all().filter(|pass| pass.stage == Stage::Repair);
     repairs
         .chain([&CPU_PRIVATES, &CPU_CLAUSES, &LINKED_VARIABLES])
+        .chain(REDUCTION_REPAIRS)
         .chain(HOST_FIXES)
         .chain(GPU_PASSES)
         .map(|pass| pass.name)
@@ -181,9 +182,9 @@ impl Options {
             passes.extend(DEVICE_REPAIRS);
         }
         if is_cpu && self.has_parallel_kernels() {
-            passes.extend([&CPU_PRIVATES, &CPU_CLAUSES]);
+            passes.extend([&CPU_PRIVATES].into_iter().chain(REDUCTION_REPAIRS).chain([&CPU_CLAUSES]));
         } else if !is_cpu && self.has_passes() {
-            passes.extend([&CPU_PRIVATES].into_iter().chain(GPU_PASSES));
+            passes.extend([&CPU_PRIVATES].into_iter().chain(REDUCTION_REPAIRS).chain(GPU_PASSES));
         }
         self.switched_on(passes.into_iter().chain([&CALL_LOCATIONS]))
     }
@@ -196,7 +197,7 @@ impl Options {
         passes.extend(self.offload_overlap.then_some(&OVERLAP));
         passes.extend(self.is_watched().then_some(&LABEL_MAPS));
         if self.has_passes() {
-            passes.extend([&CPU_PRIVATES].into_iter().chain(HOST_FIXES));
+            passes.extend([&CPU_PRIVATES].into_iter().chain(REDUCTION_REPAIRS).chain(HOST_FIXES));
         } else {
             // It changes only a module that stock flang refuses.
             passes.push(&CALL_LOCATIONS);

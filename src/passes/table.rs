@@ -36,6 +36,7 @@ static TABLE: &[(Option<Phase>, &[&Definition])] = &[
             &repair::extents::PASS,
             &repair::declared::variables::PASS,
             &repair::late_allocations::PASS,
+            &repair::loop_indices::PASS,
             &repair::privates::PASS,
             &repair::declared::scalars::PASS,
             &repair::device_pointers::PASS,
@@ -48,6 +49,7 @@ static TABLE: &[(Option<Phase>, &[&Definition])] = &[
             &repair::private_derived::PASS,
             &repair::device_addresses::PASS,
             &repair::sections::PASS,
+            &repair::reduced_sections::PASS,
             &repair::concurrent::PASS,
             &repair::optionals::PASS,
             &repair::bindings::PASS,
@@ -79,7 +81,9 @@ static TABLE: &[(Option<Phase>, &[&Definition])] = &[
         ],
     ),
     (None, &[&repair::declared::reads::PASS, &repair::default_device::PASS, &repair::trip_counts::PASS]),
-    (None, &[&overlap::PASS, &labels::PASS, &cpu::privates::PASS, &cpu::clauses::PASS]),
+    (None, &[&overlap::PASS, &labels::PASS, &cpu::privates::PASS]),
+    (None, &REDUCTION_REPAIRS),
+    (None, &[&cpu::clauses::PASS]),
     (None, &HOST_FIXES),
     (None, &[&translation::LINKED_VARIABLES]),
     (None, &GPU_PASSES),
@@ -98,8 +102,11 @@ static TABLE: &[(Option<Phase>, &[&Definition])] = &[
     ),
 ];
 
+/// They follow `omp-cpu-privates`, which would take a team's partial result for a temporary of its threads.
+pub static REDUCTION_REPAIRS: [&Definition; 2] = [&repair::team_partials::PASS, &repair::simd_reductions::PASS];
+
 /// The fixes of the host's LLVM IR.
-pub static HOST_FIXES: [&Definition; 7] = [
+pub static HOST_FIXES: [&Definition; 10] = [
     &translation::CALL_LOCATIONS,
     &translation::DEPENDENCE_ARRAYS,
     &translation::MAPPER_ARRAYS,
@@ -107,14 +114,24 @@ pub static HOST_FIXES: [&Definition; 7] = [
     &translation::CLEANUP_TASKS,
     &translation::TEAMS_REDUCTIONS,
     &translation::NESTED_TEAMS,
+    &repair::team_schedules::PASS,
+    &translation::TEAMS_CONDITIONS,
+    &translation::WIDE_ATOMICS,
 ];
 
 /// What runs on every device's module.
-pub static DEVICE_REPAIRS: [&Definition; 2] = [&repair::declared::variables::PASS, &translation::LINKED_VARIABLES];
+pub static DEVICE_REPAIRS: [&Definition; 5] = [
+    &repair::declared::variables::PASS,
+    &repair::loop_indices::PASS,
+    &repair::reduced_sections::PASS,
+    &translation::LINKED_VARIABLES,
+    &translation::WIDE_ATOMICS,
+];
 
 /// What runs on a GPU's module.
-pub static GPU_PASSES: [&Definition; 7] = [
+pub static GPU_PASSES: [&Definition; 8] = [
     &gpu::math::PASS,
+    &gpu::copyprivate::PASS,
     &gpu::serial_code::PASS,
     &gpu::barriers::PASS,
     &translation::GPU_PARALLEL,

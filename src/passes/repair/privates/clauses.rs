@@ -4,6 +4,7 @@ use super::planner::{Planner, private_name};
 use crate::{
     analysis::clauses::{candidates, listed_privates},
     diagnostic::Diagnostic,
+    fortran::directive::Directive,
 };
 use dialects::omp::MapFlags;
 
@@ -35,6 +36,17 @@ pub fn sharing(planner: &mut Planner, position: usize) -> Sharing {
     let error = Diagnostic::error(target.op().location(), format!("cannot tell whether '{name}' is firstprivate here"));
     planner.log.say(error.help("several targets have this line; give each its own, or list the variable in `map`"));
     Sharing::Firstprivate
+}
+
+/// How the target maps an array that is in no clause. None if the source is not at hand, or leaves a doubt.
+pub fn flags_for_arrays(planner: &Planner) -> Option<MapFlags> {
+    let Some(directives) = &planner.log.journal.directives else {
+        return planner.log.switch.then(|| default_flags(None));
+    };
+    let mut defaults =
+        candidates(planner.program, planner.list.target(), directives).into_iter().map(Directive::default_for_arrays);
+    let default = defaults.next().filter(|&first| defaults.all(|other| other == first))?;
+    (default != Some("firstprivate")).then(|| default_flags(default))
 }
 
 fn default_flags(behaviour: Option<&str>) -> MapFlags {
