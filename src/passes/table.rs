@@ -33,6 +33,7 @@ static TABLE: &[(Option<Phase>, &[&Definition])] = &[
     (
         Some(Phase::Repair),
         &[
+            &repair::empty_sections::PASS,
             &repair::extents::PASS,
             &repair::declared::variables::PASS,
             &repair::late_allocations::PASS,

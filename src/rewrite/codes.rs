@@ -34,6 +34,7 @@ coded!(
         RepairedEarly = "repaired_early": "repaired straight after lowering",
         OneThread = "one_thread": "its array statements run on one thread, as flang cannot share them out",
         TrueExtent = "true_extent": "its section starts at the element that the subscripts name",
+        EmptySection = "empty_section": "it has no elements, so none is mapped",
         DeclaredLookedUp = "declared_looked_up": "if its own file makes it declare target, the kernel uses the device's copy",
         MappedDeclared = "mapped_declared": "the data of a declare target variable in no clause is mapped",
         NoTripCount = "no_trip_count": "launched without a trip count, as its loop is not alone",

@@ -10,6 +10,7 @@ pub mod derived_types;
 pub mod descriptors;
 pub mod device_addresses;
 pub mod device_pointers;
+pub mod empty_sections;
 pub mod extents;
 pub mod inner_privates;
 pub mod late_allocations;

@@ -1,8 +1,4 @@
 ! An update of a section with no elements moves none.
-! levels: -O0
-! modes: device host
-! fails: wrong value: FAIL
-! fails-in: device
 program constant_empty_section
   implicit none
   integer :: a(4)
