@@ -69,7 +69,8 @@ fn judge(compiler: &Path, Share { seeds, device }: Share) -> Result<(), Failed> 
     let split = [Split::Layered, Split::Seeded, Split::Seeded, Split::Layered, Split::OneFile][number % 5];
     let build = Build::new(compiler, level, split).on(device);
     let routines: Vec<_> = seeds.map(Routine::new).collect();
-    let program = Program::compile(&build, &routine::program(&routines)).map_err(|difference| difference.description)?;
+    let program =
+        Program::compile(&build, &routine::program(&routines)).map_err(|difference| difference.description)?;
     let mut reports = Vec::new();
     for routine in routines.chunks(1) {
         let (run, expected) = (Run { seed: routine[0].seed, setting: Run::ON_DEVICE }, &routine[0].expected);

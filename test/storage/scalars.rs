@@ -46,9 +46,11 @@ fn shape(declared: Declared, kernel: Kernel) -> String {
 
 impl Scalars {
     pub fn declare(random: &mut Rng, routine: &mut Routine) -> Self {
-        routine.data_procedures += "subroutine double(x)\n!$omp declare target\ninteger :: x\nx = 2 * x\nend subroutine\n";
+        routine.data_procedures +=
+            "subroutine double(x)\n!$omp declare target\ninteger :: x\nx = 2 * x\nend subroutine\n";
         let declare = |number| {
-            let (declared, value) = (random.choice([&DECLARATIONS[..], &[Declared::Enter]].concat()).unwrap(), random.i32(1..6));
+            let (declared, value) =
+                (random.choice([&DECLARATIONS[..], &[Declared::Enter]].concat()).unwrap(), random.i32(1..6));
             let mut name = format!("s{number}");
             routine.data += &format!("integer :: {name} = {value}\n");
             match declared {
@@ -56,8 +58,9 @@ impl Scalars {
                 Declared::Link => routine.data += &format!("!$omp declare target link({name})\n"),
                 Declared::Enter => {
                     routine.data += &format!("!$omp declare target({name})\n");
-                    routine.data_procedures +=
-                        &format!("subroutine bump{number}()\n!$omp declare target\n{name} = {name} + 1\nend subroutine\n");
+                    routine.data_procedures += &format!(
+                        "subroutine bump{number}()\n!$omp declare target\n{name} = {name} + 1\nend subroutine\n"
+                    );
                 }
             }
             if random.u8(..3) == 0 {
@@ -83,7 +86,8 @@ impl Scalars {
             scalar.device = scalar.host;
         }
 
-        let is_possible = |kernel: &Kernel| scalar.declared == Declared::Enter || !matches!(kernel, Kernel::CallsWriter);
+        let is_possible =
+            |kernel: &Kernel| scalar.declared == Declared::Enter || !matches!(kernel, Kernel::CallsWriter);
         let kernel = random.choice(KERNELS.into_iter().filter(is_possible).collect::<Vec<_>>()).unwrap();
         let clauses = random.choice(["", "", " nowait", " nowait depend(inout: order)", " if(seen /= 0)"]).unwrap();
         routine.shapes.push(shape(scalar.declared, kernel));
@@ -98,7 +102,9 @@ impl Scalars {
             Kernel::Reads => (format!("{start}seen = {name}\n!$omp end target\n"), before),
             Kernel::LoopsOver => (loop_over(&name, clauses), before),
             Kernel::Writes => (format!("{start}{name} = {name} + 2\nseen = {name}\n!$omp end target\n"), before + 2),
-            Kernel::CallsWriter => (format!("{start}call bump{number}()\nseen = {name}\n!$omp end target\n"), before + 1),
+            Kernel::CallsWriter => {
+                (format!("{start}call bump{number}()\nseen = {name}\n!$omp end target\n"), before + 1)
+            }
             Kernel::PassesOn => (format!("{start}call double({name})\nseen = {name}\n!$omp end target\n"), 2 * before),
         };
         *value = after;

@@ -89,7 +89,9 @@ fn dimensions(random: &mut Rng) -> Vec<Dimension> {
         let first = random.i32(lower..=upper);
         let (first, last, subscript) = match position {
             _ if position < whole => (lower, upper, ":".into()),
-            _ if position == whole && position + 1 < rank && random.bool() => (first, upper, format!("{first}:{upper}")),
+            _ if position == whole && position + 1 < rank && random.bool() => {
+                (first, upper, format!("{first}:{upper}"))
+            }
             _ => (first, first, if random.bool() { first.to_string() } else { format!("k({first})") }),
         };
         Dimension { lower, upper, first, last, subscript }
@@ -120,7 +122,8 @@ fn write_procedures(routine: &mut Routine, step: usize, holder: Holder, name: &s
         _ => None,
     };
     if let Some(dummy) = &dummy {
-        routine.procedures += &format!("subroutine work{step}(a, k)\ninteger :: k(-1:4), a({dummy})\n{code}end subroutine\n");
+        routine.procedures +=
+            &format!("subroutine work{step}(a, k)\ninteger :: k(-1:4), a({dummy})\n{code}end subroutine\n");
     }
     let work = if dummy.is_some() { &format!("call work{step}(a, k)\n") } else { code };
     let is_allocated = matches!(holder, Allocatable | AllocatableComponent | ModulePointer);
@@ -143,5 +146,6 @@ fn size(dimensions: &[Dimension]) -> i32 {
 
 /// That of an element, in the order of memory.
 fn position(dimensions: &[Dimension], subscript: fn(&Dimension) -> i32) -> usize {
-    dimensions.iter().rev().fold(0, |outer, one| outer * (one.upper - one.lower + 1) + subscript(one) - one.lower) as usize
+    dimensions.iter().rev().fold(0, |outer, one| outer * (one.upper - one.lower + 1) + subscript(one) - one.lower)
+        as usize
 }
