@@ -1,7 +1,6 @@
 ! With debug information, a target in an internal procedure lists components of its host's record on two lines.
 ! levels: -g
 ! modes: device
-! fails: compile error: conflicting debug info for argument
 module grids
   implicit none
   type :: grid
