@@ -17,6 +17,7 @@
 #include "mlir/IR/Diagnostics.h"
 #include "mlir/IR/Operation.h"
 #include "nested_teams.h"
+#include "shared_dummies.h"
 #include "team_schedules.h"
 #include "teams_conditions.h"
 #include "teams_reductions.h"
@@ -41,6 +42,7 @@ inline constexpr Fix fixes[] = {
     {"omp-repair-nested-teams", redirectTeams},
     {"omp-repair-teams-conditions", forkDespiteConditions},
     {"omp-repair-wide-atomics", widenAtomics},
+    {"omp-repair-shared-dummies", shareDummies},
     {"omp-repair-binding-tables", linkBindings},
     {"omp-repair-linked-variables", followLinks},
     {"omp-repair-gpu-parallel", [](llvm::Module &module) { return GpuParallel(module).repair(); }},

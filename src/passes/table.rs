@@ -107,7 +107,7 @@ static TABLE: &[(Option<Phase>, &[&Definition])] = &[
 pub static REDUCTION_REPAIRS: [&Definition; 2] = [&repair::team_partials::PASS, &repair::simd_reductions::PASS];
 
 /// The fixes of the host's LLVM IR.
-pub static HOST_FIXES: [&Definition; 10] = [
+pub static HOST_FIXES: [&Definition; 11] = [
     &translation::CALL_LOCATIONS,
     &translation::DEPENDENCE_ARRAYS,
     &translation::MAPPER_ARRAYS,
@@ -118,15 +118,17 @@ pub static HOST_FIXES: [&Definition; 10] = [
     &repair::team_schedules::PASS,
     &translation::TEAMS_CONDITIONS,
     &translation::WIDE_ATOMICS,
+    &translation::SHARED_DUMMIES,
 ];
 
 /// What runs on every device's module.
-pub static DEVICE_REPAIRS: [&Definition; 5] = [
+pub static DEVICE_REPAIRS: [&Definition; 6] = [
     &repair::declared::variables::PASS,
     &repair::loop_indices::PASS,
     &repair::reduced_sections::PASS,
     &translation::LINKED_VARIABLES,
     &translation::WIDE_ATOMICS,
+    &translation::SHARED_DUMMIES,
 ];
 
 /// What runs on a GPU's module.

@@ -15,7 +15,7 @@ use dialects::{
 };
 
 pub static CALL_LOCATIONS: Definition =
-    fix("omp-repair-call-locations", "Give a line to each call that LLVM has left without one", |_, _| false);
+    fix("omp-repair-call-locations", "Supply the debug locations that LLVM has lost or misplaced", |_, _| false);
 
 pub static DEPENDENCE_ARRAYS: Definition =
     fix("omp-repair-dependence-arrays", "Give each thread its own array of a task's dependences", |program, op| {
@@ -72,6 +72,12 @@ pub static WIDE_ATOMICS: Definition =
         let is_wide = |ty| program.layout.size(ty).is_some_and(|size| size > program.layout.pointer_size());
         op.atomically_updated().is_some_and(|ty| ty.fields().is_some() && is_wide(ty))
     });
+
+pub static SHARED_DUMMIES: Definition = fix(
+    "omp-repair-shared-dummies",
+    "Let a routine see other threads' stores to its dummies after a barrier",
+    |_, _| false,
+);
 
 pub static LINKED_VARIABLES: Definition =
     fix("omp-repair-linked-variables", "Let all device code find a declare target link variable", |_, _| false);
