@@ -2,7 +2,7 @@
 //
 // flang copies it from address 0, or adds to it there, and takes each private copy to be present. So the outermost
 // construct around such a copy gets a substitute of zeros if the dummy is absent, and `present` asks the dummy itself.
-// A kernel learns that answer from a last parameter.
+// A call passes the array on only if that is there. A kernel learns the answer from a last parameter.
 #pragma once
 
 #include "mlir/AsmParser/AsmParser.h"
@@ -94,18 +94,43 @@ private:
     // The host's kernel and a device's may differ in what they ask, and must not in their parameters.
     llvm::DenseMap<mlir::Operation *, mlir::Value> answers;
     llvm::SmallVector<mlir::Operation *> questions;
+    llvm::SmallVector<mlir::OpOperand *> passed;
     construct->walk([&](mlir::Operation *op) {
       if (auto target = isNamesake(op) ? op->getParentOfType<mlir::omp::TargetOp>() : nullptr)
         if (!answers.contains(target))
           answers[target] = passPresence(target);
       if (is(op, "fir.is_present") && isNamesake(op->getOperand(0).getDefiningOp()))
         questions.push_back(op);
+      for (mlir::OpOperand &argument : op->getOpOperands())
+        if ((is(op, "fir.call") || is(op, "fir.dispatch")) && isWholeArray(argument.get()))
+          passed.push_back(&argument);
     });
+    auto answerAt = [&](mlir::Operation *op) {
+      auto target = op->getParentOfType<mlir::omp::TargetOp>();
+      return target ? answers[target] : isPresent();
+    };
     for (mlir::Operation *question : questions) {
-      auto target = question->getParentOfType<mlir::omp::TargetOp>();
-      question->getResult(0).replaceAllUsesWith(target ? answers[target] : isPresent());
+      question->getResult(0).replaceAllUsesWith(answerAt(question));
       question->erase();
     }
+    for (mlir::OpOperand *argument : passed) {
+      mlir::Value array = argument->get(), isThere = answerAt(argument->getOwner());
+      builder.setInsertionPoint(argument->getOwner());
+      argument->set(make("arith.select", {isThere, array, make("fir.absent", {}, array.getType())}, array.getType()));
+    }
+  }
+
+  // Whether the value is the address or a descriptor of the array, or of a copy of it.
+  bool isWholeArray(mlir::Value value) {
+    if (!llvm::is_contained<llvm::StringRef>({"fir.ref", "fir.box", "fir.class", "fir.boxchar"},
+                                             nameOf(value.getType())))
+      return false;
+    llvm::StringRef steps[] = {"fir.load",      "fir.box_addr", "fir.convert",  "fir.embox",
+                               "fir.emboxchar", "fir.rebox",    "hlfir.copy_in"};
+    mlir::Operation *op = value.getDefiningOp();
+    while (op && llvm::is_contained(steps, op->getName().getStringRef()))
+      op = op->getOperand(0).getDefiningOp();
+    return isNamesake(op);
   }
 
   mlir::Value passPresence(mlir::omp::TargetOp target) {

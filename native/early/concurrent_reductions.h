@@ -6,6 +6,8 @@
 //   crashes. The loops' one gets another name.
 // - `max`, `min`, `iand`, `ior` and `ieor` share the name `other_reduction`, so the first in a file serves for all. The
 //   others each get a copy, with their own operation and first value.
+//
+// Upstream has told `max` from `min` in llvm/llvm-project#196708.
 #pragma once
 
 #include "mlir/Dialect/Arith/IR/Arith.h"

@@ -2,6 +2,8 @@
 //
 // flang names such a variable by a `fir.ptr`, and gives its privatizer that type, so the copy has the size of an
 // address. A `pointer` variable is a descriptor, and never has that type.
+//
+// Upstream has fixed this in llvm/llvm-project#197726.
 #pragma once
 
 #include "report.h"

@@ -2,6 +2,8 @@
 //
 // LLVM 22 tells the atomic library the size of the variable's address, and not that of the variable. It does load a
 // value of the right type from the temporary that the library fills.
+//
+// This is llvm/llvm-project#192404. #165366 has fixed the same in reads and writes.
 #pragma once
 
 #include "calls.h"

@@ -17,6 +17,7 @@ use crate::{
 };
 use dialects::{
     ir::Rewriter,
+    llvm::Instruction,
     omp::{self, Reducer, Simd, Tasking},
 };
 
@@ -47,7 +48,7 @@ impl<'m> Pass<'m> for Lanes {
         let outer_items = of_thread.map(omp::reductions).unwrap_or_default();
         for (position, ((part, outer), (_, own))) in outer_items.into_iter().zip(omp::reductions(simd.op())).enumerate()
         {
-            if outer == own && !part.is_used() {
+            if outer == own && part.uses().iter().all(|used| matches!(Instruction::of(used.op), Instruction::Debug)) {
                 simd.set_reduced(rewriter, position, part);
             }
         }

@@ -1,4 +1,5 @@
 ! Arrays and their sections are reduced on any construct, beside scalars.
+! flags: -g
 program array_reductions
   implicit none
   integer :: counts(0:4), rows(3, 4), total, i, j, seen

@@ -58,8 +58,15 @@ contains
       if (present(bins)) bins(i) = bins(i) + i
       if (present(words)) r = r + len(words)
       if (present(bags)) r = r + bags(2)%count
+      r = r + marks(bins, bins, words)
     end do
     on_host = r
+  end function
+
+  integer function marks(bare, described, words)
+    integer, optional :: bare(*), described(:)
+    character(*), optional :: words(2)
+    marks = 1000*count([present(bare), present(described), present(words)])
   end function
 end module
 
@@ -76,7 +83,7 @@ program absent_arrays_of_every_kind
   if (counted(3) /= 12) error stop 5
   if (counted(3, bins) /= 0) error stop 6
   if (on_host() /= 0) error stop 7
-  if (on_host(bins, ['ab', 'cd'], bags) /= 306) error stop 8
+  if (on_host(bins, ['ab', 'cd'], bags) /= 9306) error stop 8
   if (any(bins /= [5, 6, 7]) .or. any(work /= 2)) error stop 9
   print *, 'PASS'
 end program

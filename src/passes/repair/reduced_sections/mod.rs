@@ -13,6 +13,8 @@
 //!
 //! A combined target does map the section, and before any item of its `map` clauses. So [those maps](maps) of one array
 //! may disagree.
+//!
+//! Upstream reduces an element by itself since llvm/llvm-project#196094.
 
 mod maps;
 
