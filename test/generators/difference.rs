@@ -9,7 +9,8 @@ pub struct Difference {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
     DoesNotCompile,
-    /// A kernel calls Fortran's runtime, which a GPU does not have, so it does not link.
+    /// A kernel calls Fortran's runtime, which a GPU does not have, so it does not link. Or it reduces an array of
+    /// run-time shape, which flang refuses there.
     NeedsRuntime,
     /// Wrong values, a crash or a hang.
     WrongResult,
@@ -44,6 +45,9 @@ pub fn verdict(is_worse: bool) -> &'static str {
 pub fn tell_of_unlinked(mut seeds: Vec<u64>) {
     seeds.sort_unstable();
     if !seeds.is_empty() {
-        eprintln!("{} need Fortran's runtime in a kernel, and do not link for the simulator: {seeds:?}", seeds.len());
+        eprintln!(
+            "{} need Fortran's runtime in a kernel or reduce an array of run-time shape, and do not build for the simulator: {seeds:?}",
+            seeds.len()
+        );
     }
 }

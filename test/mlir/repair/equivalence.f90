@@ -1,5 +1,8 @@
-! flang makes the private copy of an equivalenced variable too small, and without a kernel plan we can only say so.
-! RUN: offload-flang -fc1 -fopenmp -fopenmp-targets=x86_64-pc-linux-gnu -emit-llvm %s -o %t.ll 2>&1 | FileCheck %s --implicit-check-not=warning:
+! flang makes the private copy of an equivalenced variable too small, which is repaired straight after lowering.
+! Without that, and without a kernel plan, we can only say so.
+! RUN: offload-flang -fc1 -fopenmp -fopenmp-targets=x86_64-pc-linux-gnu -emit-llvm %s -o %t.ll 2>&1 | not grep warning:
+! RUN: offload-flang -fc1 -fopenmp -fopenmp-targets=x86_64-pc-linux-gnu -emit-llvm %s -o %t.ll \
+! RUN:   --offload-disable-pass=omp-repair-equivalences 2>&1 | FileCheck %s --implicit-check-not=warning:
 subroutine overlaid(total)
   integer :: total, whole(4), half(2), plain(4)
   equivalence (whole(3), half(1))

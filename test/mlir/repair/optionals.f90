@@ -24,7 +24,7 @@ subroutine asks(got, shaped, sized)
     !$omp end target
   end if
   ! CHECK: optionals.f90:[[@LINE+2]]: target
-  ! WARN: optionals.f90:[[@LINE+1]]:{{.*}} warning: this construct goes wrong if 'sized' is absent
+  ! CHECK: omp-repair-absent-arrays: the kernel is told whether it is present
   !$omp target map(got) firstprivate(sized)
   if (present(sized)) got = sized(1)
   !$omp end target

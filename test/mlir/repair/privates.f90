@@ -1,6 +1,6 @@
 ! What the repair of privates says, and what it leaves alone.
-! RUN: offload-flang %cpu -c %s -o %t.o --offload-report --offload-passes=omp-merge-duplicate-maps 2> %t.warnings \
-! RUN:   | FileCheck %s --implicit-check-not=omp-repair-privates
+! RUN: offload-flang %cpu -c %s -o %t.o --offload-report --offload-passes=omp-merge-duplicate-maps \
+! RUN:   --offload-disable-pass=omp-repair-equivalences 2> %t.warnings | FileCheck %s --implicit-check-not=omp-repair-privates
 ! RUN: FileCheck %s --check-prefix=WARNING < %t.warnings
 subroutine repaired(rate, answer)
   real, optional :: rate
