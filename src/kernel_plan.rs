@@ -112,6 +112,8 @@ pub enum Change {
     PassLastIndex { parameter: usize },
     /// A last parameter has the address of the scalar if it is `declare target`. The kernel uses its copy if that is null.
     LookUp { of: Capture },
+    /// A last parameter is added, which the kernel does not use.
+    AddUnused,
     /// The privatizer gives the allocatable components of its structures their first state, and frees them.
     OwnComponents { privatizer: String, table: String },
     /// These objects travel as parameters, in the order of their positions.

@@ -108,9 +108,6 @@ impl Compilation<'_> {
         if job.lowers_openmp() && !self.options.offload_no_delayed_privatization {
             job.delay_privatization();
         }
-        if job.lowers_openmp() && self.options.early_repairs().contains(&UNIFIED_VARIABLES.name) {
-            unified_memory::keep_requirement(self.runner, job)?;
-        }
         // With -save-temps, flang 22 asks itself to assemble, which only clang can.
         if job.has("-cc1as") {
             job.0[0] = Path::new(&job.0[0]).with_file_name("clang").into();
@@ -125,7 +122,11 @@ impl Compilation<'_> {
             gpu::link::prepare(self.runner, job, &devices, self.options)?;
             host_runtime::add(self.runner, job, self.options)?;
         }
-        gpu::compile::supply_toolkit(job, self.options)
+        gpu::compile::supply_toolkit(job, self.options)?;
+        if job.lowers_openmp() && self.options.early_repairs().contains(&UNIFIED_VARIABLES.name) {
+            unified_memory::keep_requirement(self.runner, job)?;
+        }
+        Ok(())
     }
 
     /// The linker matches a triple by its spelling, and that is the one with which each object was

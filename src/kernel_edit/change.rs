@@ -39,6 +39,7 @@ pub enum Edit<'m> {
     Lend { copied: Copied<'m>, loan: Loan<'m> },
     PassLastIndex(LastIndex<'m>),
     LookUp(Copied<'m>),
+    AddUnused(Target<'m>),
     PassByValue(ByValue<'m>),
     InlineCopy(Option<InlineCopy<'m>>),
     OwnComponents(DerivedCopy<'m>),
@@ -114,6 +115,7 @@ impl<'m> Edit<'m> {
                 Ok(Self::PassLastIndex(index.ok_or(Reason::NoSuchParameter)?))
             }
             Change::LookUp { of } => Ok(Self::LookUp(Copied::find(program, list, of)?)),
+            Change::AddUnused => Ok(Self::AddUnused(list.target())),
             Change::OwnComponents { ref privatizer, ref table } => {
                 Ok(Self::OwnComponents(DerivedCopy::plan(program, privatizer, table)?))
             }
@@ -146,6 +148,7 @@ impl<'m> Edit<'m> {
             }
             Self::PassLastIndex(index) => index.apply(rewriter),
             Self::LookUp(copied) => look_up(rewriter, &copied),
+            Self::AddUnused(target) => _ = add_parameter(rewriter, target, rewriter.integer_type(8)),
             Self::OwnComponents(copy) => copy.apply(program, rewriter),
         }
     }
@@ -245,13 +248,16 @@ fn pass_address<'m>(rewriter: &Rewriter<'m>, copied: &Copied<'m>, flags: MapFlag
     editor.finish();
 }
 
-/// The host's pass gives the new map its address.
+/// The host's pass gives the new map its address. Until then it has a slot's, as LLVM tells parameters apart by those.
+fn add_parameter<'m>(rewriter: &Rewriter<'m>, target: Target<'m>, ty: Type<'m>) -> Value<'m> {
+    let placeholder = rewriter.frame_slot(target.op(), ty);
+    let info = rewriter.before(target.op()).map_info(placeholder, ty, MapFlags::IMPLICIT | MapFlags::TOFROM, false);
+    target.construct().push_maps(rewriter, &[info])[0]
+}
+
 fn look_up<'m>(rewriter: &Rewriter<'m>, copied: &Copied<'m>) {
-    let (launch, start) = (rewriter.before(copied.target.op()), rewriter.at_kernel_start(copied.target));
-    // LLVM tells a kernel's parameters apart by their addresses.
-    let placeholder = rewriter.frame_slot(copied.target.op(), copied.ty);
-    let info = launch.map_info(placeholder, copied.ty, MapFlags::IMPLICIT | MapFlags::TOFROM, false);
-    let (uses, declared) = (copied.argument.uses(), copied.target.construct().push_maps(rewriter, &[info])[0]);
+    let (uses, declared) = (copied.argument.uses(), add_parameter(rewriter, copied.target, copied.ty));
+    let start = rewriter.at_kernel_start(copied.target);
     let variable = start.select(start.is_null(declared), copied.argument, declared);
     for one in uses.into_iter().filter(|one| !matches!(Instruction::of(one.op), Instruction::Debug)) {
         rewriter.set_operand(one.op, one.index, variable);

@@ -225,7 +225,7 @@ impl<'m> Variable<'m> {
     pub fn may_be_found(&self, program: &Program<'m>) -> bool {
         match Instruction::defining(self.parent.info.var_ptr()) {
             Instruction::Alloca(_) => false,
-            Instruction::AddressOf(symbol) => program.global(symbol).is_some_and(|global| !global.is_defined_here()),
+            Instruction::AddressOf(symbol) => program.may_be_declare_target(symbol),
             _ => !self.has_unshared_descriptor(program),
         }
     }

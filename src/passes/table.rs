@@ -81,7 +81,15 @@ static TABLE: &[(Option<Phase>, &[&Definition])] = &[
             &repair::descriptors::PASS,
         ],
     ),
-    (None, &[&repair::declared::reads::PASS, &repair::default_device::PASS, &repair::trip_counts::PASS]),
+    (
+        None,
+        &[
+            &repair::declared::reads::PASS,
+            &repair::declared::links::PASS,
+            &repair::default_device::PASS,
+            &repair::trip_counts::PASS,
+        ],
+    ),
     (None, &[&overlap::PASS, &labels::PASS, &cpu::privates::PASS]),
     (None, &REDUCTION_REPAIRS),
     (None, &[&cpu::clauses::PASS]),

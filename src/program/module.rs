@@ -124,6 +124,11 @@ impl<'m> Program<'m> {
         self.global(name).is_none_or(Global::is_declare_target)
     }
 
+    /// The same, or it is another file's, whose module file does not tell.
+    pub fn may_be_declare_target(&self, name: &str) -> bool {
+        self.global(name).is_none_or(|global| global.is_declare_target() || !global.is_defined_here())
+    }
+
     pub fn privatizer(&self, name: &str) -> Option<Privatizer<'m>> {
         Privatizer::cast(self.symbols.get(name)?)
     }

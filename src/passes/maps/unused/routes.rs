@@ -96,7 +96,7 @@ impl<'a, 'm> Routes<'a, 'm> {
     fn is_own(&self, entry: &Entry<'m>) -> bool {
         let (place, aliases) = (entry.place(self.facts), self.facts.aliases());
         match place.root {
-            Root::Global(symbol) if self.facts.is_declare_target(symbol) => false,
+            Root::Global(symbol) if self.facts.may_be_declare_target(symbol) => false,
             Root::Alloca(_) | Root::Global(_) | Root::Private(_) => {
                 place.is_direct() || !aliases.is_exposed(aliases.of_map(entry.info))
             }

@@ -9,6 +9,9 @@ use dialects::{
     llvm::Global,
 };
 
+/// What LLVM adds to the name of a `link` variable, for that of the pointer to it. That has the entry.
+const LINK_POINTER: &str = "_decl_tgt_ref_ptr";
+
 /// Whether the global may be `declare target`, though flang has given a kernel a copy.
 pub fn may_be_declared(global: Global) -> bool {
     !global.is_constant() && (global.is_declare_target() || !global.is_defined_here())
@@ -18,15 +21,25 @@ pub fn is_declared<'m>(program: &mut Program<'m>, builder: Builder<'_, 'm>, glob
     if global.is_declare_target() {
         return builder.constant(1, 1);
     }
-    // The second is that of a `link` clause.
-    let [plain, linked] = ["", "_decl_tgt_ref_ptr"].map(|suffix| {
-        let entry = format!(".offloading.entry.{}{suffix}", global.name());
-        if program.symbols.get(&entry).is_none() {
-            program
-                .symbols
-                .insert(builder.rewriter().at_module_end(global.op().location()).weak_reference(&entry).op());
-        }
-        builder.is_null(builder.address_of(&entry))
+    let [plain, linked] = ["", LINK_POINTER].map(|suffix| {
+        builder.is_null(weak_address(program, builder, global, &format!(".offloading.entry.{}{suffix}", global.name())))
     });
     builder.equal(builder.bit_and(plain, linked), builder.constant(1, 0))
+}
+
+/// The address of the pointer to a `link` variable, and for any other, of a null pointer.
+pub fn link_pointer<'m>(program: &mut Program<'m>, builder: Builder<'_, 'm>, global: Global<'m>) -> Value<'m> {
+    let pointer = weak_address(program, builder, global, &[global.name(), LINK_POINTER].concat());
+    // A deferred construct reads it later. A kernel's parameters must have different addresses.
+    let name = program.symbols.fresh_name("offload_opt.no_link");
+    let symbols = builder.rewriter().at_module_end(global.op().location());
+    program.symbols.insert(symbols.zeroed_variable(&name, pointer.ty()).op());
+    builder.select(builder.is_null(pointer), builder.address_of(&name), pointer)
+}
+
+fn weak_address<'m>(program: &mut Program<'m>, builder: Builder<'_, 'm>, beside: Global<'m>, name: &str) -> Value<'m> {
+    if program.symbols.get(name).is_none() {
+        program.symbols.insert(builder.rewriter().at_module_end(beside.op().location()).weak_reference(name).op());
+    }
+    builder.address_of(name)
 }

@@ -2,6 +2,7 @@
 
 mod bounds;
 mod entries;
+pub mod links;
 pub mod reads;
 pub mod scalars;
 pub mod variables;

@@ -1,0 +1,103 @@
+//! `omp-repair-declared-links`: device routines find a `declare target link` variable that another file has mapped.
+//!
+//! They reach it through a pointer, which the runtime sets only if the map names that pointer too. flang's maps do so
+//! in the variable's own file. Elsewhere the construct gets an entry that attaches the pointer, if [there is
+//! one](super::entries). A kernel that calls nothing needs none.
+
+use super::entries;
+use crate::{
+    analysis::{Facts, kernel::Names},
+    kernel_edit::change::Edit,
+    kernel_plan::Change,
+    model::{list::MapList, section::Section, variable::Variable},
+    program::Program,
+    rewrite::{
+        log::Log,
+        marks::EXTRA_ARGUMENT,
+        pass::{Body, Definition, Pass, Stage, drive},
+    },
+};
+use dialects::{
+    ir::Rewriter,
+    llvm::{Global, Instruction},
+    omp::{self, Construct, ConstructKind, MapFlags, MapInfo},
+};
+
+pub static PASS: Definition = Definition {
+    name: "omp-repair-declared-links",
+    summary: "Let device routines find a declare target link variable that another file has mapped",
+    stage: Stage::Repair,
+    switch: None,
+    body: Body::Rewrite(|rewriter, log| drive(Links, rewriter, log)),
+};
+
+/// The attribute on a construct that this pass has repaired.
+const ATTACHES: &str = "offload_opt.attaches_links";
+
+struct Links;
+
+struct Link<'m> {
+    construct: Construct<'m>,
+    global: Global<'m>,
+    /// None if the map starts where the variable does.
+    section: Option<Section<'m>>,
+    /// Each entry of a target is a parameter.
+    parameter: Option<Edit<'m>>,
+}
+
+impl<'m> Pass<'m> for Links {
+    type Plan = Link<'m>;
+
+    fn plan(&mut self, facts: &Facts<'m>, log: &mut Log) -> Vec<Link<'m>> {
+        let has_plan = log.can_change_kernels(facts);
+        let needs_pointers = |construct: Construct<'m>| match construct.as_target() {
+            _ if !omp::has_offload_targets(facts.module) || construct.op().is_marked(ATTACHES) => false,
+            Some(target) => has_plan && Names::of(facts, target).first_route.is_some(),
+            None => matches!(construct.kind(), ConstructKind::Data | ConstructKind::EnterData),
+        };
+        let mut links = Vec::new();
+        for list in log.all_map_lists(facts, needs_pointers) {
+            links.extend(list.variables.iter().filter_map(|variable| plan(facts, &list, variable, log)));
+        }
+        links
+    }
+
+    fn apply(&mut self, program: &mut Program<'m>, rewriter: &Rewriter<'m>, link: Link<'m>) {
+        let (construct, launch) = (link.construct, rewriter.before(link.construct.op()));
+        let pointer = entries::link_pointer(program, launch, link.global);
+        let start = link.section.map_or_else(|| launch.constant(64, 0), |section| section.start(launch));
+        // The runtime looks the entry's first byte up, and takes its size for that of the pointer.
+        let window = launch.bounds(start, launch.sum(start, launch.constant(64, program.layout.pointer_size() as i64)));
+        let info = launch.map_info(pointer, rewriter.integer_type(8), MapFlags::ATTACH | MapFlags::ALWAYS, false);
+        info.set_addresses(rewriter, pointer, Some(pointer));
+        info.set_bounds(rewriter, &[window]);
+        rewriter.mark(info.op(), EXTRA_ARGUMENT);
+        match link.parameter {
+            Some(edit) => {
+                edit.apply(program, rewriter);
+                construct.set_map(rewriter, construct.map_operands().len() - 1, info);
+            }
+            None => construct.push_map(rewriter, info),
+        }
+        rewriter.mark(construct.op(), ATTACHES);
+    }
+}
+
+fn plan<'m>(program: &Program<'m>, list: &MapList<'m>, variable: &Variable<'m>, log: &mut Log) -> Option<Link<'m>> {
+    let Instruction::AddressOf(symbol) = Instruction::defining(variable.parent.info.var_ptr()) else { return None };
+    let global =
+        program.global(symbol).filter(|&global| entries::may_be_declared(global) && !global.is_declare_target())?;
+    if !variable.is_shared() || !is_mapped(variable.parent.info) {
+        return None;
+    }
+    let parameter = list.construct.as_target().map(|target| {
+        log.changed(program, target, Change::AddUnused);
+        Edit::AddUnused(target)
+    });
+    let section = Section::of(program, &variable.parent).filter(|_| variable.is_one_entry());
+    Some(Link { construct: list.construct, global, section, parameter })
+}
+
+fn is_mapped(info: MapInfo) -> bool {
+    !info.flags().intersects(MapFlags::LITERAL | MapFlags::ATTACH)
+}
