@@ -24,6 +24,7 @@
 //! | `! warns: TEXT` | The compile must give a warning that holds this. |
 //! | `! leaves-mapped: WHAT` | The program does not unmap this, so something must be left on the device. |
 //! | `! maps-nothing: WHY` | The runtime must make no map entry. Without this line, it must make some. |
+//! | `! early: PASS` | It needs this repair straight after lowering, which the dump route lacks. |
 //! | `! timeout: SECONDS` | When the run counts as a hang, in place of 60. |
 //! | `! fails: KIND: TEXT` | A known fault: a `compile error`, `wrong value`, `crash`, `hang` or `left mapped`, with this in the output. |
 //! | `! fails-in: device` | The modes in which it fails, if not all. It must pass in the others. |
@@ -87,7 +88,7 @@ fn main() {
 /// A tenth of the programs are also built as for a flang that is linked statically.
 fn takes_dump_route(program: &Program) -> bool {
     let is_sound = program.setting("fails").is_none() && program.cpu_modes().any(|mode| mode == Mode::Device);
-    is_sound && program.name.bytes().map(usize::from).sum::<usize>() % 10 == 0
+    is_sound && program.setting("early").is_none() && program.name.bytes().map(usize::from).sum::<usize>() % 10 == 0
 }
 
 fn check(program: &Program, level: &str, device: Target) -> Result<(), Failed> {

@@ -1,4 +1,5 @@
 ! A binding of a type from another file calls others, which no device has, before its kernel and in its clauses.
+! early: omp-repair-binding-tables
 !--- base.f90
 module base
   implicit none

@@ -1,4 +1,5 @@
 ! A kernel passes a record to a routine of its type's file, which calls a binding.
+! early: omp-repair-binding-tables
 ! modes: device host
 !--- shapes.f90
 module shapes

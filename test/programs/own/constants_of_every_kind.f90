@@ -1,4 +1,5 @@
 ! Kernels index named constants of their routine, and of a file that has no code for the device.
+! early: omp-repair-outer-values
 !--- tables.f90 no-openmp
 module tables
   implicit none

@@ -1,4 +1,5 @@
 ! Device code calls a deferred binding.
+! early: omp-repair-binding-tables
 ! modes: device
 module shapes
   implicit none

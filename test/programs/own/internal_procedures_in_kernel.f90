@@ -1,4 +1,5 @@
 ! A routine's kernel calls its internal procedures, which use none of the variables that another one captures.
+! early: omp-repair-outer-values
 module solver
   implicit none
 contains

@@ -1,4 +1,5 @@
 ! A section with scalar subscripts is the storage that moves, whatever holds the array and whichever directive lists it.
+! early: omp-repair-string-extents
 module pencils
   implicit none
   type :: field

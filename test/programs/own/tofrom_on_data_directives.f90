@@ -1,4 +1,5 @@
 ! `tofrom` on `enter data` and `exit data`, of allocatables and components, with modifiers.
+! early: omp-repair-data-map-types
 program tofrom_on_data_directives
   implicit none
   type :: grid

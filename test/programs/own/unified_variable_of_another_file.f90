@@ -1,4 +1,5 @@
 ! Under unified shared memory, kernels and routines of other files use the host's `declare target` variables.
+! early: omp-repair-unified-variables
 ! maps-nothing: memory is unified
 !--- knobs.f90
 module knobs

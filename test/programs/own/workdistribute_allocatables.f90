@@ -1,4 +1,5 @@
 ! Several statements under `workdistribute`, on allocatables, one of which overlaps itself, on the device and off it.
+! early: omp-repair-workdistribute
 ! flags: -fopenmp-version=60
 program workdistribute_allocatables
   implicit none
