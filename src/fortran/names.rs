@@ -1,7 +1,7 @@
 //! Where flang keeps the names of Fortran's variables and procedures.
 
 use dialects::{
-    ir::{Op, Type, Value},
+    ir::{Op, Rewriter, Type, Value},
     llvm::{Alloca, Function},
     omp::{MapInfo, Target},
 };
@@ -28,9 +28,16 @@ fn privatizer_parts(symbol: &str) -> Option<(&str, Option<&str>)> {
     Some(splits.max_by_key(|(variable, _)| variable.len()).map_or((name, None), |(variable, ty)| (variable, Some(ty))))
 }
 
+const LOCAL_NAME: &str = "bindc_name";
+
+/// Makes the analyses take a slot in the frame for the variable `name`.
+pub fn name_slot<'m>(rewriter: &Rewriter<'m>, slot: Value<'m>, name: &str) {
+    rewriter.mark_with_text(slot.definition().expect("a slot is an alloca"), LOCAL_NAME, name);
+}
+
 /// The variable that a frame holds here. flang's temporaries have no name, or one with a dot.
 pub fn local_variable(alloca: Alloca<'_>) -> Option<&str> {
-    alloca.op().string("bindc_name").filter(|name| !name.is_empty() && !name.starts_with('.'))
+    alloca.op().string(LOCAL_NAME).filter(|name| !name.is_empty() && !name.starts_with('.'))
 }
 
 /// Whether `address` is that of one object which the compiler, not the user, put on the stack.

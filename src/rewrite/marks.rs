@@ -42,6 +42,9 @@ pub const OWNED_DATA: &str = "offload_opt.owned_data";
 /// On the load of a scalar for a launch, which must get the device's value if the scalar is `declare target`.
 pub const DEVICE_VALUE: &str = "offload_opt.device_value";
 
+/// On a map that finds a `declare target` scalar, and has no bytes for any other.
+pub const DECLARED_SCALAR: &str = "offload_opt.declared_scalar";
+
 /// On a construct that an early repair has changed, whose name follows. `native/early/report.h` sets it.
 pub const REPAIRED_EARLY: &str = "offload_opt.repaired.";
 

@@ -109,6 +109,11 @@ impl<'m> Rewriter<'m> {
         self.set_attribute(op, name, self.integer(self.integer_type(64), number));
     }
 
+    /// Sets a discardable attribute that holds a string.
+    pub fn mark_with_text(&self, op: Op<'m>, name: &str, text: &str) {
+        self.set_attribute(op, name, self.string(text));
+    }
+
     /// Appends copies of the blocks of `source` to `target`.
     pub fn clone_region(&self, source: Region<'m>, target: Region<'m>) {
         self.check_op(source.parent());

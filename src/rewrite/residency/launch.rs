@@ -17,7 +17,7 @@ use crate::{
     rewrite::{
         codes::Reason,
         log::Log,
-        marks::{LENT, WHOLE_OR_ABSENT},
+        marks::{DECLARED_SCALAR, LENT, WHOLE_OR_ABSENT},
     },
 };
 use dialects::{
@@ -184,7 +184,7 @@ fn usage_of<'m>(program: &Program<'m>, variable: &Variable<'m>, data: &Entry<'m>
         !usage.contains(Use::SENDS) || arguments.any(|argument| program.may_write_through(argument, Depth::Deep));
     usage.set(Use::WRITES, may_write);
 
-    let is_array = data.is_array();
+    let is_array = data.is_array() && !data.info.op().is_marked(DECLARED_SCALAR);
     let is_plain = (MapFlags::TOFROM | MapFlags::IMPLICIT).contains(data.flags);
     let drops_writes = may_write && !usage.contains(Use::RETURNS);
     if variable.is_shared() && is_array && is_plain && !drops_writes && !variable.is_declare_target(program) {

@@ -12,7 +12,7 @@
 use super::{bounds, entries};
 use crate::{
     analysis::{Facts, clauses, host_eval::HostEvaluation, kernel::Names, uses::Depth},
-    fortran::descriptor::Described,
+    fortran::{descriptor::Described, names::name_slot},
     kernel_edit::{change::Edit, copied::Copied},
     kernel_plan::{Capture, Change},
     model::{list::MapList, variable::Sharing},
@@ -20,12 +20,12 @@ use crate::{
     rewrite::{
         codes::{Action, Reason},
         log::Log,
-        marks::{BYTES, DEVICE_VALUE},
+        marks::{BYTES, DECLARED_SCALAR, DEVICE_VALUE},
         pass::{Body, Definition, Pass, Stage, drive},
     },
 };
 use dialects::{
-    ir::{Op, Rewriter},
+    ir::{Builder, Op, Rewriter, Value},
     llvm::{Global, Instruction},
     omp::{self, MapInfo, Target},
 };
@@ -47,7 +47,7 @@ struct Scalars;
 struct Scalar<'m> {
     copied: Copied<'m>,
     global: Global<'m>,
-    passing: Passing<'m>,
+    name: &'m str,
 }
 
 enum Passing<'m> {
@@ -57,7 +57,7 @@ enum Passing<'m> {
 }
 
 impl<'m> Pass<'m> for Scalars {
-    type Plan = (Target<'m>, Vec<Scalar<'m>>);
+    type Plan = (Target<'m>, Vec<(Scalar<'m>, Passing<'m>)>);
 
     fn plan(&mut self, facts: &Facts<'m>, log: &mut Log) -> Vec<Self::Plan> {
         let has_device = omp::has_offload_targets(facts.module);
@@ -68,34 +68,13 @@ impl<'m> Pass<'m> for Scalars {
 
     fn apply(&mut self, program: &mut Program<'m>, rewriter: &Rewriter<'m>, (target, scalars): Self::Plan) {
         let (launch, mut values) = (rewriter.before(target.op()), FxHashMap::default());
-        for Scalar { copied, global, passing } in scalars {
+        for (scalar, passing) in scalars {
             match passing {
                 Passing::Value(loads) => {
-                    let (value, slot) =
-                        (launch.load(copied.ty, copied.original), rewriter.frame_slot(target.op(), copied.ty));
-                    rewriter.mark(value.definition().expect("it is a load"), DEVICE_VALUE);
-                    launch.store(value, slot);
-                    copied.redirect(rewriter, slot);
-                    if !loads.is_empty() {
-                        // The analyses see which scalar feeds a bound by the address that it is loaded from.
-                        let again = launch.load(copied.ty, slot);
-                        values.extend(loads.into_iter().map(|load| (load.result(), again)));
-                    }
+                    let value = scalar.pass_value(launch);
+                    values.extend(loads.into_iter().map(|load| (load.result(), value)));
                 }
-                Passing::Address(edit) => {
-                    let is_declared = entries::is_declared(program, launch, global);
-                    let address = launch.select(is_declared, copied.original, launch.null());
-                    let (none, one) = (launch.constant(64, 0), launch.constant(64, 1));
-                    let count = launch.bounds(none, launch.select(is_declared, one, none));
-                    edit.apply(program, rewriter);
-                    let added =
-                        target.construct().map_operands().pop().and_then(MapInfo::defining).expect("just added");
-                    added.set_addresses(rewriter, address, None);
-                    added.set_bounds(rewriter, &[count]);
-                    // A declared scalar is resident, and any other is not mapped.
-                    rewriter.mark_with(added.op(), BYTES, 0);
-                    added.set_name(rewriter, copied.variable.as_ref().map_or("", |variable| variable.name(program)));
-                }
+                Passing::Address(edit) => scalar.pass_address(program, launch, edit),
             }
         }
         bounds::recompute(launch, target, values);
@@ -103,7 +82,36 @@ impl<'m> Pass<'m> for Scalars {
     }
 }
 
-fn plan<'m>(facts: &Facts<'m>, list: &MapList<'m>, log: &mut Log) -> Vec<Scalar<'m>> {
+impl<'m> Scalar<'m> {
+    /// Returns the value, as loaded from the launch's copy: by that address the analyses see that it feeds a bound.
+    fn pass_value(&self, launch: Builder<'_, 'm>) -> Value<'m> {
+        let (rewriter, copied) = (launch.rewriter(), &self.copied);
+        let (value, slot) =
+            (launch.load(copied.ty, copied.original), rewriter.frame_slot(copied.target.op(), copied.ty));
+        rewriter.mark(value.definition().expect("it is a load"), DEVICE_VALUE);
+        name_slot(rewriter, slot, self.name);
+        launch.store(value, slot);
+        copied.redirect(rewriter, slot);
+        launch.load(copied.ty, slot)
+    }
+
+    fn pass_address(&self, program: &mut Program<'m>, launch: Builder<'_, 'm>, edit: Edit<'m>) {
+        let (rewriter, is_declared) = (launch.rewriter(), entries::is_declared(program, launch, self.global));
+        let address = launch.select(is_declared, self.copied.original, launch.null());
+        let (none, one) = (launch.constant(64, 0), launch.constant(64, 1));
+        let count = launch.bounds(none, launch.select(is_declared, one, none));
+        edit.apply(program, rewriter);
+        let added =
+            self.copied.target.construct().map_operands().pop().and_then(MapInfo::defining).expect("just added");
+        added.set_addresses(rewriter, address, None);
+        added.set_bounds(rewriter, &[count]);
+        added.set_name(rewriter, self.name);
+        rewriter.mark(added.op(), DECLARED_SCALAR);
+        rewriter.mark_with(added.op(), BYTES, 0);
+    }
+}
+
+fn plan<'m>(facts: &Facts<'m>, list: &MapList<'m>, log: &mut Log) -> Vec<(Scalar<'m>, Passing<'m>)> {
     let mut scalars = Vec::new();
     for (position, variable) in list.variables.iter().enumerate() {
         let place = variable.parent.place(facts);
@@ -113,13 +121,13 @@ fn plan<'m>(facts: &Facts<'m>, list: &MapList<'m>, log: &mut Log) -> Vec<Scalar<
         let Some(copied) = Copied::find(facts, list, capture).ok().filter(|copied| is_needed(facts, copied)) else {
             continue;
         };
-        let name = Some(variable.name(facts));
+        let name = variable.name(facts);
         match passing(facts, list, &copied, capture, log) {
             Ok(passing) => {
-                log.did(list.construct, name, Action::DeclaredLookedUp);
-                scalars.push(Scalar { copied, global, passing });
+                log.did(list.construct, Some(name), Action::DeclaredLookedUp);
+                scalars.push((Scalar { copied, global, name }, passing));
             }
-            Err(reason) => log.declined(list.construct, name, reason),
+            Err(reason) => log.declined(list.construct, Some(name), reason),
         }
     }
     scalars
