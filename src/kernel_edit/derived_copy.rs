@@ -4,12 +4,12 @@
 use crate::{
     fortran::descriptor::{Described, describe_structure},
     program::Program,
-    rewrite::{codes::Reason, runtime::Runtime},
+    rewrite::{codes::Reason, outline::yields, runtime::Runtime},
 };
 use dialects::{
     ir::{Builder, Op, Region, Rewriter, Value},
     llvm::{Call, Global},
-    omp::{self, Privatizer},
+    omp::Privatizer,
 };
 
 pub struct DerivedCopy<'m> {
@@ -56,7 +56,7 @@ impl<'m> DerivedCopy<'m> {
             missing.push(Runtime::InitializeClone);
         }
         missing.retain(|function| !calls(Some(init), function.name()));
-        for end in ends(init).into_iter().filter(|_| !missing.is_empty()) {
+        for end in yields(init).filter(|_| !missing.is_empty()).collect::<Vec<_>>() {
             let builder = self.if_allocated(rewriter, end, new);
             for &function in &missing {
                 let mut arguments = vec![self.descriptor(program, builder, new)];
@@ -80,7 +80,7 @@ impl<'m> DerivedCopy<'m> {
             Runtime::Destroy.call(program, rewriter.before(first), &[variable]);
             return;
         }
-        for builder in ends(dealloc).into_iter().map(|end| rewriter.before(end)) {
+        for builder in yields(dealloc).map(|end| rewriter.before(end)).collect::<Vec<_>>() {
             Runtime::Destroy.call(program, builder, &[self.descriptor(program, builder, variable)]);
             if privatizer.ty().is_descriptor() {
                 Runtime::Free.call(program, builder, &[builder.load(rewriter.pointer_type(), variable)]);
@@ -113,8 +113,4 @@ impl<'m> DerivedCopy<'m> {
 
 fn argument(region: Region<'_>, index: usize) -> Value<'_> {
     region.entry().and_then(|block| block.arguments().nth(index)).expect("the verifier counts the arguments")
-}
-
-fn ends(region: Region<'_>) -> Vec<Op<'_>> {
-    region.blocks().filter_map(|block| block.terminator()).filter(|&op| omp::ends_region(op)).collect()
 }

@@ -102,6 +102,11 @@ impl<'m> Op<'m> {
         self.regions().nth(index).expect("the verifier has counted the regions")
     }
 
+    /// None if the region has no block.
+    pub(crate) fn filled_region(self, index: usize) -> Option<Region<'m>> {
+        Some(self.region(index)).filter(|region| region.entry().is_some())
+    }
+
     pub fn successors(self) -> impl Iterator<Item = Block<'m>> {
         (0..self.0.successor_count()).map(move |index| Block(self.0.successor(index).expect("the successor exists")))
     }

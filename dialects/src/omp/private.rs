@@ -34,16 +34,16 @@ impl<'m> Privatizer<'m> {
     }
 
     pub fn init(self) -> Option<Region<'m>> {
-        self.filled(0)
+        self.0.filled_region(0)
     }
 
     /// Exactly the `firstprivate` privatizers have this region.
     pub fn copy(self) -> Option<Region<'m>> {
-        self.filled(1)
+        self.0.filled_region(1)
     }
 
     pub fn dealloc(self) -> Option<Region<'m>> {
-        self.filled(2)
+        self.0.filled_region(2)
     }
 
     /// Gives a privatizer of addresses that has no `dealloc` one that does nothing.
@@ -67,10 +67,6 @@ impl<'m> Privatizer<'m> {
     /// What `init` calls the original.
     pub fn mold(self) -> Option<Value<'m>> {
         self.init()?.entry()?.arguments().next()
-    }
-
-    fn filled(self, index: usize) -> Option<Region<'m>> {
-        Some(self.0.region(index)).filter(|region| region.entry().is_some())
     }
 }
 

@@ -21,7 +21,7 @@ impl<'m> Reducer<'m> {
 
     /// One block, which yields room in the frame.
     pub fn alloc(self) -> Option<Region<'m>> {
-        self.filled(0)
+        self.0.filled_region(0)
     }
 
     /// Takes the original, and that room if there is any. Yields a partial result that changes nothing.
@@ -35,11 +35,7 @@ impl<'m> Reducer<'m> {
     }
 
     pub fn cleanup(self) -> Option<Region<'m>> {
-        self.filled(4)
-    }
-
-    fn filled(self, index: usize) -> Option<Region<'m>> {
-        Some(self.0.region(index)).filter(|region| region.entry().is_some())
+        self.0.filled_region(4)
     }
 }
 

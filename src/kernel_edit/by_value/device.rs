@@ -9,7 +9,7 @@ use crate::{
     fortran::descriptor::{Described, DescriptorCode},
     kernel_plan::ArgumentKind,
     program::Program,
-    rewrite::{editor::Editor, marks::SAME_IN_EACH_THREAD, runtime::Runtime},
+    rewrite::{editor::Editor, marks::SAME_IN_EACH_THREAD, outline::yields, runtime::Runtime},
 };
 use dialects::{
     ir::{Builder, Rewriter, Value},
@@ -150,7 +150,7 @@ fn copy_to_heap<'m>(
     descriptor.set_data(builder.select(is_unallocated, builder.null(), block));
     Runtime::Free.call(program, builder, &[builder.select(is_unallocated, block, builder.null())]);
 
-    for end in target.body().blocks().filter_map(|block| block.terminator()).filter(|&end| omp::ends_region(end)) {
+    for end in yields(target.body()) {
         let builder = builder.rewriter().before(end);
         Runtime::Free.call(program, builder, &[DescriptorCode { builder, ..descriptor }.data()]);
     }
