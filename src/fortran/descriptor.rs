@@ -74,6 +74,14 @@ impl<'m> Descriptor<'m> {
         Self::with_field(address, ELEMENT_LENGTH).is_some()
     }
 
+    /// The descriptor from which `value` was read as one of its bounds.
+    pub fn with_bound(value: Value<'m>) -> Option<Self> {
+        let Instruction::Load { address } = Instruction::defining(value) else { return None };
+        let Instruction::Gep(gep) = Instruction::defining(address) else { return None };
+        let is_bound = gep.element_type().is_descriptor() && gep.indices().get(1) == Some(&Some(DIMENSIONS.into()));
+        is_bound.then(|| Self { address: gep.base(), ty: gep.element_type() })
+    }
+
     /// Whether `value` is what [`clear`](DescriptorCode::clear) stores.
     pub fn is_blank_value(value: Value<'m>) -> bool {
         value.definition().is_some_and(|op| op.is_zeroed()) && value.ty().is_descriptor()
@@ -120,6 +128,17 @@ impl<'m> DescriptorCode<'_, 'm> {
     /// The address of the first element. Null if there is none to point to.
     pub fn data(self) -> Value<'m> {
         self.builder.load(self.builder.rewriter().pointer_type(), self.field(&[ADDRESS]))
+    }
+
+    /// Where that address is stored.
+    pub fn data_field(self) -> Value<'m> {
+        self.field(&[ADDRESS])
+    }
+
+    /// The table of the dynamic type. The descriptor must name one.
+    pub fn type_table(self) -> Value<'m> {
+        let field = DIMENSIONS + i32::from(self.ty.rank() > 0);
+        self.builder.load(self.builder.rewriter().pointer_type(), self.field(&[field]))
     }
 
     pub fn set_data(self, data: Value<'m>) {

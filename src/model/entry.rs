@@ -13,6 +13,9 @@ use dialects::{
     omp::{MapFlags, MapInfo},
 };
 
+/// The attribute on a part that names data of a descriptor by its address.
+pub const BY_ADDRESS: &str = "offload_opt.by_address";
+
 #[derive(Clone)]
 pub struct Entry<'m> {
     pub info: MapInfo<'m>,
@@ -67,6 +70,16 @@ impl<'m> Entry<'m> {
     /// Its name, if a clause has listed it.
     pub fn listed_name(&self) -> Option<&'m str> {
         self.info.name().filter(|name| !is_added_component(name))
+    }
+
+    /// Whether a clause names it. What flang adds on the way to a listed part has that part's name.
+    pub fn is_listed(&self) -> bool {
+        self.info.location().name().is_some() && self.listed_name().is_some()
+    }
+
+    /// Whether it only copies or deletes some of the data that another part maps.
+    pub fn is_by_address(&self) -> bool {
+        self.info.op().is_marked(BY_ADDRESS)
     }
 
     /// An operation of the kernel that uses it.

@@ -7,6 +7,8 @@
 pub mod components;
 pub mod entry;
 pub mod list;
+pub mod mapper;
+pub mod route;
 pub mod section;
 pub mod strided;
 pub mod variable;

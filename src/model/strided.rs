@@ -2,14 +2,17 @@
 
 use super::{entry::descriptor_of_data, section::base_of};
 use crate::{
-    fortran::{built::BuiltDescriptor, descriptor::Descriptor, dummy::Dummy, names::is_temporary},
+    fortran::{built::BuiltDescriptor, descriptor::Descriptor, dummy::Dummy, early, names::is_temporary},
     program::Program,
 };
 use dialects::{
     ir::{Builder, Value},
-    llvm::{Alloca, Instruction},
+    llvm::{Alloca, Instruction, constant_integer},
     omp::{Bounds, MapInfo},
 };
+
+/// What `omp-repair-strings` leaves on a map whose first dimension it has made the characters.
+const MEASURED: &str = "offload_opt.whole_strings";
 
 #[derive(Clone)]
 pub struct Strided<'m> {
@@ -32,6 +35,8 @@ pub struct Dimension<'m> {
 enum Stride<'m> {
     Fixed(i64),
     Given(Value<'m>),
+    /// The length of a string, times this.
+    Strings(Value<'m>, i64),
     Described(Descriptor<'m>, usize),
 }
 
@@ -45,7 +50,8 @@ impl<'m> Strided<'m> {
             return None;
         }
         let described = descriptor.and_then(|descriptor| described_strides(descriptor, unit, bounds.len()));
-        let strides = described.or_else(|| typed_strides(program, info)).or_else(|| given_strides(unit, &bounds))?;
+        let strides = described.or_else(|| typed_strides(program, info)).or_else(|| given_strides(unit, &bounds));
+        let strides = strides.or_else(|| string_strides(program, info, unit))?;
         let dimensions = bounds.into_iter().zip(strides).map(|(bounds, stride)| Dimension { bounds, stride }).collect();
         let is_of_dense_array = descriptor.is_none_or(|one| one.rank() == 0 || is_allocatable(program, one.address));
         Some(Self { info, unit, dimensions, is_of_dense_array })
@@ -86,6 +92,7 @@ impl<'m> Dimension<'m> {
         match self.stride {
             Stride::Fixed(bytes) => builder.constant(64, bytes),
             Stride::Given(bytes) => builder.resize(bytes, 64),
+            Stride::Strings(length, times) => builder.multiply(builder.resize(length, 64), builder.constant(64, times)),
             Stride::Described(descriptor, dimension) => descriptor.at(builder).stride(dimension),
         }
     }
@@ -123,6 +130,27 @@ fn typed_strides<'m>(program: &Program<'m>, info: MapInfo<'m>) -> Option<Vec<Str
 fn given_strides<'m>(unit: i64, bounds: &[Bounds<'m>]) -> Option<Vec<Stride<'m>>> {
     let later = bounds.iter().skip(1).map(|bounds| bounds.byte_stride().map(Stride::Given));
     [Some(Stride::Fixed(unit))].into_iter().chain(later).collect()
+}
+
+/// Those of a dummy array of strings of constant shape, whose characters are the first dimension by now.
+///
+/// flang gives a scalar subscript the extent 1, which our hook puts right. Without that, another map may tell.
+fn string_strides<'m>(program: &Program<'m>, info: MapInfo<'m>, unit: i64) -> Option<Vec<Stride<'m>>> {
+    let bounds = info.bounds();
+    let is_bare = info.var_type().integer_width().is_some() && descriptor_of_data(info).is_none();
+    let length = bounds.first()?.extent().filter(|_| is_bare && info.op().is_marked(MEASURED))?;
+    let maps: Vec<_> = info.var_ptr().uses().into_iter().filter_map(|one| MapInfo::cast(one.op)).collect();
+    let (mut strides, mut times) = (vec![Stride::Fixed(unit), Stride::Strings(length, unit)], unit);
+    for dimension in 1..bounds.len() - 1 {
+        let extent = |map: &MapInfo<'m>| {
+            let position = dimension - usize::from(!map.op().is_marked(MEASURED));
+            constant_integer(map.bounds().get(position)?.extent()?)
+        };
+        let longest = extent(&info).and(maps.iter().filter_map(extent).max())?;
+        times *= Some(longest).filter(|&extent| extent > 1 || early::character_widths(program.module).is_some())?;
+        strides.push(Stride::Strings(length, times));
+    }
+    Some(strides)
 }
 
 /// Whether the descriptor at `address` is surely that of an allocatable variable.

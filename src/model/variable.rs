@@ -7,6 +7,7 @@
 use super::entry::Entry;
 use crate::{
     fortran::{
+        copies::copy_into,
         descriptor::Described,
         functions::Role,
         names::{is_temporary, variable_of_privatizer},
@@ -14,7 +15,7 @@ use crate::{
     program::{Program, place::Root},
 };
 use dialects::{
-    ir::Op,
+    ir::{Op, Value},
     llvm::Instruction,
     omp::{Bounds, MapFlags, Privatizer},
 };
@@ -212,6 +213,14 @@ impl<'m> Variable<'m> {
     /// that of an allocatable or pointer variable, no other task can change it.
     pub fn has_temporary_descriptor(&self) -> bool {
         self.described().is_some() && is_temporary(self.parent.info.var_ptr())
+    }
+
+    /// The descriptor of which the parent is a copy, if the variable is an optional pointer or allocatable. flang copies
+    /// that twice, and the descriptor of any other dummy once. `user` is its construct.
+    pub fn original_descriptor(&self, program: &Program<'m>, user: Op<'m>) -> Option<Value<'m>> {
+        let source = |copy| copy_into(copy).filter(|_| is_temporary(copy)).map(|(_, source)| source);
+        let original = source(source(self.parent.info.var_ptr())?).filter(|&original| !is_temporary(original))?;
+        self.described().and(self.optional(program, user)).map(|_| original)
     }
 
     /// Whether the parent is a temporary descriptor, or the copy of one that a launch has put on the heap.

@@ -4,14 +4,14 @@ use crate::model::{entry::Entry, variable::Variable};
 use dialects::{
     ir::{Builder, Rewriter, Value},
     llvm::Instruction,
-    omp::{Construct, MapFlags, MapInfo, Member},
+    omp::{Construct, ConstructKind, MapFlags, MapInfo, Member},
 };
 
 /// Positions stay valid until [`finish`](Self::finish), which removes entries.
 #[must_use]
 pub struct Editor<'r, 'm> {
     pub rewriter: &'r Rewriter<'m>,
-    construct: Construct<'m>,
+    pub construct: Construct<'m>,
     removed: Vec<usize>,
     /// Maps that may have lost their last use, parents first.
     released: Vec<MapInfo<'m>>,
@@ -20,6 +20,10 @@ pub struct Editor<'r, 'm> {
 impl<'r, 'm> Editor<'r, 'm> {
     pub fn new(rewriter: &'r Rewriter<'m>, construct: Construct<'m>) -> Self {
         Self { rewriter, construct, removed: Vec::new(), released: Vec::new() }
+    }
+
+    pub fn kind(&self) -> ConstructKind {
+        self.construct.kind()
     }
 
     /// The same variable, made of maps that nothing else uses, which may therefore be changed.
@@ -54,6 +58,17 @@ impl<'r, 'm> Editor<'r, 'm> {
         }
         set_members(self.rewriter, variable);
         variable.parent.info.set_partial(self.rewriter);
+    }
+
+    /// Gives an owned variable these parts. A new one joins the list, and an old one that is not among them stays there
+    /// as a variable of its own, which it must not become on a target.
+    pub fn set_parts(&mut self, variable: &mut Variable<'m>, parts: Vec<Entry<'m>>) {
+        variable.members = parts;
+        for part in variable.members.iter_mut().filter(|part| part.index.is_none()) {
+            part.index = Some(self.construct.map_operands().len());
+            self.construct.push_map(self.rewriter, part.info);
+        }
+        set_members(self.rewriter, variable);
     }
 
     /// [`renew`](Self::renew), with other parts: those of the variable itself, or of one that has its address.

@@ -2,5 +2,7 @@
 
 pub mod detach;
 mod list;
+mod parts;
 
 pub use list::{Editor, copy_maps, rebase};
+pub use parts::by_address;

@@ -37,6 +37,7 @@ subroutine reaches(mesh)
     type(patch), allocatable :: finest
   end type
   type(level), optional :: mesh
-  ! WARN: optionals.f90:[[@LINE+1]]:{{.*}} warning: this construct goes wrong if 'mesh' is absent: flang reads one
+  ! CHECK: optionals.f90:[[@LINE+2]]: target enter data
+  ! CHECK: omp-repair-optionals: not read when it is absent
   !$omp target enter data map(to: mesh%finest%u)
 end subroutine

@@ -43,7 +43,7 @@ pub fn plan<'m>(
         return Err(Reason::SpecialEntry);
     }
     if whole.is_array() {
-        return Err(Reason::ArrayOfStructures);
+        return keep_whole(whole, Reason::ArrayOfStructures);
     }
     if list.duplicates(facts, variable).any(|twin| !twin.is_placeholder(facts)) {
         return Err(Reason::StructureMappedTwice);
@@ -66,7 +66,16 @@ pub fn plan<'m>(
     let has_gaps = has_gaps(&room, &listed);
     let others = list.variables.iter().filter(|other| other.parent.index != variable.parent.index);
     let is_mapped = |other: &&Variable<'m>| !other.parent.info.is_by_copy() && !other.is_placeholder(facts);
-    let mut mapped = others.filter(is_mapped).flat_map(Variable::entries);
+    // If earlier components are this structure's, the whole could not be mapped beside them, and the room can.
+    let is_apart = |other: &Variable<'m>| {
+        let is_alike = other.parent.is_container() && other.parent.info.var_type() == whole.info.var_type();
+        let span = other.span(facts).filter(|_| is_alike && other.parent.index < variable.parent.index);
+        span.is_some_and(|span| span.end as i64 <= room.start || room.end <= span.start as i64)
+    };
+    let mut mapped = others.filter(is_mapped).flat_map(|other| {
+        let is_apart = is_apart(other);
+        other.entries().filter(move |entry| !is_apart || entry.is_pointee())
+    });
     if mapped.any(|other| may_meet(facts, whole, other, has_gaps)) {
         return keep_whole(whole, Reason::StructureAliased);
     }

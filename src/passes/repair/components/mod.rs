@@ -16,9 +16,13 @@
 //! the first, and a data directive must count one reference however many clauses it has, so the members
 //! belong in one entry. An unlisted structure is there only to hold its listed
 //! components: it is still sent when it is new, as kernels may count on that, but never copied again.
+//!
+//! [`pointees`] sees to a pointer that is listed beside its sections, and [`holders`] to parts of several elements.
 
 mod addresses;
+mod holders;
 mod join;
+mod pointees;
 mod siblings;
 
 use crate::{
@@ -44,6 +48,8 @@ pub static PASS: Definition = Definition {
     body: Body::Rewrite(|rewriter, log| {
         drive(EachVariable(addresses::plan, addresses::apply), rewriter, log);
         drive(EachVariable(join::plan, join::apply), rewriter, log);
+        drive(EachVariable(pointees::plan, pointees::apply), rewriter, log);
+        drive(EachVariable(holders::plan, holders::apply), rewriter, log);
         drive(EachVariable(siblings::plan, siblings::apply), rewriter, log);
     }),
 };

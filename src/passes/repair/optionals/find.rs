@@ -1,5 +1,6 @@
 //! How an optional dummy gets into a map.
 
+use super::remote;
 use crate::{
     analysis::Facts,
     fortran::{
@@ -38,6 +39,8 @@ pub struct Absent<'m> {
     pub placeholders: Vec<MapInfo<'m>>,
     /// The uses that read through the address before the construct, whether it is null or not.
     pub reads: Vec<Use<'m>>,
+    /// Those that read the data of its components.
+    pub remote_reads: Vec<Use<'m>>,
     /// The type of the data, if that is read in any case.
     pub object: Option<Type<'m>>,
     /// What the privatizer expects the elements to be, if it copies them with Fortran's runtime.
@@ -88,12 +91,11 @@ impl<'m> Absent<'m> {
         if !sections.is_empty() && address.definition().is_some_and(|op| !facts.dominates(op, construct)) {
             return Err(Reason::UnknownPassing);
         }
-        if reaches_through_component(variable) {
-            return Err(Reason::BehindComponent);
-        }
 
         let reads_of = |name: Value<'m>| name.uses().into_iter().filter(move |one| is_read(name, one.op));
-        let mut reads: Vec<_> = names_of(facts, address).into_iter().flat_map(reads_of).collect();
+        let names = names_of(facts, address);
+        let remote_reads = remote::reads(facts, variable, &names);
+        let mut reads: Vec<_> = names.into_iter().flat_map(reads_of).collect();
         reads.retain(|one| facts.dominates(one.op, construct));
         let data = variable.object().info.var_type();
         let has_components = variable.parts().len() > usize::from(descriptor.is_some()) || !reads.is_empty();
@@ -125,6 +127,7 @@ impl<'m> Absent<'m> {
             sections,
             placeholders,
             reads,
+            remote_reads,
             object,
             elements,
             checks_presence,
@@ -139,12 +142,6 @@ fn sections(variable: &Variable) -> Vec<usize> {
     (0..variable.parts().len()).filter(|&position| has_subscripts && is_array(&variable.parts()[position])).collect()
 }
 
-/// Whether a part lies in the data of an allocatable or pointer component. A substitute has no such data.
-fn reaches_through_component(variable: &Variable) -> bool {
-    let mut holders = variable.components().filter(|part| part.is_pointee());
-    holders.any(|holder| variable.parts().iter().any(|other| !other.is_pointee() && other.is_within(holder)))
-}
-
 /// A selection of two addresses is the work of a repair.
 fn may_be_null(address: Value) -> bool {
     let is_storage = matches!(Instruction::defining(address), Instruction::Alloca(_) | Instruction::AddressOf(_));
@@ -152,7 +149,7 @@ fn may_be_null(address: Value) -> bool {
     !is_storage && !address.definition().is_some_and(|op| op.is_selection() && !op.operands().any(is_null))
 }
 
-/// The address, and the block arguments in which flang merges it, if the dummy is present, with null if not.
+/// The address, and the block arguments and selections in which flang merges it, if the dummy is present, with null if not.
 fn names_of<'m>(facts: &Facts<'m>, address: Value<'m>) -> Vec<Value<'m>> {
     let passed = address.uses().into_iter().filter(|one| one.op.successors().next().is_some());
     let arguments = passed.flat_map(|one| one.op.branch_arguments()).filter(|&(value, _)| value == address);
@@ -162,7 +159,9 @@ fn names_of<'m>(facts: &Facts<'m>, address: Value<'m>) -> Vec<Value<'m>> {
         let mut incoming = branches.into_iter().flat_map(Op::branch_arguments).filter(|&(_, to)| to == argument);
         incoming.all(|(value, _)| value == address || value.definition().is_some_and(Op::is_zeroed))
     };
-    arguments.map(|(_, argument)| argument).filter(is_address_or_null).chain([address]).collect()
+    let picks_null = |op: &Op| op.is_selection() && op.operand(2).definition().is_some_and(Op::is_zeroed);
+    let selections = address.uses().into_iter().map(|one| one.op).filter(picks_null).map(Op::result);
+    arguments.map(|(_, argument)| argument).filter(is_address_or_null).chain(selections).chain([address]).collect()
 }
 
 fn is_read<'m>(address: Value<'m>, user: Op<'m>) -> bool {

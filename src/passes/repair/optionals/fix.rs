@@ -1,6 +1,10 @@
 //! The host's edits for an item that may be absent.
 
-use super::find::{Absent, Owner, Passing};
+use super::{
+    empty::{empty_if, empty_if_null},
+    find::{Absent, Owner, Passing},
+    remote,
+};
 use crate::{
     fortran::{descriptor::Descriptor, names::is_temporary},
     model::{section::Section, variable::Variable},
@@ -12,9 +16,12 @@ use crate::{
 };
 use dialects::{
     ir::{Builder, Op, Rewriter, Type, Value},
-    omp::{Construct, MapFlags, MapInfo},
+    omp::{Construct, MapFlags},
 };
 use rustc_hash::FxHashMap;
+
+/// That of rank 15, with a type.
+const LARGEST_DESCRIPTOR_WORDS: usize = 50;
 
 #[derive(Default)]
 pub struct Fixer<'m> {
@@ -62,6 +69,11 @@ impl<'m> Fixer<'m> {
             }
             Passing::Described(_) | Passing::Object => self.redirect(program, rewriter, construct, item, &variable),
         }
+        if !item.remote_reads.is_empty() {
+            let zeros = rewriter.array_type(rewriter.integer_type(64), LARGEST_DESCRIPTOR_WORDS);
+            remote::read_zeros(rewriter, &item.remote_reads, item.address, self.zeros(program, rewriter, item, zeros));
+        }
+        remote::empty_parts(program, rewriter, &variable, item.address);
         if item.checks_presence {
             check_presence(program, rewriter, construct, item, &variable);
         }
@@ -150,15 +162,19 @@ impl<'m> Fixer<'m> {
         item: &Absent<'m>,
         ty: Type<'m>,
     ) -> Value<'m> {
+        builder.address_of(self.zeros(program, builder.rewriter(), item, ty))
+    }
+
+    /// The name of that object.
+    fn zeros(&mut self, program: &mut Program<'m>, rewriter: &Rewriter<'m>, item: &Absent<'m>, ty: Type<'m>) -> &str {
         let count = self.substitutes.len();
-        let name = self.substitutes.entry((item.owner, ty)).or_insert_with(|| {
+        self.substitutes.entry((item.owner, ty)).or_insert_with(|| {
             let mut names = (count + 1..).map(|number| format!("offload_opt.absent.{number}"));
             let name = names.find(|name| program.symbols.get(name).is_none()).expect("the numbers do not end");
-            let global = builder.rewriter().at_module_end(program.module.location()).zeroed_variable(&name, ty);
+            let global = rewriter.at_module_end(program.module.location()).zeroed_variable(&name, ty);
             program.symbols.insert(global.op());
             name
-        });
-        builder.address_of(name)
+        })
     }
 }
 
@@ -183,30 +199,4 @@ fn check_presence<'m>(
             builder.equal(is_absent, builder.constant(1, 0)),
         );
     }
-}
-
-/// The runtime gives the kernel null for a map of no bytes at address 0.
-fn empty_if_null<'m>(program: &Program<'m>, rewriter: &Rewriter<'m>, info: MapInfo<'m>) {
-    let builder = rewriter.before(info.op());
-    let is_absent = builder.is_null(info.var_ptr());
-    if !info.bounds().is_empty() {
-        return empty_if(rewriter, info, is_absent);
-    }
-    let size = |ty| program.layout.size(ty).expect("the plan has checked it") as i64;
-    let (element, zero) = (info.var_type().innermost(), builder.constant(64, 0));
-    let count = builder.constant(64, size(info.var_type()) / size(element).max(1));
-    info.set_var_type(rewriter, element);
-    info.set_bounds(rewriter, &[builder.bounds(zero, builder.select(is_absent, zero, count))]);
-}
-
-/// Makes the bounds select no element, at the very start of the data.
-fn empty_if<'m>(rewriter: &Rewriter<'m>, info: MapInfo<'m>, is_absent: Value<'m>) {
-    let builder = rewriter.before(info.op());
-    let (zero, mut bounds) = (builder.constant(64, 0), Vec::new());
-    for old in info.bounds() {
-        let (lower, upper) = old.lower().zip(old.upper()).expect("the map list has checked them");
-        let last = builder.select(is_absent, builder.constant(64, -1), upper);
-        bounds.push(builder.bounds_like(old, builder.select(is_absent, zero, lower), last));
-    }
-    info.set_bounds(rewriter, &bounds);
 }

@@ -15,8 +15,10 @@
 //! goes, and a call checks it for a dummy that is there. A construct that only runs if `present` is true is right, and
 //! stays as it is.
 
+mod empty;
 mod find;
 mod fix;
+mod remote;
 
 use crate::{
     analysis::Facts,

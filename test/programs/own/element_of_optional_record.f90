@@ -1,7 +1,4 @@
 ! A directive may list an allocatable part of an element, of an optional record that is allocatable.
-! levels: -O0
-! fails: crash: explicit extension
-! fails-in: device
 program element_of_optional_record
   implicit none
   type :: block

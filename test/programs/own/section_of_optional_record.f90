@@ -1,9 +1,4 @@
 ! A kernel maps a section of a component of an optional, allocatable record.
-! levels: -O0
-! modes: device host
-! fails: crash: AddressSanitizer
-! fails-in: device
-! warns: flang maps the wrong storage
 program section_of_optional_record
   implicit none
   type :: grid

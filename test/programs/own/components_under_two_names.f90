@@ -1,7 +1,5 @@
 ! One construct may list components of a record under two names.
-! levels: -O0
 ! modes: device
-! fails: crash: explicit extension not allowed
 module meshes
   implicit none
   type :: mesh

@@ -1,7 +1,5 @@
 ! A target in an internal procedure may list a component of its host's absent polymorphic dummy.
-! levels: -O0
 ! modes: device fallback
-! fails: crash: SEGV
 module fields
   implicit none
   type :: field

@@ -1,8 +1,5 @@
 ! A kernel lists a part of an allocatable component of a record that is absent, and leaves it alone.
-! levels: -O0
 ! modes: device
-! fails: crash: SEGV
-! warns: goes wrong if 's' is absent
 program part_of_absent_record
   implicit none
   type :: block
