@@ -88,6 +88,44 @@ void unlock_reductions(void) OFFLOAD_SYMBOL(unlock_reductions);
 void start_teams(void *location, void *region, void *captured, int32_t fewest, int32_t most, int32_t thread_limit)
     OFFLOAD_SYMBOL(start_teams);
 
+// ---- Helpers: the components of structures. Most start with a construct's `if` and `device` too ----
+
+// Whether the byte at `listed` is on the device, and not all of the object around it.
+bool is_partly_resident(bool condition, int64_t device, char *object, int64_t size, char *listed, bool takes_lock)
+    OFFLOAD_SYMBOL(is_partly_resident);
+
+struct field {
+  int64_t offset, size;
+};
+// Sends each of the fields that is on the device, unless all of the object is.
+void send_fields(bool condition, int64_t device, char *object, int64_t size, const struct field *fields, int64_t count)
+    OFFLOAD_SYMBOL(send_fields);
+
+struct repeat {
+  int64_t count, stride;
+};
+// Updates each run of `length` bytes through the mapper. `array` is null unless the mapper expects that descriptor.
+void update_runs(bool condition, int64_t device, const struct descriptor *array, char *start, int64_t length,
+                 int64_t unit, const struct repeat *repeats, int64_t rank, int64_t type, void *mapper)
+    OFFLOAD_SYMBOL(update_runs);
+
+// Comes before an entry that lists the component; see `helpers/references.c`.
+void count_reference(bool condition, int64_t device, char *descriptor) OFFLOAD_SYMBOL(count_reference);
+// Forgets up to `most` of those entries, and returns how many.
+int64_t take_references(bool condition, int64_t device, char *descriptor, int64_t most) OFFLOAD_SYMBOL(take_references);
+// Comes before an exit that drops one reference to the descriptor's block, and makes that `count` in all.
+void settle_references(bool condition, int64_t device, char *descriptor, int64_t count, char *object, int64_t size)
+    OFFLOAD_SYMBOL(settle_references);
+
+struct derived_type;
+struct saved_descriptors;
+// Adds the descriptors in these structures to `saved`, which starts as null. `is_deep` adds those in their data.
+struct saved_descriptors *save_descriptors(bool condition, int64_t device, struct saved_descriptors *saved,
+                                           const struct derived_type *type, char *begin, int64_t size, bool is_deep)
+    OFFLOAD_SYMBOL(save_descriptors);
+// Puts them back, and frees the list.
+void restore_descriptors(struct saved_descriptors *saved) OFFLOAD_SYMBOL(restore_descriptors);
+
 // ---- Helpers: the mapper of a derived type ----
 //
 // A table of words describes the type. It starts with a `struct mapper`. A `node`, `element`, `parts` or `extensions`
@@ -108,6 +146,10 @@ struct mapper {
   // The rank of the descriptor that names the dynamic type, or NONE.
   int64_t rank;
   int64_t element;
+  // The occasion for the components of a dynamic type that the table does not know, or NONE to leave them.
+  int64_t foreign_occasion;
+  // If it stands for a mapper of the user's, the bytes of one structure that this needs. Otherwise both are NONE.
+  int64_t room_start, room_end;
 };
 
 // What to do for each element of some data.
@@ -139,9 +181,12 @@ void map_derived(const int64_t *table, void *const *symbols, void *list, char *b
                  int64_t flags, void *label) OFFLOAD_SYMBOL(map_derived);
 
 struct walk;
-// Runs the code of a `declare mapper`, and calls one of the next two for each of its maps.
+// Runs the code of a `declare mapper`, and calls the next three for its maps.
 typedef void UserMapper(const struct walk *walk, char *object, int64_t flags);
-// `own_flags` are those of the map. Its elements lie in the object, or behind the descriptor.
+// `own_flags` are those of the map. This copies bytes of the object, unless they have moved with what holds it.
+void map_bytes(const struct walk *walk, int64_t flags, int64_t own_flags, int64_t offset, int64_t size, char *base)
+    OFFLOAD_SYMBOL(map_bytes);
+// The map's elements lie in the object, or behind the descriptor.
 void map_in_place(const struct walk *walk, int64_t flags, int64_t own_flags, int64_t element, int64_t offset,
                   int64_t size, int64_t stride, char *base) OFFLOAD_SYMBOL(map_in_place);
 void map_pointee(const struct walk *walk, int64_t flags, int64_t own_flags, int64_t element, int64_t offset,

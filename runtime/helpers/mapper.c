@@ -6,16 +6,20 @@
 #include "../abi.h"
 #include "../openmp.h"
 #include "provisional.h"
+#include "types.h"
 
 // What an object hands on to its components. Not `present`: one may have been allocated since the entry.
 enum { INHERITED = MAP_TO | MAP_FROM | MAP_ALWAYS | MAP_DELETE | MAP_CLOSE | MAP_HOLD };
+
+// A bit of our own. Of an object that has a user's mapper, only the bytes move that this lists.
+static const int64_t ONLY_LISTED = 1ll << 40;
 
 struct walk {
   const int64_t *table;
   void *const *symbols;
   // libomptarget's list, and the name that its messages give the variable.
   void *list, *label;
-  int64_t occasion;
+  int64_t occasion, foreign_occasion;
 };
 
 // Elements that lie one after another.
@@ -23,15 +27,16 @@ struct data {
   char *begin;
   int64_t count, stride;
   // The table of their dynamic type, if a descriptor names it.
-  const void *type;
+  const struct derived_type *type;
 };
 
 static void visit(const struct walk *walk, const struct mapper_node *node, char *object, int64_t flags);
+static void visit_foreign(const struct walk *walk, const struct data *data, int64_t start, int64_t flags);
 
 static const void *at(const struct walk *walk, int64_t position) { return walk->table + position; }
 
 static void push(const struct walk *walk, const void *base, const void *begin, int64_t size, int64_t flags) {
-  __tgt_push_mapper_component(walk->list, (void *)base, (void *)begin, size, flags, walk->label);
+  __tgt_push_mapper_component(walk->list, (void *)base, (void *)begin, size, flags & ~ONLY_LISTED, walk->label);
 }
 
 // A mapper is not told its device, so the construct makes that the default one.
@@ -40,8 +45,14 @@ static bool is_absent(const void *address) { return !omp_target_is_present(addre
 // Lets the entry settle for a section that is present, unless it would then copy beyond that.
 static int64_t tolerant(int64_t flags) { return flags & MAP_ALWAYS ? flags : flags | MAP_IMPLICIT; }
 
-static const void *dynamic_type(const struct descriptor *descriptor, int64_t rank) {
-  return *(const void *const *)&descriptor->dimensions[rank];
+static bool has_user_mapper(const struct walk *walk, int64_t element) {
+  int64_t node = element == NONE ? NONE : ((const struct mapper_element *)at(walk, element))->node;
+  return node != NONE && ((const struct mapper_node *)at(walk, node))->symbol != NONE;
+}
+
+// Whether the data may have a dynamic type with components that move, and of which the table says nothing.
+static bool may_be_foreign(const struct walk *walk, const struct data *data) {
+  return walk->foreign_occasion != NONE && data->type && has_descriptors(data->type);
 }
 
 // libomptarget writes the whole descriptor, unless the device has just that already. An update attaches nothing.
@@ -71,7 +82,7 @@ static void refresh(const struct walk *walk, const struct descriptor *descriptor
 }
 
 static void visit_elements(const struct walk *walk, const struct data *data, int64_t element, int64_t flags) {
-  const struct mapper_element *choices = at(walk, element);
+  const struct mapper_element *choices = element == NONE ? &(struct mapper_element){NONE, 0, 0} : at(walk, element);
   const struct mapper_extension *extensions = at(walk, choices->extensions);
   int64_t node = choices->node;
   for (int64_t index = 0; index < choices->extension_count; index++)
@@ -79,11 +90,17 @@ static void visit_elements(const struct walk *walk, const struct data *data, int
       node = extensions[index].node;
   for (int64_t index = 0; node != NONE && index < data->count; index++)
     visit(walk, at(walk, node), data->begin + index * data->stride, flags);
+  int64_t known = node == NONE ? 0 : ((const struct mapper_node *)at(walk, node))->size;
+  if (known < data->stride && !(flags & ONLY_LISTED) && may_be_foreign(walk, data)) {
+    struct walk foreign = *walk;
+    foreign.occasion = walk->foreign_occasion;
+    visit_foreign(&foreign, data, known, flags);
+  }
 }
 
 static void list_components(const struct walk *walk, const void *base, const struct data *data, int64_t element,
                             int64_t flags) {
-  if (element == NONE)
+  if (element == NONE && !may_be_foreign(walk, data))
     return;
   // Even `alloc` must tell the device what is allocated. This copies only into a new block.
   if (walk->occasion != OCCASION_UPDATE && !(flags & MAP_TO))
@@ -91,9 +108,18 @@ static void list_components(const struct walk *walk, const void *base, const str
   visit_elements(walk, data, element, flags & INHERITED);
 }
 
+// Lists these bytes of the data as room, and then what the user's mapper chooses of each element.
+static void list_chosen(const struct walk *walk, const void *base, const struct data *data, int64_t element,
+                        int64_t flags, int64_t start, int64_t end) {
+  push(walk, base, data->begin + start, end - start, tolerant(flags & ~(MAP_TO | MAP_FROM | MAP_ALWAYS)));
+  visit_elements(walk, data, element, flags & (INHERITED | ONLY_LISTED));
+}
+
 // Lists the data as one block, and then the components of each element.
 static void list_data(const struct walk *walk, const void *base, const struct data *data, int64_t element,
                       int64_t flags) {
+  if (flags & ONLY_LISTED && has_user_mapper(walk, element))
+    return list_chosen(walk, base, data, element, flags, 0, data->count * data->stride);
   push(walk, base, data->begin, data->count * data->stride, flags);
   list_components(walk, base, data, element, flags);
 }
@@ -117,10 +143,8 @@ static int64_t take_receipt(const struct walk *walk, const void *descriptor, int
 
 static void list_described(const struct walk *walk, const struct mapper_part *part, const struct descriptor *descriptor,
                            int64_t flags) {
-  struct data data = {descriptor->base, 1, descriptor->element_size,
+  struct data data = {descriptor->base, element_count(descriptor, part->rank), descriptor->element_size,
                       part->names_type ? dynamic_type(descriptor, part->rank) : NULL};
-  for (int64_t axis = 0; axis < part->rank; axis++)
-    data.count *= descriptor->dimensions[axis].extent;
   bool is_allocatable = part->kind == PART_ALLOCATABLE;
   flags = tolerant(flags);
   if (is_allocatable)
@@ -176,6 +200,28 @@ static void visit(const struct walk *walk, const struct mapper_node *node, char 
       visit_descriptor(walk, part, (const struct descriptor *)(object + part->offset), flags);
 }
 
+// Maps the allocatable components from the offset `start` on, by flang's own table of the type.
+static void visit_foreign(const struct walk *walk, const struct data *data, int64_t start, int64_t flags) {
+  for (int64_t index = 0; index < data->type->component_count; index++) {
+    const struct component *component = &data->type->components[index];
+    struct mapper_part part = {.kind = PART_ALLOCATABLE,
+                               .size = descriptor_size_of(component),
+                               .element = NONE,
+                               .rank = component->rank,
+                               .names_type = component->category == CATEGORY_DERIVED};
+    bool is_own = component->genre == GENRE_ALLOCATABLE && component->offset >= start;
+    int64_t count = structures_in(component);
+    for (int64_t number = 0; (is_own || count > 0) && number < data->count; number++) {
+      char *address = data->begin + number * data->stride + component->offset;
+      if (is_own)
+        visit_descriptor(walk, &part, (const struct descriptor *)address, flags);
+      else
+        visit_foreign(walk, &(struct data){address, count, component->type->size, component->type},
+                      start - component->offset, flags);
+    }
+  }
+}
+
 // flang measures the data in elements of the declared type, which may be shorter than the dynamic one.
 static void map_described(const struct walk *walk, const struct mapper *mapper, const struct descriptor *descriptor,
                           struct data data, int64_t flags) {
@@ -184,6 +230,8 @@ static void map_described(const struct walk *walk, const struct mapper *mapper, 
   data.stride += excess;
   data.type = dynamic_type(descriptor, mapper->rank);
   // The parent type's part alone may be present.
+  if (excess && walk->occasion == OCCASION_UPDATE && data.count == 1 && is_absent(data.begin + data.stride - 1))
+    data.stride -= excess;
   list_data(walk, descriptor, &data, mapper->element, excess ? tolerant(flags) : flags);
 }
 
@@ -202,10 +250,12 @@ static void map_beside_member(const struct walk *walk, const struct mapper *mapp
 void map_derived(const int64_t *table, void *const *symbols, void *list, char *base, char *begin, int64_t size,
                  int64_t flags, void *label) {
   const struct mapper *mapper = (const struct mapper *)table;
-  const struct walk walk = {table, symbols, list, label, mapper->occasion};
+  const struct walk walk = {table, symbols, list, label, mapper->occasion, mapper->foreign_occasion};
   int64_t stride = mapper->size > 0 ? mapper->size : 1;
   struct data data = {begin, size / stride, stride, NULL};
   push(&walk, base, begin, 0, MAP_LITERAL);
+  if (mapper->room_start != NONE)
+    flags |= ONLY_LISTED;
   if (!begin) {
     // An absent or unallocated variable has no components to read.
     push(&walk, base, begin, 0, flags);
@@ -218,6 +268,8 @@ void map_derived(const int64_t *table, void *const *symbols, void *list, char *b
   } else if (mapper->site != SITE_PLAIN) {
     push(&walk, base, begin, size, flags);
     map_beside_member(&walk, mapper, base, stride);
+  } else if (mapper->room_start != NONE && data.count == 1) {
+    list_chosen(&walk, base, &data, mapper->element, flags, mapper->room_start, mapper->room_end);
   } else if (mapper->padding) {
     push(&walk, base, begin, mapper->size - mapper->padding, flags);
     list_components(&walk, base, &data, mapper->element, flags);
@@ -231,15 +283,25 @@ static int64_t combine(int64_t flags, int64_t own_flags) {
   return (flags & (own_flags | ~(MAP_TO | MAP_FROM))) | (own_flags & MAP_ALWAYS);
 }
 
+void map_bytes(const struct walk *walk, int64_t flags, int64_t own_flags, int64_t offset, int64_t size, char *base) {
+  if (flags & ONLY_LISTED && size > 0)
+    push(walk, base, base + offset, size, combine(flags, own_flags) | MAP_MEMBER);
+}
+
 void map_in_place(const struct walk *walk, int64_t flags, int64_t own_flags, int64_t element, int64_t offset,
                   int64_t size, int64_t stride, char *base) {
   struct data data = {base + offset, stride ? size / stride : 0, stride, NULL};
-  visit_elements(walk, &data, element, combine(flags, own_flags));
+  if (flags & ONLY_LISTED && !has_user_mapper(walk, element))
+    list_components(walk, base, &data, element, combine(flags, own_flags));
+  else
+    visit_elements(walk, &data, element, combine(flags, own_flags));
 }
 
 void map_pointee(const struct walk *walk, int64_t flags, int64_t own_flags, int64_t element, int64_t offset,
                  int64_t size, int64_t stride, char *descriptor, int64_t descriptor_size) {
   char *base = ((const struct descriptor *)descriptor)->base;
+  if (flags & ONLY_LISTED && walk->occasion != OCCASION_UPDATE)
+    push(walk, descriptor, descriptor, descriptor_size, MAP_MEMBER | MAP_TO);
   if (!base)
     return attach_null(walk, descriptor);
   struct data data = {base + offset, stride ? size / stride : 0, stride, NULL};

@@ -11,6 +11,11 @@ pub fn is_generated(mapper: Mapper) -> bool {
     mapper.name().ends_with(DEFAULT_ENDING) && !maps.is_empty() && is_all_implicit
 }
 
+/// Whether the user has written the mapper. Ours have no maps.
+pub fn is_declared(mapper: Mapper) -> bool {
+    !is_generated(mapper) && !mapper.maps().is_empty()
+}
+
 /// Whether the user has declared the mapper with no name.
 pub fn is_declared_default(mapper: Mapper) -> bool {
     mapper.name().ends_with(DEFAULT_ENDING) && !is_generated(mapper)

@@ -1,7 +1,7 @@
-! A section that may have gaps moves in runs, and one that has none is left alone. The rest get a warning.
+! A section that may have gaps moves in runs, and one that has none is left alone.
 ! RUN: mkdir -p %t && cd %t
 ! RUN: offload-flang %cpu -fopenmp-version=52 -c %s --offload-report 2> warnings | FileCheck %s
-! RUN: FileCheck %s --check-prefix=WARN --implicit-check-not="warning: this" < warnings
+! RUN: not grep 'warning: this' warnings
 ! RUN: offload-flang %cpu -fopenmp-version=52 -c %s --offload-report --offload-disable-pass=omp-repair-sections | not grep omp-repair-sections
 subroutine halos(a, names)
   type :: owner
@@ -16,8 +16,10 @@ subroutine halos(a, names)
   ! CHECK:      sections.f90:[[@LINE+2]]: target update
   ! CHECK:      omp-repair-sections: moves in runs if it is not contiguous
   !$omp target update from(a(2, :))
-  ! WARN: sections.f90:[[@LINE+1]]:{{.*}} warning: this update may move other elements than those of 'names(2,:)'
+  ! CHECK:      sections.f90:[[@LINE+2]]: target update
+  ! CHECK:      omp-repair-sections: moves in runs if it is not contiguous
   !$omp target update from(names(2, :))
-  ! WARN: sections.f90:[[@LINE+1]]:{{.*}} warning: this update may move other elements than those of 'owners(2,:)'
+  ! CHECK:      sections.f90:[[@LINE+2]]: target update
+  ! CHECK:      omp-repair-sections: moves in runs if it is not contiguous
   !$omp target update from(owners(2, :))
 end subroutine

@@ -1,9 +1,12 @@
 //! Writes a mapper: a table of the type's components, and a function that hands it to `runtime/helpers/mapper.c`.
 
-use super::traversal::{Element, Node, Step, Traversal};
+use super::{
+    declared,
+    traversal::{Element, Node, Step, Traversal},
+};
 use crate::{
-    fortran::descriptor::DescriptorKind,
-    model::section::Section,
+    fortran::descriptor::{Described, DescriptorKind},
+    model::{entry::Entry, section::Section},
     program::Program,
     rewrite::{helpers::Helper, map_type},
 };
@@ -14,6 +17,7 @@ use dialects::{
 };
 use native::abi::{self, NONE};
 use rustc_hash::FxHashMap;
+use std::ops::Range;
 
 /// All that decides a mapper.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -25,6 +29,10 @@ pub struct Recipe<'m> {
     pub padding: u64,
     pub site: Site,
     pub occasion: abi::mapper_occasion,
+    /// That for the components of a dynamic type that the module does not know. None leaves them.
+    pub foreign_occasion: Option<abi::mapper_occasion>,
+    /// The bytes that one structure needs, if the entry had a mapper of the user's.
+    pub room: Option<Range<u64>>,
 }
 
 /// The entry that names the mapper. The fields are those of `struct mapper`.
@@ -111,6 +119,9 @@ impl<'a, 'm> Table<'a, 'm> {
             flags: site.flags,
             rank: site.form.map_or(NONE, |form| form.rank as i64),
             element: table.element(&traversal.root),
+            foreign_occasion: recipe.foreign_occasion.map_or(NONE, i64::from),
+            room_start: recipe.room.as_ref().map_or(NONE, |room| room.start as i64),
+            room_end: recipe.room.as_ref().map_or(NONE, |room| room.end as i64),
         });
         words.extend(nodes.iter().flat_map(|node| table.node(node)));
         ([words, table.rest].concat(), table.symbols)
@@ -183,7 +194,7 @@ impl<'a, 'm> Table<'a, 'm> {
         })
     }
 
-    /// Writes a `UserMapper`, which lists what the user's maps bring beyond the structure's own bytes.
+    /// Writes a `UserMapper`, which hands each of the user's maps to the walk.
     fn user_mapper(&mut self, mapper: Mapper<'m>, elements: &[(MapInfo<'m>, Element<'m>)]) -> i64 {
         let (rewriter, name) = (self.rewriter, self.program.symbols.fresh_name(&format!("{}.declared", self.mapper)));
         let parameters = vec![rewriter.pointer_type(), rewriter.pointer_type(), rewriter.integer_type(64)];
@@ -200,15 +211,26 @@ impl<'a, 'm> Table<'a, 'm> {
             maps.extend(omp::describes_map(op).then_some(copy));
         }
         for info in mapper.maps() {
-            let element =
-                elements.iter().find(|(own, _)| *own == info).map_or(NONE, |(_, element)| self.element(element));
+            let element = elements.iter().find(|(own, _)| *own == info).map(|(_, element)| element);
+            let has_mapper =
+                element.and_then(|one| one.declared).is_some_and(|node| self.nodes[node].declared.is_some());
+            let element = element.map_or(NONE, |element| self.element(element));
             let copy = MapInfo::defining(copies[&info.value()]).expect("it is a map's copy");
             let (section, descriptor) = Section::in_mapper(self.program, mapper, info, copy);
+            let (entry, number) = (Entry::apart(info), |value| body.constant(64, value));
+            let mut arguments = vec![walk, flags, number(map_type::of(info.flags()))];
+            if !entry.is_pointee() && !entry.is_container() && !info.var_type().is_descriptor() && !has_mapper {
+                let gap = |gap: Range<u64>| [number(gap.start as i64), number((gap.end - gap.start) as i64)];
+                let gaps = declared::unlisted_bytes(self.program, mapper, info)
+                    .map(|gaps| gaps.into_iter().map(gap).collect());
+                for bytes in gaps.unwrap_or_else(|| vec![[section.start(body), section.size(body)]]) {
+                    Helper::MapBytes.call(self.program, body, &[&arguments[..], &bytes, &[copy.address()]].concat());
+                }
+            }
             if descriptor.is_none() && element == NONE {
                 continue;
             }
-            let number = |value| body.constant(64, value);
-            let mut arguments = vec![walk, flags, number(map_type::of(info.flags())), number(element)];
+            arguments.push(number(element));
             arguments.extend([section.start(body), section.size(body), number(section.stride), copy.address()]);
             arguments.extend(descriptor.map(|size| number(size as i64)));
             let helper = if descriptor.is_some() { Helper::MapPointee } else { Helper::MapInPlace };

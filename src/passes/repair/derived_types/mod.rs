@@ -16,6 +16,10 @@
 //! depth, and attaches it: that is what OpenMP says a structure's map stands for. It reads the descriptors
 //! when the runtime calls it, as flang's mappers do. No parameter of a kernel changes.
 //!
+//! An entry that names a mapper of the user's gets ours too, which runs that mapper's code. LLVM's function for it
+//! counts no reference either. A polymorphic structure gets one even if its declared type needs none, as the dynamic
+//! type may be longer, and have allocatable components.
+//!
 //! A launch leaves out the allocatables that its kernel cannot reach: see [`unreached`].
 //!
 //! Four things stay as programs have come to rely on them:
@@ -27,7 +31,9 @@
 //! - Where flang's launch moved only the components that the kernel names, and the kernel provably uses
 //!   nothing else, the entry is left as it is.
 
+mod declared;
 mod emit;
+mod fields;
 mod plan;
 mod traversal;
 mod types;
@@ -63,7 +69,10 @@ pub static PASS: Definition = Definition {
     summary: "Map a structure as one block, with its allocatable components at any depth",
     stage: Stage::Repair,
     switch: None,
-    body: Body::Rewrite(|rewriter, log| drive(Structures::default(), rewriter, log)),
+    body: Body::Rewrite(|rewriter, log| {
+        drive(fields::Fields, rewriter, log);
+        drive(Structures::default(), rewriter, log);
+    }),
 };
 
 #[derive(Default)]
@@ -129,6 +138,18 @@ impl<'m> Pass<'m> for Structures<'m> {
         if has_mapper && plan.construct.device().is_some() && plan.construct.kind() != ConstructKind::Data {
             let last = Helper::ChooseDevice.call_for(program, before, plan.construct, &[]).expect("it has a result");
             Runtime::SetDefaultDevice.call(program, rewriter.after(plan.construct.op()), &[last]);
+        }
+        // The mapper reads the descriptor, and the frame may be gone when a deferred directive runs.
+        let reads_frame = |(variable, fixes): &(Variable, Vec<Fix>)| {
+            let is_described = |fix: &Fix| matches!(&fix.mapper, NewMapper::Ours(own) if own.site.form.is_some());
+            variable.has_temporary_descriptor()
+                && fixes.iter().any(|fix| {
+                    variable.entries().nth(fix.position).is_some_and(|entry| variable.is_itself(entry))
+                        && is_described(fix)
+                })
+        };
+        if plan.construct.body().is_none() && plan.variables.iter().any(reads_frame) {
+            plan.construct.set_nowait(rewriter, false);
         }
         let mut editor = Editor::new(rewriter, plan.construct);
         for (variable, fixes) in plan.variables {

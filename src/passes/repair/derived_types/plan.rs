@@ -1,6 +1,7 @@
 //! Decides what each entry that holds structures needs.
 
 use super::{
+    declared,
     emit::{Recipe, Site},
     traversal::{Rules, Traversal},
     types::Types,
@@ -32,6 +33,7 @@ use native::abi;
 use std::ops::Range;
 
 /// The new state of one entry.
+#[derive(Clone)]
 pub struct Fix<'m> {
     /// Its position among the variable's entries.
     pub position: usize,
@@ -46,6 +48,7 @@ pub struct Fix<'m> {
     pub assumption: Option<Assumption>,
 }
 
+#[derive(Clone)]
 pub enum NewMapper<'m> {
     None,
     /// None, and the entry is these bytes of the structure.
@@ -71,10 +74,11 @@ impl<'m> Planner<'_, 'm> {
     pub fn plan(&self, variable: &Variable<'m>, position: usize, entry: &Entry<'m>) -> Result<Option<Fix<'m>>, Reason> {
         let program = self.program;
         let mapper = entry.info.mapper_name().and_then(|name| Mapper::cast(program.symbols.get(name)?));
-        let is_users_or_ours = mapper.is_some_and(|mapper| !mappers::is_generated(mapper))
+        let users = mapper.filter(|&mapper| mappers::is_declared(mapper));
+        let is_ours = mapper.is_some_and(|mapper| users.is_none() && !mappers::is_generated(mapper))
             || variable.parts_of(entry).any(|part| self.carries_mapper(entry, part));
         let is_mapped = MapFlags::ORDINARY.union(MapFlags::OMPX_HOLD).contains(entry.flags) && !entry.info.is_by_copy();
-        if is_users_or_ours || !is_mapped || !is_wanted_whole(variable, entry) {
+        if is_ours || !is_mapped || !is_wanted_whole(variable, entry) {
             return Ok(None);
         }
         let ty = entry.info.var_type().innermost();
@@ -87,15 +91,20 @@ impl<'m> Planner<'_, 'm> {
             action: Action::OneBlock,
             assumption: None,
         };
+        if let Some(mapper) = users {
+            return Ok(self.through_declared(variable, entry, mapper, fix));
+        }
         let padding = self.padding_to_leave(variable, entry);
         let unpadded = |fix| {
             let bytes = program.layout.size(ty).filter(|_| padding > 0)? - padding;
             Some(Fix { mapper: NewMapper::Bytes(bytes), action: Action::LeftPadding, ..fix })
         };
-        if mapper.is_none() && !ty.may_hold_pointer() {
+        let table = self.types.table_of(program, ty);
+        let may_be_longer = table.is_some_and(|table| self.may_be_longer(variable, entry, table));
+        if mapper.is_none() && !ty.may_hold_pointer() && !may_be_longer {
             return Ok(unpadded(fix));
         }
-        let table = self.types.table_of(program, ty).ok_or(Reason::UnknownDerivedType)?;
+        let table = table.ok_or(Reason::UnknownDerivedType)?;
 
         let mut rules = self.rules(variable, mapper.is_some());
         let declared = rules.procedure.and_then(|procedure| self.types.declared_mapper(table, procedure));
@@ -104,7 +113,8 @@ impl<'m> Planner<'_, 'm> {
             declared.filter(|_| is_update && variable.is_itself(entry) && variable.parts_of(entry).next().is_none())
         {
             // The entry and the exit have used it, and may have left only some of the structure present.
-            return Ok(Some(Fix { mapper: NewMapper::Declared(declared), action: Action::DeclaredMapper, ..fix }));
+            let plain = Fix { mapper: NewMapper::Declared(declared), action: Action::DeclaredMapper, ..fix };
+            return Ok(self.through_declared(variable, entry, declared, plain.clone()).or(Some(plain)));
         }
 
         let is_partial = entry.is_container();
@@ -141,10 +151,24 @@ impl<'m> Planner<'_, 'm> {
         }
         let traversal =
             Traversal::plan(program, self.types, &rules, table, is_described).ok_or(Reason::UnknownDerivedType)?;
-        if !traversal.is_flat() {
+        // A later pass needs the type of a structure whose pointers come back.
+        let keeps_type = padding > 0 && entry.flags.contains(MapFlags::FROM);
+        if !traversal.is_flat() || may_be_longer || keeps_type {
             let size = program.layout.size(ty).ok_or(Reason::NoFixedSize)?;
             let occasion = self.occasion(entry, mapper.is_some());
-            fix.mapper = NewMapper::Ours(Recipe { traversal, structure: ty, size, padding, site, occasion });
+            let is_passed_over = variable.origin() == Origin::Implicit && !self.may_pass(variable, size);
+            let foreign_occasion = (!is_passed_over && !variable.is_privatized()).then(|| self.occasion(entry, false));
+            let room = None;
+            fix.mapper = NewMapper::Ours(Recipe {
+                traversal,
+                structure: ty,
+                size,
+                padding,
+                site,
+                occasion,
+                foreign_occasion,
+                room,
+            });
             fix.mapper_part = mapper_part.and_then(|member| variable.entries().position(|one| one.info == member.info));
             fix.action = if rules.unreached.is_empty() { Action::MappedComponents } else { Action::SkippedComponents };
         } else if padding > 0 || (mapper.is_none() && !entry.is_container()) {
@@ -154,6 +178,57 @@ impl<'m> Planner<'_, 'm> {
             fix.action = Action::MappedWholeStructure;
         }
         Ok(Some(fix))
+    }
+
+    /// For an entry with a mapper of the user's. None leaves it to LLVM's function for that.
+    fn through_declared(
+        &self,
+        variable: &Variable<'m>,
+        entry: &Entry<'m>,
+        mapper: Mapper<'m>,
+        fix: Fix<'m>,
+    ) -> Option<Fix<'m>> {
+        // An update counts no reference. Only the runs of a section need a function that we can call.
+        let is_right = self.list.construct.kind() == ConstructKind::Update && !entry.is_array();
+        let structure = entry.info.var_type().innermost();
+        if is_right || !variable.is_shared() || variable.parts_of(entry).next().is_some() || mapper.ty() != structure {
+            return None;
+        }
+        let (program, rules) = (self.program, Rules { mapper: Some(mapper), ..self.rules(variable, true) });
+        let recipe = Recipe {
+            traversal: Traversal::plan(program, self.types, &rules, self.types.table_of(program, structure)?, false)?,
+            structure,
+            size: program.layout.size(structure)?,
+            padding: 0,
+            site: self.site(variable, entry, false),
+            occasion: self.occasion(entry, true),
+            foreign_occasion: None,
+            room: Some(declared::room(program, mapper)?),
+        };
+        Some(Fix { mapper: NewMapper::Ours(recipe), action: Action::DeclaredMapper, ..fix })
+    }
+
+    /// Whether the entry's structures may have a dynamic type that extends the declared one, and that matters here.
+    ///
+    /// By this stage nothing says `class`. But flang maps a dummy through a copy of its descriptor only if it is
+    /// polymorphic or optional, or an array on a target.
+    fn may_be_longer(&self, variable: &Variable<'m>, entry: &Entry<'m>, table: &'m str) -> bool {
+        let is_described = self.site(variable, entry, false).form.is_some();
+        let Some(size) = self.types.get(table).map(|own| own.size).filter(|_| is_described) else { return false };
+        let is_target = self.list.construct.as_target().is_some();
+        let is_dummy =
+            variable.is_itself(entry) && variable.has_temporary_descriptor() && !(is_target && entry.is_array());
+        let is_longer = |extension: &&str| self.types.get(extension).is_some_and(|other| other.size > size);
+        (is_dummy || self.types.extensions(table).iter().any(is_longer))
+            && variable.is_shared()
+            && variable.parts_of(entry).next().is_none()
+            && (!variable.is_itself(entry) || self.may_pass(variable, size))
+    }
+
+    /// Whether more may be needed of the variable than its first `size` bytes.
+    fn may_pass(&self, variable: &Variable<'m>, size: u64) -> bool {
+        self.list.construct.as_target().is_none()
+            || !self.stays_within(variable, std::slice::from_ref(&(0..size as i64)))
     }
 
     /// Whether the members that flang has added are all the components that have to move.
@@ -214,7 +289,6 @@ impl<'m> Planner<'_, 'm> {
     }
 
     fn site(&self, variable: &Variable<'m>, entry: &Entry<'m>, keeps_members: bool) -> Site {
-        let construct = self.list.construct;
         if keeps_members {
             let implicit = if entry.flags.contains(MapFlags::IMPLICIT) { abi::MAP_IMPLICIT.into() } else { 0 };
             return Site {
@@ -225,11 +299,8 @@ impl<'m> Planner<'_, 'm> {
         }
         let describes =
             |other: &&Entry<'m>| variable.is_descriptor(other) && other.info.var_ptr() == entry.info.var_ptr();
-        // A deferred data directive may run when the frame that holds the descriptor is gone.
-        let may_be_gone =
-            construct.is_nowait() && construct.as_target().is_none() && variable.has_temporary_descriptor();
         match variable.entries().find(describes).map(|descriptor| descriptor.info.var_type()) {
-            Some(ty) if entry.is_pointee() && ty.is_descriptor_of_derived() && !may_be_gone => {
+            Some(ty) if entry.is_pointee() && ty.is_descriptor_of_derived() => {
                 Site { kind: abi::SITE_DESCRIBED, flags: 0, form: Some(DescriptorKind::of(ty)) }
             }
             _ => Site { kind: abi::SITE_PLAIN, flags: 0, form: None },
@@ -267,6 +338,7 @@ fn is_wanted_whole<'m>(variable: &Variable<'m>, entry: &Entry<'m>) -> bool {
     let is_meant = match variable.origin() {
         Origin::Implicit => true,
         Origin::Listed => !entry.is_array(),
+        Origin::Added if entry.is_array() => return false,
         Origin::Added | Origin::Unknown => false,
     };
     variable.is_itself(entry) && (is_meant || (entry.is_parent() && !entry.is_container()))

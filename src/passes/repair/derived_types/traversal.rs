@@ -1,8 +1,11 @@
 //! What a mapper does for each structure that it meets, as plain data.
 
-use super::types::{Field, Types};
+use super::{
+    declared,
+    types::{Field, Types},
+};
 use crate::{
-    fortran::{derived_type::Kind, descriptor::DescriptorKind},
+    fortran::{derived_type::Kind, descriptor::DescriptorKind, mappers},
     model::entry::Entry,
     program::Program,
 };
@@ -15,6 +18,8 @@ use std::ops::Range;
 pub struct Rules<'m> {
     /// The procedure whose declared mappers apply. None if none do.
     pub procedure: Option<&'m str>,
+    /// The mapper of the outermost structure, in place of its default one.
+    pub mapper: Option<Mapper<'m>>,
     /// Offsets in the outermost structure whose descriptors are left alone.
     pub skipped_offsets: Vec<u64>,
     /// Bytes of the outermost structure whose allocatables the kernel cannot reach.
@@ -81,7 +86,7 @@ impl<'m> Traversal<'m> {
     ) -> Option<Self> {
         let mut planner = Planner { program, types, rules, nodes: Vec::new(), known: FxHashMap::default() };
         let (skipped, unreached) = (&rules.skipped_offsets, &rules.unreached);
-        let place = Position { skipped, unreached, is_behind_pointer: false, heeds_mapper: true };
+        let place = Position { skipped, unreached, is_behind_pointer: false, mapper: Choice::of(rules.mapper) };
         let root = planner.element(Some(table), is_described, place)?;
         Some(Self { nodes: planner.nodes, root })
     }
@@ -101,12 +106,26 @@ impl<'m> Traversal<'m> {
 
 /// Where the planner has met a structure.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Position<'a> {
+struct Position<'a, 'm> {
     skipped: &'a [u64],
     unreached: &'a [Range<u64>],
     /// Pointers can form a cycle, so no second one is followed to a type that could close it.
     is_behind_pointer: bool,
-    heeds_mapper: bool,
+    mapper: Choice<'m>,
+}
+
+/// Which of the user's mappers applies to a structure.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Choice<'m> {
+    Default,
+    Named(Mapper<'m>),
+    None,
+}
+
+impl<'m> Choice<'m> {
+    fn of(mapper: Option<Mapper<'m>>) -> Self {
+        mapper.map_or(Self::Default, Self::Named)
+    }
 }
 
 struct Planner<'a, 'm> {
@@ -118,13 +137,13 @@ struct Planner<'a, 'm> {
 }
 
 /// A type, and the fields of a [`Position`].
-type NodeKey<'m> = (&'m str, Vec<u64>, Vec<Range<u64>>, bool, bool);
+type NodeKey<'m> = (&'m str, Vec<u64>, Vec<Range<u64>>, bool, Choice<'m>);
 
 impl<'m> Planner<'_, 'm> {
-    fn element(&mut self, table: Option<&'m str>, may_be_extended: bool, at: Position) -> Option<Element<'m>> {
+    fn element(&mut self, table: Option<&'m str>, may_be_extended: bool, at: Position<'_, 'm>) -> Option<Element<'m>> {
         let Some(table) = table else { return Some(Element::default()) };
         let mut element = Element::default();
-        if self.has_parts(table, 0)? {
+        if matches!(at.mapper, Choice::Named(_)) || self.has_parts(table, 0)? {
             element.declared = Some(self.node(table, at)?);
         }
         for extension in if may_be_extended { self.types.extensions(table) } else { Vec::new() } {
@@ -152,8 +171,8 @@ impl<'m> Planner<'_, 'm> {
         self.types.declared_mapper(table, self.rules.procedure?)
     }
 
-    fn node(&mut self, table: &'m str, at: Position) -> Option<usize> {
-        let key = (table, at.skipped.to_vec(), at.unreached.to_vec(), at.is_behind_pointer, at.heeds_mapper);
+    fn node(&mut self, table: &'m str, at: Position<'_, 'm>) -> Option<usize> {
+        let key = (table, at.skipped.to_vec(), at.unreached.to_vec(), at.is_behind_pointer, at.mapper);
         if let Some(&known) = self.known.get(&key) {
             return Some(known);
         }
@@ -162,8 +181,13 @@ impl<'m> Planner<'_, 'm> {
         self.nodes.push(Node::default());
 
         let mut node = Node { size: structure.size, ..Node::default() };
-        let below = Position { skipped: &[], unreached: &[], heeds_mapper: true, ..at };
-        if let Some(mapper) = self.mapper(table).filter(|_| at.heeds_mapper) {
+        let below = Position { skipped: &[], unreached: &[], mapper: Choice::Default, ..at };
+        let mapper = match at.mapper {
+            Choice::Default => self.mapper(table),
+            Choice::Named(mapper) => Some(mapper),
+            Choice::None => None,
+        };
+        if let Some(mapper) = mapper {
             node.declared = Some((mapper, self.elements_of_maps(mapper, below)?));
         }
         for component in structure.components.iter().filter(|_| node.declared.is_none()) {
@@ -195,7 +219,7 @@ impl<'m> Planner<'_, 'm> {
         Some(position)
     }
 
-    fn pointer(&mut self, field: Field<'m>, of: Option<&'m str>, at: Position) -> Option<Step<'m>> {
+    fn pointer(&mut self, field: Field<'m>, of: Option<&'m str>, at: Position<'_, 'm>) -> Option<Step<'m>> {
         let Some(followed) = &self.rules.followed else { return Some(Step::Leave) };
         let may_close_cycle = at.is_behind_pointer && of.is_some_and(|of| self.leads_to(of, field.0));
         if may_close_cycle || !followed.contains(&field) {
@@ -223,7 +247,11 @@ impl<'m> Planner<'_, 'm> {
     }
 
     /// Where a mapper lists its own variable, that stands for the default mapping, less the listed components.
-    fn elements_of_maps(&mut self, mapper: Mapper<'m>, at: Position) -> Option<Vec<(MapInfo<'m>, Element<'m>)>> {
+    fn elements_of_maps(
+        &mut self,
+        mapper: Mapper<'m>,
+        at: Position<'_, 'm>,
+    ) -> Option<Vec<(MapInfo<'m>, Element<'m>)>> {
         let variable = mapper.body()?.arguments().next()?;
         let offset = |info: &MapInfo<'m>| match self.program.strip(info.var_ptr()) {
             (base, Some(offset)) if base == variable && Entry::apart(*info).is_pointee() => Some(offset as u64),
@@ -232,12 +260,19 @@ impl<'m> Planner<'_, 'm> {
         let listed: Vec<_> = mapper.maps().iter().filter_map(offset).collect();
         let mut elements = Vec::new();
         for info in mapper.maps().into_iter() {
-            if Entry::apart(info).is_container() || !Entry::apart(info).is_derived() {
+            if Entry::apart(info).is_container()
+                || !Entry::apart(info).is_derived()
+                || declared::has_listed_parts(mapper, info)
+            {
                 continue;
             }
             let table = self.types.table_of(self.program, info.var_type())?;
             let is_own = info.var_ptr() == variable && info.var_type() == mapper.ty();
-            let at = if is_own { Position { skipped: &listed, heeds_mapper: false, ..at } } else { at };
+            let named = info.mapper_name().and_then(|name| Mapper::cast(self.program.symbols.get(name)?));
+            let at = match named.filter(|&named| mappers::is_declared(named)) {
+                _ if is_own => Position { skipped: &listed, mapper: Choice::None, ..at },
+                named => Position { mapper: Choice::of(named), ..at },
+            };
             elements.push((info, self.element(Some(table), false, at)?));
         }
         Some(elements)

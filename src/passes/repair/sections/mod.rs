@@ -18,7 +18,7 @@
 //! dependences, so whatever waits for the directive waits for it too. With `nowait` alone it runs at
 //! once, as a deferred task may. The shape is read where the directive stands, like its bounds.
 //!
-//! The strided transfer takes no mapper, so a section of structures that need one earns a warning.
+//! The strided transfer takes no mapper, so structures that need one get an update of their own for each run.
 
 mod runs;
 mod transfer;
@@ -39,7 +39,7 @@ use crate::{
 use dialects::{
     ir::Rewriter,
     llvm::constant_integer,
-    omp::{self, Bounds, Construct, ConstructKind, MapFlags, MapInfo},
+    omp::{self, Bounds, Construct, ConstructKind, MapFlags, MapInfo, Mapper},
 };
 use runs::Runs;
 
@@ -80,7 +80,12 @@ impl<'m> Pass<'m> for Sections {
         for (position, section) in &plan.sections {
             let entry = plan.variable.entries().nth(*position).expect("the plan has found it");
             let runs = Runs::of(builder, section);
-            transfer::call(program, rewriter, plan.construct, entry.flags, &runs);
+            match entry.info.mapper_name() {
+                Some(mapper) => {
+                    transfer::call_mapper(program, rewriter, plan.construct, entry, mapper, section.unit, &runs)
+                }
+                None => transfer::call(program, rewriter, plan.construct, entry.flags, &runs),
+            }
             bounds.push((*position, runs.bounds_of_block(builder, section, entry.info)));
         }
         let mut editor = Editor::new(rewriter, plan.construct);
@@ -106,7 +111,9 @@ fn plan<'m>(program: &Program<'m>, list: &MapList<'m>, variable: &Variable<'m>, 
         let reason = match section {
             None => Reason::UnknownStrides,
             Some(_) if !list.is_regular => Reason::TangledMembers,
-            Some(_) if !entry.is_ordinary() => Reason::SpecialModifier,
+            Some(_) if !MapFlags::ORDINARY.contains(entry.flags) || !has_no_mapper_but_ours(program, entry) => {
+                Reason::SpecialModifier
+            }
             Some(section) => {
                 log.did(construct, Some(name), Action::MovedInRuns);
                 sections.push((position, section));
@@ -121,6 +128,11 @@ fn plan<'m>(program: &Program<'m>, list: &MapList<'m>, variable: &Variable<'m>, 
         }
     }
     (!sections.is_empty()).then(|| Plan { construct, variable: variable.clone(), sections })
+}
+
+/// Only ours has a function by now.
+fn has_no_mapper_but_ours(program: &Program, entry: &Entry) -> bool {
+    entry.info.mapper_name().is_none_or(|name| program.function(&Mapper::function_name(name)).is_some())
 }
 
 fn moves_array(entry: &Entry) -> bool {

@@ -1,7 +1,5 @@
 ! A polymorphic record moves with the allocatable components of a dynamic type that the mapping file does not know.
-! levels: -O0
 ! modes: device
-! fails: wrong value: FAIL: the extension
 !--- base.f90
 module bases
   implicit none

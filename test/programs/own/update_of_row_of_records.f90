@@ -1,8 +1,5 @@
 ! An update of a row of records with allocatable components moves that row, and no other.
-! levels: -O0
 ! modes: device
-! fails: wrong value: FAIL
-! warns: this update may move other elements
 program update_of_row_of_records
   implicit none
   type :: owner

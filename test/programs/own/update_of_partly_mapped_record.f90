@@ -1,8 +1,5 @@
 ! An update of a whole record moves the plain components that are on the device.
-! levels: -O0
 ! modes: device host
-! fails: wrong value: FAIL
-! fails-in: device
 program update_of_partly_mapped_record
   implicit none
   type :: state

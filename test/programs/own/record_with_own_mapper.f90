@@ -1,7 +1,5 @@
 ! A record whose type has a declared mapper leaves the device with its construct.
-! levels: -O0
 ! modes: device
-! fails: left mapped: Size=56,
 module windows
   implicit none
   type :: window

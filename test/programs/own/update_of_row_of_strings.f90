@@ -1,8 +1,5 @@
 ! An update of a row of strings, in a dummy of constant shape, moves that row.
-! levels: -O0
 ! modes: device
-! fails: wrong value: FAIL
-! warns: this update may move other elements
 program update_of_row_of_strings
   implicit none
   character(4) :: table(3, 3)

@@ -1,7 +1,5 @@
 ! A polymorphic record with no allocatable component moves with all of its dynamic type.
-! levels: -O0
 ! modes: device
-! fails: wrong value: FAIL: the extension
 program plain_extension
   use iso_c_binding
   use omp_lib
