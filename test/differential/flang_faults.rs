@@ -7,10 +7,7 @@ type Rule = fn(&Routine, &Statement) -> bool;
 
 const RULES: &[(&str, Rule)] = &[
     ("target update of a%b(i)%c or a%b%c, with an allocatable b", updates_remote_leaf),
-    ("parts of several elements of an array component", lists_several_elements),
     ("a kernel lists a part of one element, and asks for the size of another's", asks_about_unlisted_element),
-    ("a section of a component of an optional record that is allocatable or class", maps_section_of_optional),
-    ("a part of an allocatable component of an absent record", lists_remote_leaf_of_optional),
 ];
 
 pub fn check(routine: &Routine) -> Checked {
@@ -33,11 +30,6 @@ fn updates_remote_leaf(routine: &Routine, statement: &Statement) -> bool {
     is_update && statement.maps().iter().any(|map| routine.declaration(map.place).is_behind_holder)
 }
 
-fn lists_several_elements(routine: &Routine, statement: &Statement) -> bool {
-    let listed: Vec<_> = statement.maps().iter().map(|map| map.place).collect();
-    listed.iter().any(|&one| listed.iter().any(|&other| are_in_two_elements(routine, one, other)))
-}
-
 fn asks_about_unlisted_element(routine: &Routine, statement: &Statement) -> bool {
     let Statement::Target(target) = statement else { return false };
     let mut asked = target.controls().into_iter().flat_map(Expression::places);
@@ -48,16 +40,4 @@ fn are_in_two_elements(routine: &Routine, one: Place, other: Place) -> bool {
     let steps = |place: Place| routine.declaration(place).name.split('%');
     let fork = steps(one).zip(steps(other)).find(|(left, right)| left != right);
     one.variable == other.variable && fork.is_some_and(|(left, right)| left.ends_with(')') && right.ends_with(')'))
-}
-
-fn maps_section_of_optional(routine: &Routine, statement: &Statement) -> bool {
-    statement.maps().iter().filter(|map| map.place.component.is_some()).any(|map| {
-        let record = &routine.variables[map.place.variable];
-        record.is_optional && record.has_descriptor() && map.section.is_some()
-    })
-}
-
-fn lists_remote_leaf_of_optional(routine: &Routine, statement: &Statement) -> bool {
-    let is_remote = |place| routine.declaration(place).is_behind_holder;
-    statement.maps().iter().any(|map| routine.variables[map.place.variable].is_optional && is_remote(map.place))
 }

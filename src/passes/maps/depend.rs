@@ -25,7 +25,10 @@ use crate::{
         pass::{Body, Definition, Pass, Stage, drive},
     },
 };
-use dialects::{ir::Rewriter, omp::Construct};
+use dialects::{
+    ir::Rewriter,
+    omp::{Construct, ConstructKind},
+};
 
 pub static PASS: Definition = Definition {
     name: "omp-lower-data-depend",
@@ -73,7 +76,11 @@ fn plan<'m>(program: &Program<'m>, list: MapList<'m>, log: &mut Log) -> Plan<'m>
     if plan.is_deferred {
         plan.detached = list.variables.into_iter().filter(Variable::has_temporary_descriptor).collect();
     }
-    if !plan.detached.iter().all(|variable| list.is_regular && can_detach(variable)) {
+    // An optional pointer or allocatable counts references to its own descriptor, unless it is absent.
+    let counts = |variable: &Variable<'m>| {
+        construct.kind() != ConstructKind::Update && variable.original_descriptor(program, construct.op()).is_some()
+    };
+    if !plan.detached.iter().all(|variable| list.is_regular && can_detach(variable) && !counts(variable)) {
         log.declined(construct, None, Reason::NeedsFrameDescriptor);
         plan.is_deferred = false;
         plan.detached.clear();

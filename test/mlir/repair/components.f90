@@ -1,7 +1,7 @@
 ! Listed components get their own storage, one entry, and no company.
 ! RUN: mkdir -p %t && cd %t
 ! RUN: offload-flang %cpu -c -save-temps %s --offload-report=json 2> warnings | FileCheck %s --check-prefix=WHY
-! RUN: FileCheck %s --check-prefix=WARNING < warnings
+! RUN: not grep 'warning: flang' warnings
 ! RUN: cat components-host-*-offload-after.mlir | FileCheck %s
 !
 ! A second run changes nothing.
@@ -32,8 +32,7 @@ contains
   ! CHECK-LABEL: llvm.func @_QMgridsPoptional_record
   ! CHECK: omp.map.info var_ptr(%{{[0-9]+}} : !llvm.ptr, i8) map_clauses(to) capture(ByRef) var_ptr_ptr
   ! WHY: "code":"readdressed"
-  ! WHY: "applied":false,"code":"member_not_whole"
-  ! WARNING: warning: flang maps the wrong storage for 'g%u
+  ! WHY: "code":"readdressed"
   subroutine optional_record(g)
     type(grid), allocatable, optional :: g
     !$omp target enter data map(to: g%u)
@@ -43,7 +42,7 @@ contains
   ! CHECK-LABEL: llvm.func @_QMgridsPsiblings
   ! CHECK: members({{.*}} : [0, 0] : !llvm.ptr)
   ! CHECK: omp.target_update
-  ! CHECK: _QMgridsTgrid{{.*}} map_clauses(storage) capture(ByRef) var_ptr_ptr
+  ! CHECK: i8) map_clauses(storage) capture(ByRef) var_ptr_ptr
   ! CHECK: omp.target_exit_data
   ! WHY-COUNT-2: "code":"spared_siblings"
   subroutine siblings(g)
@@ -52,8 +51,10 @@ contains
     !$omp target exit data map(from: g%n)
   end subroutine
 
-  ! WHY: "applied":false,"code":"several_elements"
-  ! WARNING: warning: flang can map the wrong storage for 'l'
+  ! Two more parts mark the ends of the room.
+  ! CHECK-LABEL: llvm.func @_QMgridsPelements
+  ! CHECK: members({{.*}} : [-1], [0, 0], [0, 2], [0, 2, 0], [2147483647] :
+  ! WHY: "code":"readdressed"
   subroutine elements(l)
     type(level) :: l
     !$omp target enter data map(to: l%patches(2)%n, l%patches(1)%u)

@@ -1,7 +1,4 @@
 ! A target may list a component that is an array of strings, and an allocatable one.
-! levels: -O0
-! fails: crash: explicit extension not allowed
-! fails-in: device
 program strings_beside_allocatable
   implicit none
   type :: series

@@ -1,4 +1,4 @@
-//! `omp-repair-descriptors`: a data directive neither changes the host's descriptor, nor leaves a dead one mapped.
+//! A data directive neither changes the host's descriptor, nor leaves a dead one mapped.
 //!
 //! When flang copies an allocatable or pointer array back, the device's descriptor comes too, and the runtime
 //! then puts in the address that it saw at the last attachment. If the host has allocated, swapped or repointed the
@@ -7,7 +7,7 @@
 //! - An update or an exit maps the data by its address, so that no descriptor comes back.
 //! - A `target data` whose body may change the descriptor saves it at the end of the body, and restores it.
 //!
-//! `enter data` of a polymorphic or optional dummy maps a descriptor that flang has copied to the frame. The exit
+//! `enter data` of a polymorphic dummy maps a descriptor that flang has copied to the frame. The exit
 //! is in another frame, so it would stay, in the way of whatever next has that address. Each construct brings its
 //! own, so the entry releases it at once.
 
@@ -25,24 +25,16 @@ use crate::{
         helpers::Helper,
         log::Log,
         marks::KEEPS_DESCRIPTORS,
-        pass::{Body, Definition, Pass, Stage, drive},
+        pass::Pass,
         transfer::{self, Transfer},
     },
 };
 use dialects::{
-    ir::Rewriter,
+    ir::{Rewriter, Value},
     omp::{self, Construct, ConstructKind, MapFlags},
 };
 
-pub static PASS: Definition = Definition {
-    name: "omp-repair-descriptors",
-    summary: "Keep data directives from changing the host's descriptors, and from leaving dead ones mapped",
-    stage: Stage::Repair,
-    switch: None,
-    body: Body::Rewrite(|rewriter, log| drive(Descriptors, rewriter, log)),
-};
-
-struct Descriptors;
+pub struct Descriptors;
 
 #[derive(Clone, Copy)]
 enum Fix<'m> {
@@ -54,7 +46,7 @@ enum Fix<'m> {
     CheckData(Option<Section<'m>>),
 }
 
-struct Plan<'m> {
+pub struct Plan<'m> {
     construct: Construct<'m>,
     fixes: Vec<(Variable<'m>, Fix<'m>)>,
 }
@@ -88,19 +80,7 @@ impl<'m> Pass<'m> for Descriptors {
             match fix {
                 Fix::Detach => detached.push(variable),
                 Fix::Restore(size) => restore(rewriter, construct, &variable, size),
-                Fix::Release(size) => {
-                    let (after, descriptor) = (rewriter.after(construct.op()), variable.parent.info.var_ptr());
-                    let (is_wanted, size) = (after.constant(1, 1), after.constant(64, size as i64));
-                    Transfer {
-                        helper: Helper::ExitOne,
-                        is_wanted,
-                        base: descriptor,
-                        begin: descriptor,
-                        size,
-                        map_type: 0,
-                    }
-                    .call(program, after, construct);
-                }
+                Fix::Release(size) => release(program, rewriter, construct, variable.parent.info.var_ptr(), size),
                 Fix::CheckData(section) => check_data(program, rewriter, construct, &variable, section),
             }
         }
@@ -134,6 +114,20 @@ fn choose<'m>(facts: &Facts<'m>, list: &MapList<'m>, variable: &Variable<'m>) ->
     }
     let is_plain_array = variable.is_lone_descriptor() && variable.is_ordinary() && !data.flags.contains(MapFlags::TO);
     (is_plain_array && can_detach(variable)).then_some(Fix::Detach)
+}
+
+/// Drops the reference that an entry has just taken to a descriptor in the frame.
+pub fn release<'m>(
+    program: &mut Program<'m>,
+    rewriter: &Rewriter<'m>,
+    entry: Construct<'m>,
+    descriptor: Value<'m>,
+    size: u64,
+) {
+    let after = rewriter.after(entry.op());
+    let (is_wanted, size) = (after.constant(1, 1), after.constant(64, size as i64));
+    Transfer { helper: Helper::ExitOne, is_wanted, base: descriptor, begin: descriptor, size, map_type: 0 }
+        .call(program, after, entry);
 }
 
 fn is_required(entry: &Entry) -> bool {

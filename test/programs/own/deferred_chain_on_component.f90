@@ -1,7 +1,7 @@
 ! A chain of deferred targets on a component of a record that is not resident: no launch reads a device's address.
-! levels: -O0
-! fails: crash: 
+! The limit shows it without a race: each launch brings back the data, and no pointer.
 ! modes: device
+! max-bytes-from: 12800
 module shapes
   implicit none
   type :: field
@@ -12,7 +12,7 @@ contains
   subroutine steps(s)
     type(field) :: s
     integer :: k, token
-    do k = 1, 2000
+    do k = 1, 200
       !$omp target map(tofrom: s%u) nowait depend(inout: token)
       s%u(1) = s%u(1) + 1
       !$omp end target
@@ -26,9 +26,9 @@ program deferred_chain_on_component
   type(field) :: s
   integer :: run
   allocate(s%u(8), s%v(8), source=0.0)
-  do run = 1, 10
+  do run = 1, 2
     call steps(s)
-    if (s%u(1) /= 2000 * run) error stop 'FAIL 1'
+    if (s%u(1) /= 200 * run) error stop 'FAIL 1'
   end do
   print *, 'PASS'
 end program

@@ -1,8 +1,4 @@
 ! A copy back of a record leaves the host's pointer component as the host has set it.
-! levels: -O0
-! modes: device host
-! fails: wrong value: FAIL
-! fails-in: device
 program pointer_changes_while_present
   implicit none
   type :: state

@@ -1,7 +1,4 @@
 ! A target may list parts of one element of an allocatable component, and another component.
-! levels: -O0
-! fails: crash: allocation-size-too-big
-! fails-in: device
 program part_of_element_beside_component
   implicit none
   type :: block

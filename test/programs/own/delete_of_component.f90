@@ -1,7 +1,5 @@
 ! Deleting a component leaves its record on the device.
-! levels: -O0
 ! modes: device
-! fails: wrong value: FAIL: the record has left
 program delete_of_component
   use iso_c_binding
   use omp_lib

@@ -1,7 +1,5 @@
 ! An exit through an optional pointer dummy undoes an entry through one that is not optional.
-! levels: -O0
 ! modes: device
-! fails: left mapped: 48
 module helpers
   implicit none
 contains

@@ -1,7 +1,5 @@
 ! A data region may list a component of a polymorphic dummy, of which only that component is resident.
-! levels: -O0
 ! modes: device
-! fails: crash: explicit extension not allowed
 module cells
   implicit none
   type :: cell

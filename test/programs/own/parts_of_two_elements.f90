@@ -1,9 +1,4 @@
 ! A kernel lists parts of two elements of an array component.
-! levels: -O0
-! modes: device host
-! fails: crash: AddressSanitizer
-! fails-in: device
-! warns: flang can map the wrong storage
 program parts_of_two_elements
   implicit none
   type :: block
