@@ -10,7 +10,7 @@ use crate::{
 };
 use dialects::{
     ir::{Op, Value},
-    llvm::{Alloca, Instruction},
+    llvm::{Alloca, Call, Instruction},
     omp,
 };
 
@@ -46,6 +46,8 @@ enum Node<'m> {
 struct Walk<'p, 'm> {
     program: &'p Program<'m>,
     depth: Depth,
+    /// Whether it goes on in the functions that the module defines.
+    enters_calls: bool,
     solver: Solver<Node<'m>>,
     found: Vec<Usage>,
 }
@@ -53,8 +55,13 @@ struct Walk<'p, 'm> {
 impl<'m> Program<'m> {
     /// Each thing that is done with the object at `pointer`, once.
     pub fn usages(&self, pointer: Value<'m>, depth: Depth) -> Vec<Usage> {
+        self.walk_uses(pointer, depth, false)
+    }
+
+    fn walk_uses(&self, pointer: Value<'m>, depth: Depth, enters_calls: bool) -> Vec<Usage> {
         let start = if depth == Depth::Behind { Node::Holder(pointer) } else { Node::Pointer(pointer) };
-        let mut walk = Walk { program: self, depth, solver: Solver::starting_at([start]), found: Vec::new() };
+        let mut walk =
+            Walk { program: self, depth, enters_calls, solver: Solver::starting_at([start]), found: Vec::new() };
         while let Some((node, ())) = walk.solver.next() {
             let (Node::Pointer(value) | Node::Holder(value)) = node;
             for one in value.uses() {
@@ -66,6 +73,11 @@ impl<'m> Program<'m> {
 
     pub fn may_write_through(&self, pointer: Value<'m>, depth: Depth) -> bool {
         self.usages(pointer, depth).iter().any(|&usage| usage != Usage::Read)
+    }
+
+    /// The same, but it looks into the callees whose bodies the module has.
+    pub fn may_write_in_callees_too(&self, pointer: Value<'m>, depth: Depth) -> bool {
+        self.walk_uses(pointer, depth, true).iter().any(|&usage| usage != Usage::Read)
     }
 }
 
@@ -111,9 +123,24 @@ impl<'m> Walk<'_, 'm> {
             _ => match self.program.library_role(user) {
                 Some(Role::Reads) => self.note(Usage::Read),
                 Some(Role::Assigns) if user.operand(0) != value && !holds_pointers => self.note(Usage::Read),
-                _ => self.note(Usage::Unknown),
+                _ => match self.parameters_for(user, value) {
+                    Some(parameters) => self.solver.reach(parameters.into_iter().map(like)),
+                    None => self.note(Usage::Unknown),
+                },
             },
         }
+    }
+
+    /// What the callee calls the value, if the walk goes on there.
+    fn parameters_for(&self, call: Op<'m>, value: Value<'m>) -> Option<Vec<Value<'m>>> {
+        let callee = self.program.function(Call::cast(call).filter(|_| self.enters_calls)?.callee()?)?;
+        let entry = callee
+            .body()
+            .entry()
+            .filter(|entry| !callee.is_weak() && entry.arguments().len() == call.operands().len())?;
+        Some(
+            entry.arguments().zip(call.operands()).filter(|&(_, passed)| passed == value).map(|(own, _)| own).collect(),
+        )
     }
 
     /// The original of a private variable goes to the regions of its privatizer.

@@ -36,7 +36,7 @@ pub enum Edit<'m> {
     Separate { copied: Copied<'m>, size: u64 },
     PassPresence(Copied<'m>),
     PassAddress { copied: Copied<'m>, flags: MapFlags },
-    Lend { copied: Copied<'m>, loan: Loan<'m> },
+    Lend { copied: Copied<'m>, loan: Box<Loan<'m>> },
     PassLastIndex(LastIndex<'m>),
     LookUp(Copied<'m>),
     AddUnused(Target<'m>),
@@ -107,7 +107,10 @@ impl<'m> Edit<'m> {
                 let start = parallel.and_then(|op| op.regions().next()?.entry()?.first()).ok_or(Reason::NoBody)?;
                 let mut uses = copied.argument.uses();
                 uses.retain(|used| parallel.is_some_and(|parallel| used.op.is_inside(parallel)));
-                Ok(Self::Lend { loan: Loan { original: copied.argument, ty: copied.ty, start, uses }, copied })
+                Ok(Self::Lend {
+                    loan: Box::new(Loan { original: copied.argument, ty: copied.ty, start, uses }),
+                    copied,
+                })
             }
             Change::PassLastIndex { parameter } => {
                 let variable = list.variables.get(parameter).and_then(|variable| variable.parent.argument);

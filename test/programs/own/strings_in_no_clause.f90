@@ -17,6 +17,13 @@ contains
     !$omp end target
   end subroutine
 
+  subroutine stamp_without_intent(text, mark)
+    character(*) :: text, mark
+    !$omp target
+    text(1:1) = letter(mark)
+    !$omp end target
+  end subroutine
+
   subroutine stamp_in_parallel(text, mark, suffix)
     character(*) :: text, mark
     character(*), optional :: suffix
@@ -57,5 +64,7 @@ program strings_in_no_clause
   if (local /= 'aXYdefghijk!') error stop 3
   call stamp_in_parallel(local, 'PQ', 'RS')
   if (local /= 'aXQSefghijk!') error stop 4
+  call stamp_without_intent(local, 'Z')
+  if (local /= 'ZXQSefghijk!') error stop 5
   print *, 'PASS'
 end program

@@ -54,5 +54,5 @@ pub fn flags<'m>(planner: &Planner<'_, '_, 'm>, name: &str, string: Value<'m>, o
 }
 
 fn may_change<'m>(planner: &Planner<'_, '_, 'm>, name: &str, string: Value<'m>) -> bool {
-    !is_intent_in(planner.list.target(), name) && planner.program.may_write_through(string, Depth::Shallow)
+    !is_intent_in(planner.list.target(), name) && planner.program.may_write_in_callees_too(string, Depth::Shallow)
 }
