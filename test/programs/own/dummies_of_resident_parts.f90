@@ -27,6 +27,18 @@ contains
     !$omp end target
     !$omp target exit data map(from: p(2)%scale, p(2)%u)
   end subroutine
+
+  subroutine both(c, same)
+    class(cell) :: c
+    type(cell) :: same
+    integer :: seen
+    !$omp target data map(to: same%scale, c%u)
+    !$omp target map(to: same%scale, c%u) map(from: seen)
+    seen = same%scale + c%scale + c%u(1)
+    !$omp end target
+    !$omp end target data
+    if (seen /= 13) error stop 'FAIL: two names'
+  end subroutine
 end module
 
 program dummies_of_resident_parts
@@ -38,6 +50,7 @@ program dummies_of_resident_parts
   call step(p(2))
   call finish(p)
   if (any(p(2)%u /= [7, 3]) .or. p(2)%other /= 4) error stop 'FAIL'
+  call both(p(2), p(2))
   deallocate(p(2)%u)
   print *, 'PASS'
 end program

@@ -7,7 +7,7 @@
 //! The runtime does not extend what an earlier entry has allocated. The structure moves up, and the other entries keep
 //! their order. It must bring no data but its own bytes and whole allocatable components, and it overtakes nothing
 //! in which it may lie. So what it overtakes is inside it or apart from it. It must make the copies of all that it may
-//! hide.
+//! hide. A structure that is there only for listed components may bring their data, if it overtakes none of that.
 
 use crate::{
     analysis::Facts,
@@ -81,8 +81,16 @@ fn first_part<'m>(facts: &Facts<'m>, list: &MapList<'m>, whole: usize) -> Option
             let is_inside = is_component || !may_contain(facts, data, ty);
             is_inside && structure.flags.contains(data.flags & MapFlags::TOFROM)
         };
+        let is_apart = |data: &Entry<'m>| {
+            let shares = |own: &Entry<'m>| aliases.may_share(aliases.of_map(own.info), aliases.of_map(data.info));
+            (is_part(variable) && !data.is_pointee())
+                || !variables[whole].components().filter(|own| own.is_pointee()).any(shares)
+        };
         let is_larger_part = variable.parent.is_container() && !is_part(variable) && may_meet(&variable.parent);
-        variable.is_ordinary() && !is_larger_part && variable.data().filter(|data| may_meet(data)).all(is_covered)
+        variable.is_ordinary()
+            && !is_larger_part
+            && variable.data().all(is_apart)
+            && variable.data().filter(|data| may_meet(data)).all(is_covered)
     };
     // These stay where they are, so the others overtake them.
     let is_scalar =
@@ -93,14 +101,15 @@ fn first_part<'m>(facts: &Facts<'m>, list: &MapList<'m>, whole: usize) -> Option
     is_safe.then_some(part)
 }
 
-/// The entry for the variable, if that is structures, and the variable maps no data but what they own, whole.
+/// The entry for the variable, if that is structures, and the variable maps no data but what they own, whole,
+/// or the components that flang has mapped them for.
 fn lone_structure<'g, 'm>(variable: &'g Variable<'m>) -> Option<&'g Entry<'m>> {
     let structure = variable.object();
     let is_whole = structure.is_derived() && !structure.is_container();
     let is_inside = |entry: &Entry<'m>| {
         let is_plain =
             entry.is_ordinary() || (MapFlags::ORDINARY.contains(entry.flags) && entry.info.op().is_marked(OWNED_DATA));
-        is_plain && (!entry.is_pointee() || entry.info == structure.info)
+        is_plain && (!entry.is_pointee() || entry.info == structure.info || variable.added_whole().is_some())
     };
     (is_whole && variable.is_shared() && variable.entries().all(is_inside)).then_some(structure)
 }
