@@ -1,6 +1,5 @@
 ! Entries with different mappers stay apart, and each mapper's component travels.
 ! modes: device
-! fails: left mapped: Size=16,
 include 'support.inc'
 program merge_with_mappers
   use support

@@ -76,6 +76,7 @@ program parts_of_optional_record
   if (sum(m%blocks(3)%u) /= 10) error stop 'FAIL: polymorphic'
   call plain(1, m)
   call plain(1000)
-  deallocate(m, one%u)
+  deallocate(m%fixed(1)%u, m%fixed(2)%u, one%u)
+  deallocate(m)
   print *, 'PASS'
 end program

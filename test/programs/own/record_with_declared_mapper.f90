@@ -1,6 +1,5 @@
 ! A declared mapper applies to a component and to an update, with its own bounds and map types.
 ! modes: device
-! fails: left mapped: Size=104,
 ! max-bytes-to: 6000
 include 'support.inc'
 module windows

@@ -46,8 +46,9 @@ pub fn plan<'m>(
         let Some(mut route) = Route::of(variable, part) else {
             let name = part.info.name().unwrap_or(variable.name(program));
             log.declined(list.construct, Some(name), Reason::SeveralElements);
-            let text = format!("flang maps the wrong storage for '{name}': {}", Reason::SeveralElements.text());
-            log.say(Diagnostic::error(list.construct.op().location(), text).help("map the whole array"));
+            let text = format!("flang can map the wrong storage for '{name}': {}", Reason::SeveralElements.text());
+            // It is right if all is resident.
+            log.say(Diagnostic::warning(list.construct.op().location(), text).help("map the whole array"));
             continue;
         };
         route.holders.retain(|holder| {
