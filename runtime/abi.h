@@ -119,10 +119,20 @@ void settle_references(bool condition, int64_t device, char *descriptor, int64_t
 
 struct derived_type;
 struct saved_descriptors;
-// Adds the descriptors in these structures to `saved`, which starts as null. `is_deep` adds those in their data.
+enum save_flags {
+  // Those in the data of their allocatable components count too.
+  SAVE_IS_DEEP = 1,
+  // They are read only if they are on the device.
+  SAVE_MAY_BE_FREED = 2,
+  // The directive copies them back, and not just some plain components.
+  SAVE_IS_COPIED = 4,
+};
+// Comes before a data directive that maps or unmaps the data of the component.
+void note_attached(bool condition, int64_t device, char *descriptor) OFFLOAD_SYMBOL(note_attached);
+// Adds the descriptors in these structures to `saved`, which starts as null.
 struct saved_descriptors *save_descriptors(bool condition, int64_t device, struct saved_descriptors *saved,
-                                           const struct derived_type *type, char *begin, int64_t size, bool is_deep)
-    OFFLOAD_SYMBOL(save_descriptors);
+                                           const struct derived_type *type, char *base, int64_t first, int64_t count,
+                                           int64_t flags) OFFLOAD_SYMBOL(save_descriptors);
 // Puts them back, and frees the list.
 void restore_descriptors(struct saved_descriptors *saved) OFFLOAD_SYMBOL(restore_descriptors);
 

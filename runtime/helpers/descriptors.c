@@ -5,6 +5,7 @@
 
 #include "../abi.h"
 #include "device.h"
+#include "tallies.h"
 #include "types.h"
 
 #include <stdlib.h>
@@ -20,6 +21,13 @@ struct saved_descriptors {
   char bytes[];
 };
 
+// The tally of a descriptor's second byte tells that a data directive has attached it.
+void note_attached(bool condition, int64_t device, char *descriptor) {
+  int number = device_of(condition, device);
+  if (number != omp_get_num_devices())
+    raise_tally(descriptor + 1, number, true);
+}
+
 static struct saved_descriptors *save_one(struct saved_descriptors *saved, struct saved_place place) {
   int64_t used = saved ? saved->used : 0, needed = used + place.size + sizeof place;
   if (!saved || saved->room < needed) {
@@ -33,7 +41,7 @@ static struct saved_descriptors *save_one(struct saved_descriptors *saved, struc
 }
 
 static struct saved_descriptors *save_all(struct saved_descriptors *saved, const struct derived_type *type, char *begin,
-                                          int64_t count, bool is_deep) {
+                                          int64_t count, int device, int64_t flags) {
   if (!begin || !type || !has_descriptors(type))
     return saved;
   for (char *object = begin; object < begin + count * type->size; object += type->size) {
@@ -41,22 +49,32 @@ static struct saved_descriptors *save_all(struct saved_descriptors *saved, const
       const struct component *component = &type->components[index];
       char *address = object + component->offset;
       if (!is_described(component)) {
-        saved = save_all(saved, component->type, address, structures_in(component), is_deep);
+        saved = save_all(saved, component->type, address, structures_in(component), device, flags);
         continue;
       }
-      saved = save_one(saved, (struct saved_place){address, descriptor_size_of(component)});
+      // A pointer that is not attached comes back like any other component, and other threads may change what is
+      // neither attached nor copied.
+      bool is_overwritten = component->genre == GENRE_ALLOCATABLE && flags & SAVE_IS_COPIED;
+      if (is_overwritten || (lower_tally(address + 1, device, 0) && has(device, address)))
+        saved = save_one(saved, (struct saved_place){address, descriptor_size_of(component)});
       const struct descriptor *own = (const struct descriptor *)address;
-      if (is_deep && component->genre == GENRE_ALLOCATABLE && component->category == CATEGORY_DERIVED && own->base)
-        saved = save_all(saved, dynamic_type(own, component->rank), own->base, element_count(own, component->rank), 1);
+      if (flags & SAVE_IS_DEEP && component->genre == GENRE_ALLOCATABLE && component->category == CATEGORY_DERIVED &&
+          own->base)
+        saved = save_all(saved, dynamic_type(own, component->rank), own->base, element_count(own, component->rank),
+                         device, flags);
     }
   }
   return saved;
 }
 
 struct saved_descriptors *save_descriptors(bool condition, int64_t device, struct saved_descriptors *saved,
-                                           const struct derived_type *type, char *begin, int64_t size, bool is_deep) {
-  bool is_on_device = device_of(condition, device) != omp_get_num_devices();
-  return is_on_device && type && type->size > 0 ? save_all(saved, type, begin, size / type->size, is_deep) : saved;
+                                           const struct derived_type *type, char *base, int64_t first, int64_t count,
+                                           int64_t flags) {
+  int number = device_of(condition, device);
+  if (number == omp_get_num_devices() || !type || !base)
+    return saved;
+  char *begin = base + first * type->size;
+  return flags & SAVE_MAY_BE_FREED && !has(number, begin) ? saved : save_all(saved, type, begin, count, number, flags);
 }
 
 void restore_descriptors(struct saved_descriptors *saved) {

@@ -6,59 +6,18 @@
 
 #include "../abi.h"
 #include "device.h"
-
-#include <pthread.h>
-#include <stdlib.h>
-
-struct tally {
-  struct tally *next;
-  const char *descriptor;
-  int64_t device, count;
-};
-
-enum { TALLY_BUCKETS = 4093 };
-
-// All modules of a program share them.
-__attribute__((weak)) struct tally *tallies[TALLY_BUCKETS] OFFLOAD_SYMBOL(tallies);
-__attribute__((weak)) pthread_mutex_t tally_lock OFFLOAD_SYMBOL(tally_lock);
-
-// The link to the descriptor's tally, or the end of its chain.
-static struct tally **find_tally(const char *descriptor, int device) {
-  struct tally **link = &tallies[(uintptr_t)descriptor % TALLY_BUCKETS];
-  while (*link && ((*link)->descriptor != descriptor || (*link)->device != device))
-    link = &(*link)->next;
-  return link;
-}
+#include "tallies.h"
 
 void count_reference(bool condition, int64_t device, char *descriptor) {
   int number = device_of(condition, device);
-  if (number == omp_get_num_devices() || !descriptor)
-    return;
-  bool is_new = !has(number, descriptor);
-  pthread_mutex_lock(&tally_lock);
-  struct tally **link = find_tally(descriptor, number);
-  if (!*link) {
-    check_allocation(*link = malloc(sizeof **link));
-    **link = (struct tally){NULL, descriptor, number, 0};
-  }
-  (*link)->count = is_new ? 1 : (*link)->count + 1;
-  pthread_mutex_unlock(&tally_lock);
+  if (number != omp_get_num_devices() && descriptor)
+    raise_tally(descriptor, number, !has(number, descriptor));
 }
 
 int64_t take_references(bool condition, int64_t device, char *descriptor, int64_t most) {
   // A part of an absent structure has no count, and stands for one entry.
-  if (!descriptor)
-    return most > 0;
-  int number = device_of(condition, device);
-  pthread_mutex_lock(&tally_lock);
-  struct tally **link = find_tally(descriptor, number), *tally = *link;
-  int64_t taken = !tally ? 0 : tally->count < most ? tally->count : most;
-  if (tally && !(tally->count -= taken)) {
-    *link = tally->next;
-    free(tally);
-  }
-  pthread_mutex_unlock(&tally_lock);
-  return taken;
+  int64_t count = descriptor ? lower_tally(descriptor, device_of(condition, device), most) : 1;
+  return count < most ? count : most;
 }
 
 void settle_references(bool condition, int64_t device, char *descriptor, int64_t count, char *object, int64_t size) {

@@ -46,6 +46,7 @@ helpers! {
     CountReference = "count_reference",
     TakeReferences = "take_references",
     SettleReferences = "settle_references",
+    NoteAttached = "note_attached",
     SaveDescriptors = "save_descriptors",
     RestoreDescriptors = "restore_descriptors",
     MapDerived = "map_derived",

@@ -8,6 +8,9 @@ module patches
 contains
   subroutine fetch(self)
     class(patch) :: self
+    !$omp target map(tofrom: self%n)
+    self%n = 3
+    !$omp end target
     !$omp target update from(self%n)
   end subroutine
 end module
@@ -16,7 +19,11 @@ program freed_component_stays_freed
   use patches
   implicit none
   type(patch) :: p(3), s
-  integer :: k
+  type :: view
+    integer, pointer :: p
+  end type
+  type(view) :: v
+  integer, target :: k
   !$omp target enter data map(to: p)
   do k = 1, 3
     allocate(p(k)%u(2), source=k)
@@ -35,9 +42,22 @@ program freed_component_stays_freed
   !$omp target enter data map(to: s%u)
   !$omp target exit data map(release: s%u)
   deallocate(s%u)
+  !$omp target map(tofrom: s%n)
+  s%n = 2
+  !$omp end target
+  if (allocated(s%u)) error stop 'FAIL: a launch'
   call fetch(s)
   if (allocated(s%u)) error stop 'FAIL: an update'
   !$omp end target data
   if (allocated(s%u)) error stop 'FAIL: a region'
+
+  ! A pointer that nothing has attached comes back as the kernel leaves it.
+  v%p => k
+  !$omp target data map(tofrom: v)
+  !$omp target
+  nullify(v%p)
+  !$omp end target
+  !$omp end target data
+  if (associated(v%p)) error stop 'FAIL: not attached'
   print *, 'PASS'
 end program

@@ -9,9 +9,11 @@
 //! | [`references`] | `delete` of a component leaves its structure on the device. |
 //! | [`pointers`] | A component's data comes back without its pointer. |
 //! | [`saved`] | Any other copy back leaves the descriptors in the host's structures as they are. |
+//! | [`elements`] | A part of an element is found though its array is polymorphic, or has gaps. |
 //! | [`room`] | A structure has room on the device for just what is listed. |
 
 mod each;
+mod elements;
 mod originals;
 mod pointers;
 mod references;
@@ -29,9 +31,11 @@ pub static PASS: Definition = Definition {
     body: Body::Rewrite(|rewriter, log| {
         each::run::<originals::Original>(rewriter, log);
         drive(variables::Descriptors, rewriter, log);
+        each::run::<saved::Attached>(rewriter, log);
         each::run::<references::References>(rewriter, log);
         each::run::<pointers::Pointers>(rewriter, log);
         each::run::<saved::Saved>(rewriter, log);
+        each::run::<elements::Elements>(rewriter, log);
         each::run::<room::Room>(rewriter, log);
     }),
 };

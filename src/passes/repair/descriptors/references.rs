@@ -28,6 +28,8 @@ pub struct References<'m> {
     top: Block<'m>,
     /// The structure, unless flang has mapped all of it in any case.
     container: Option<Section<'m>>,
+    /// Whether it has one holder of several elements. Their blocks look like one, so each descriptor counts.
+    is_ambiguous: bool,
 }
 
 /// What a directive lists in one block.
@@ -83,8 +85,17 @@ impl<'m> Repair<'m> for References<'m> {
             return None;
         }
         let top = Block::of(variable, None).filter(|top| !top.components.is_empty())?;
+        let holders: Vec<_> = variable.components().filter_map(|part| variable.holder_of(part)).collect();
+        let has_twin = |one: &&Entry<'m>| {
+            let is_twin = |other: &Entry<'m>| other.is_same_field(one) && other.info != one.info;
+            !variable.parts_in(Some(one)).is_empty() && variable.components().any(is_twin)
+        };
+        let is_ambiguous = holders.iter().any(has_twin);
+        if is_ambiguous && top.deletes() {
+            return None;
+        }
         let container = Section::of(program, &variable.parent).filter(|_| variable.parent.is_container());
-        Some(Self { top, container })
+        Some(Self { top, container, is_ambiguous })
     }
 
     fn action(&self) -> Option<Action> {
@@ -96,7 +107,7 @@ impl<'m> Repair<'m> for References<'m> {
         let builder = rewriter.before(transfer::ahead_of(rewriter, construct));
         let mut calls = Calls { program, builder, construct };
         if !self.top.deletes() {
-            return calls.count(&self.top);
+            return calls.count(&self.top, if self.is_ambiguous { usize::MAX } else { 1 });
         }
         let bytes = |own: Section<'m>| (builder.offset(own.base(builder), own.start(builder)), own.size(builder));
         calls.settle(&self.top, self.container.map(bytes));
@@ -125,9 +136,9 @@ impl<'m> Calls<'_, 'm> {
         self.call(Helper::TakeReferences, &[descriptor, most]).expect("it has a result")
     }
 
-    /// For a directive that adds or drops one reference to each block.
-    fn count(&mut self, block: &Block<'m>) {
-        if let Some(&(descriptor, _)) = block.components.first().filter(|_| !block.has_plain) {
+    /// For a directive that adds or drops one reference to each block. So many descriptors of each count it.
+    fn count(&mut self, block: &Block<'m>, holders: usize) {
+        for &(descriptor, _) in block.components.iter().take(holders).filter(|_| !block.has_plain) {
             match self.construct.kind() {
                 ConstructKind::EnterData => self.call(Helper::CountReference, &[descriptor]),
                 _ => Some(self.take(descriptor, self.builder.constant(64, 1))),
@@ -135,7 +146,7 @@ impl<'m> Calls<'_, 'm> {
         }
         for (_, component) in &block.components {
             if let Component::Holder(inner) = component {
-                self.count(inner);
+                self.count(inner, holders);
             }
         }
     }
