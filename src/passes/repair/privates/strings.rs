@@ -46,7 +46,7 @@ pub fn map<'m>(planner: &mut Planner<'_, '_, 'm>, parameter: usize) -> Option<Re
     }
 }
 
-/// The map type of `string`, where an array's would be `of_arrays`. The actual argument of a dummy is often a
+/// The map type of `string`, where an array's would be `of_arrays`. A caller in C may have passed a
 /// literal, which lies in memory that no copy may write to.
 pub fn flags<'m>(planner: &Planner<'_, '_, 'm>, name: &str, string: Value<'m>, of_arrays: MapFlags) -> MapFlags {
     let comes_back = of_arrays.contains(MapFlags::FROM) && may_change(planner, name, string);
