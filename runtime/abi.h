@@ -10,7 +10,7 @@
 
 // Every symbol starts so. Raise the number whenever a layout, a signature or a meaning here changes: a link then
 // refuses the objects that have another.
-#define OFFLOAD_PREFIX "offload_opt_v1_"
+#define OFFLOAD_PREFIX "offload_opt_v2_"
 #define OFFLOAD_SYMBOL(name) __asm__(OFFLOAD_PREFIX #name)
 
 // ---- What libomptarget and flang define ----
