@@ -21,6 +21,7 @@ enum map_bits {
   MAP_ALWAYS = 0x4,
   MAP_DELETE = 0x8,
   MAP_POINTER_AND_OBJECT = 0x10,
+  MAP_PRIVATE = 0x80,
   MAP_LITERAL = 0x100,
   MAP_IMPLICIT = 0x200,
   MAP_CLOSE = 0x400,
@@ -90,6 +91,18 @@ void unlock_object(const char *object) OFFLOAD_SYMBOL(unlock_object);
 // A team adds its partial result between these two.
 void lock_reductions(void) OFFLOAD_SYMBOL(lock_reductions);
 void unlock_reductions(void) OFFLOAD_SYMBOL(unlock_reductions);
+
+// The directions that an entry must take over from a later one that a clause lists, if the two map the same bytes.
+static inline int64_t lacking_direction(int64_t first, int64_t later) {
+  bool are_in_place = (first & MAP_ANY_MEMBER && !(first & MAP_POINTER_AND_OBJECT)) ||
+                      (later & MAP_ANY_MEMBER && !(later & MAP_POINTER_AND_OBJECT));
+  bool is_special = (first | later) & (MAP_ALWAYS | MAP_PRIVATE | MAP_LITERAL | MAP_ATTACH);
+  return are_in_place || is_special || later & MAP_IMPLICIT ? 0 : later & ~first & (MAP_TO | MAP_FROM);
+}
+
+// Takes a construct's arrays, and gives each entry those directions.
+void join_directions(int64_t count, char *const *begins, const int64_t *sizes, int64_t *types)
+    OFFLOAD_SYMBOL(join_directions);
 
 // Starts a league on the host, even inside a parallel region. A clause that is not given is 0.
 void start_teams(void *location, void *region, void *captured, int32_t fewest, int32_t most, int32_t thread_limit)

@@ -5,6 +5,7 @@
 #include "helpers/descriptors.c"
 #include "helpers/devices.c"
 #include "helpers/locks.c"
+#include "helpers/map_types.c"
 #include "helpers/mapper.c"
 #include "helpers/nested_teams.c"
 #include "helpers/parts.c"

@@ -13,6 +13,7 @@
 #include "gpu_merges.h"
 #include "gpu_parallel.h"
 #include "linked_variables.h"
+#include "map_directions.h"
 #include "mapper_arrays.h"
 #include "mlir/IR/Diagnostics.h"
 #include "mlir/IR/Operation.h"
@@ -37,6 +38,7 @@ inline constexpr Fix fixes[] = {
     {"omp-repair-dependence-arrays", localizeDependenceArrays},
     {"omp-repair-mapper-arrays", orderMapperArrays},
     {"omp-repair-empty-entries", skipEmptyEntries},
+    {"omp-repair-map-directions", joinDirections},
     {"omp-repair-cleanup-tasks", reviseCleanupTasks},
     {"omp-repair-teams-reductions", [](llvm::Module &module) { return TeamsReductions(module).repair(); }},
     {"omp-repair-nested-teams", redirectTeams},

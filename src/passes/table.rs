@@ -115,11 +115,12 @@ static TABLE: &[(Option<Phase>, &[&Definition])] = &[
 pub static REDUCTION_REPAIRS: [&Definition; 2] = [&repair::team_partials::PASS, &repair::simd_reductions::PASS];
 
 /// The fixes of the host's LLVM IR.
-pub static HOST_FIXES: [&Definition; 11] = [
+pub static HOST_FIXES: [&Definition; 12] = [
     &translation::CALL_LOCATIONS,
     &translation::DEPENDENCE_ARRAYS,
     &translation::MAPPER_ARRAYS,
     &translation::EMPTY_ENTRIES,
+    &translation::MAP_DIRECTIONS,
     &translation::CLEANUP_TASKS,
     &translation::TEAMS_REDUCTIONS,
     &translation::NESTED_TEAMS,

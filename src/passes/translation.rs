@@ -39,6 +39,9 @@ pub static EMPTY_ENTRIES: Definition =
         })
     });
 
+pub static MAP_DIRECTIONS: Definition =
+    fix("omp-repair-map-directions", "Copy both ways for two dummies with one actual argument", |_, _| false);
+
 pub static CLEANUP_TASKS: Definition =
     fix("omp-repair-cleanup-tasks", "Free a deferred target's data as soon as the target ends", |_, op| {
         let is_checked = |address: dialects::ir::Value| {

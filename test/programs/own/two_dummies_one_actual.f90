@@ -1,8 +1,4 @@
 ! Two dummies with one actual argument are mapped each way.
-! levels: -O0
-! modes: device host
-! fails: wrong value: FAIL
-! fails-in: device
 program two_dummies_one_actual
   implicit none
   integer, target :: a(4)
