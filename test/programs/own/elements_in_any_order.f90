@@ -48,6 +48,18 @@ contains
     l%boxes(j)%inner%u(1) = l%boxes(i)%inner%n
     !$omp end target
   end subroutine
+
+  subroutine hosted(l)
+    type(level) :: l
+    call launch
+  contains
+    subroutine launch
+      !$omp target map(to: l%boxes(3)%inner%u) map(from: l%boxes(3)%inner%n) map(tofrom: l%boxes(1)%inner%n)
+      l%boxes(3)%inner%n = l%boxes(3)%inner%u(1)
+      l%boxes(1)%inner%n = l%boxes(1)%inner%n + 1
+      !$omp end target
+    end subroutine
+  end subroutine
 end module
 
 program elements_in_any_order
@@ -71,6 +83,8 @@ program elements_in_any_order
   call boxed(l, 3, 1)
   call boxed(l, 2, 2)
   if (l%boxes(1)%inner%u(1) /= 3 .or. l%boxes(2)%inner%u(1) /= 2) error stop 'FAIL: behind allocatables'
+  call hosted(l)
+  if (l%boxes(3)%inner%n /= 30 .or. l%boxes(1)%inner%n /= 2) error stop 'FAIL: of a host procedure'
   deallocate(p, l%boxes(1)%inner, l%boxes(2)%inner, l%boxes(3)%inner)
   print *, 'PASS'
 end program

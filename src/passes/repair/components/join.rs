@@ -40,7 +40,11 @@ pub fn apply<'m>(editor: &mut Editor<'_, 'm>, variable: &Variable<'m>, others: V
     let (mut parts, mut skips_data) = (Vec::new(), false);
     for (position, &part) in all.iter().enumerate() {
         // The data of a descriptor comes right after it.
-        let is_dropped = if part.is_pointee() { skips_data } else { is_redundant(part, &all, position) };
+        let is_dropped = if part.is_pointee() {
+            skips_data
+        } else {
+            is_redundant(part, &all, position) || is_repeated_holder(&all, position)
+        };
         skips_data = is_dropped && !part.is_pointee();
         if is_dropped { editor.remove(part) } else { parts.push(part.clone()) }
     }
@@ -56,4 +60,13 @@ fn is_redundant<'m>(part: &Entry<'m>, all: &[&Entry<'m>], position: usize) -> bo
     let repeats =
         |(index, other): (usize, &&Entry<'m>)| other.is_same_field(part) && (!other.is_added() || index < position);
     part.is_added() && all.iter().enumerate().any(repeats)
+}
+
+/// Whether flang has added the part on the way to a listed one, and an earlier variable has it too. With two references
+/// to its data, nothing would be copied there.
+fn is_repeated_holder(all: &[&Entry], position: usize) -> bool {
+    let part = all[position];
+    let lies_in_it = |other: &&Entry| !other.is_pointee() && other.depth() > part.depth() && other.is_within(part);
+    let is_holder = !part.is_listed() && part.listed_name().is_some() && all.iter().any(lies_in_it);
+    is_holder && all[..position].iter().any(|other| other.is_same_field(part))
 }
