@@ -19,12 +19,6 @@ pub fn check(routine: &Routine) -> Checked {
     Ok(())
 }
 
-/// "A call of a binding that is not `declare target`, in the host's part of a routine that has a target". flang
-/// resolves the call itself unless the object is polymorphic. The workaround is to call the procedure by its own name.
-pub fn cannot_call_binding(routine: &Routine, scope: ProcedureId, object: VariableId) -> bool {
-    routine.variables[object].is_polymorphic && !targets(flatten(&routine.procedures[scope].body)).is_empty()
-}
-
 fn updates_remote_leaf(routine: &Routine, statement: &Statement) -> bool {
     let is_update = matches!(statement, Statement::Transfer { directive: Directive::Update, .. });
     is_update && statement.maps().iter().any(|map| routine.declaration(map.place).is_behind_holder)

@@ -17,15 +17,3 @@ pub fn mapped_at_start(routine: &Routine) -> Vec<Array> {
     }
     (0..ARRAYS).filter(|array| routine.kinds[*array] == Kind::AssumedShape && in_threads.contains(array)).collect()
 }
-
-/// flang does not compile "a call of a binding that is not `declare target`, in the host's part of a routine that has
-/// a target". It resolves the call itself unless the object is polymorphic. This routine calls the procedure by name.
-pub fn cannot_call_binding(routine: &Routine) -> bool {
-    let is_target = |statement: &Statement| match statement {
-        Statement::Kernel(kernel) => !kernel.is_in_callee(),
-        Statement::BumpScalar { is_in_callee } => !is_in_callee,
-        Statement::Sum { .. } => true,
-        _ => false,
-    };
-    routine.object.is_some_and(|object| object.is_polymorphic) && routine.statements().into_iter().any(is_target)
-}

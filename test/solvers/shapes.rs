@@ -1,7 +1,7 @@
 //! The shapes that the quick share must contain, so that the generator cannot lose one unnoticed.
 
 use crate::{
-    flang_faults, generate,
+    generate,
     syntax::{Statement::*, *},
 };
 use libtest_mimic::Failed;
@@ -28,9 +28,7 @@ const SHAPES: &[(&str, Test)] = &[
         r.object.is_some_and(|o| !o.is_polymorphic) && has(r, |s| matches!(s, Advance { is_staged: false }))
     }),
     ("a binding of a polymorphic object", |r| {
-        r.object.is_some_and(|o| o.is_polymorphic)
-            && !flang_faults::cannot_call_binding(r)
-            && has(r, |s| matches!(s, Advance { is_staged: false }))
+        r.object.is_some_and(|o| o.is_polymorphic) && has(r, |s| matches!(s, Advance { is_staged: false }))
     }),
     ("an object that changes between launches", |r| has(r, |s| matches!(s, Tune))),
     ("a component that kernels leave alone", |r| has(r, |s| matches!(s, Log))),

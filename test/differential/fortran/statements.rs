@@ -1,7 +1,7 @@
 //! Prints statements and expressions.
 
 use super::{Printer, name, parenthesized};
-use crate::{flang_faults, syntax::*};
+use crate::syntax::*;
 use std::ops::RangeInclusive;
 
 impl Printer<'_> {
@@ -86,8 +86,7 @@ impl Printer<'_> {
 
     fn call(&mut self, callee: ProcedureId, actuals: &[VariableId]) {
         let Procedure { name, dummies, .. } = &self.routine.procedures[callee];
-        let is_bound = self.routine.bound_type(callee).is_some()
-            && !flang_faults::cannot_call_binding(self.routine, self.scope, actuals[0]);
+        let is_bound = self.routine.bound_type(callee).is_some();
         self.line(&match is_bound {
             true => format!("call {}%{name}({})", self.names(&actuals[..1]), self.names(&actuals[1..])),
             false => format!("call {name}({})", self.arguments(dummies, actuals)),

@@ -1,7 +1,7 @@
 //! Prints the statements of a routine.
 
 use super::{Printer, add_modules, arguments};
-use crate::{flang_faults, syntax::*};
+use crate::syntax::*;
 
 const COMBINED: &str = "!$omp target teams distribute parallel do";
 const FOLD: &str = "check = mod(31 * check + total, modulus)";
@@ -21,9 +21,6 @@ impl Printer<'_> {
             Statement::Kernel(kernel) => self.kernel(kernel),
             Statement::Sum { array, reduction } => self.sum(self.name(array), reduction),
             Statement::Advance { is_staged: true } => self.line("call advance_staged(object, step)"),
-            Statement::Advance { .. } if flang_faults::cannot_call_binding(self.routine) => {
-                self.line("call advance(object, step)")
-            }
             Statement::Advance { .. } => self.line("call object%advance(step)"),
             Statement::Tune => self.line("object%rate = mod(step, 7) + 2; object%cells = n - mod(step, 3)"),
             Statement::Log => self.line("object%history = [object%history, check]"),
