@@ -49,13 +49,13 @@ impl<'m> Pass<'m> for DefaultDevice {
     }
 }
 
-/// Whether the host's code in `region` can come to a function that we cannot see. Our own put the default back.
+/// Whether the host's code in `region` can come to a function that we cannot see.
 fn may_choose_device<'m>(program: &Program<'m>, region: Op<'m>) -> bool {
     let (mut pending, mut seen, mut may) = (vec![region], FxHashSet::<Function>::default(), false);
     while let Some(code) = pending.pop().filter(|_| !may) {
         code.walk(&mut |op| {
             let name = Call::cast(op).and_then(Call::callee);
-            if program.calls_own_function(op) && !name.is_some_and(|name| name.starts_with(native::prefix())) {
+            if program.calls_own_function(op) && !name.is_some_and(keeps_default) {
                 match name.and_then(|name| program.function(name)).filter(|callee| callee.body().entry().is_some()) {
                     Some(callee) => pending.extend(seen.insert(callee).then(|| callee.op())),
                     None => may = true,
@@ -65,4 +65,9 @@ fn may_choose_device<'m>(program: &Program<'m>, region: Op<'m>) -> bool {
         });
     }
     may
+}
+
+/// libomp's entry points leave the default device alone, and our helpers put it back.
+fn keeps_default(function: &str) -> bool {
+    function.starts_with("__kmpc_") || function.starts_with(native::prefix())
 }
