@@ -11,6 +11,7 @@
 #include "mlir/IR/IRMapping.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 #include "report.h"
+#include "string_extents.h"
 #include "llvm/ADT/SetVector.h"
 
 namespace offload {
@@ -128,6 +129,17 @@ private:
     return global->getRegion(0).empty() && !global->hasAttr("initVal");
   }
 
+  // Without bounds, a map of an array of strings has the size of one. Any other has that of its type.
+  llvm::SmallVector<mlir::Value> boundsOfStrings(mlir::OpBuilder &launch, mlir::Type type) {
+    auto index = [&](int64_t value) { return mlir::arith::ConstantIndexOp::create(launch, target.getLoc(), value); };
+    llvm::SmallVector<mlir::Value> bounds;
+    for (std::optional<int64_t> extent : extentsOfStrings(type))
+      bounds.push_back(mlir::omp::MapBoundsOp::create(
+          launch, target.getLoc(), launch.getType<mlir::omp::MapBoundsType>(), index(0), index(*extent - 1),
+          index(*extent), /*stride=*/index(1), /*stride_in_bytes=*/false, /*start_idx=*/index(1)));
+    return bounds;
+  }
+
   mlir::Value mapTo(mlir::Value address) {
     using Flags = mlir::omp::ClauseMapFlags;
     mlir::OpBuilder launch(target);
@@ -135,7 +147,8 @@ private:
     auto info = mlir::omp::MapInfoOp::create(
         launch, target.getLoc(), address.getType(), address, elementOf(address.getType()), Flags::to | Flags::implicit,
         mlir::omp::VariableCaptureKind::ByRef, /*var_ptr_ptr=*/nullptr, /*members=*/{}, /*members_index=*/nullptr,
-        /*bounds=*/{}, /*mapper_id=*/nullptr, launch.getStringAttr(symbol.rsplit("EC").second));
+        boundsOfStrings(launch, elementOf(address.getType())), /*mapper_id=*/nullptr,
+        launch.getStringAttr(symbol.rsplit("EC").second));
     return addMap(target, info);
   }
 
