@@ -91,5 +91,7 @@ fn is_string(private: Private, ty: Type) -> bool {
 fn is_as_good_as_word<'m>(program: &Program<'m>, list: &MapList<'m>, string: &Copied<'m>) -> bool {
     let may_change_before_start = list.construct.is_nowait() && list.construct.op().has_dependences();
     let fits = program.layout.size(string.ty).is_some_and(|size| size <= program.layout.pointer_size());
-    fits && !may_change_before_start && !program.may_write_through(string.argument, Depth::Shallow)
+    let may_be_declared =
+        string.variable.iter().flat_map(|own| own.globals(program)).any(|name| program.may_be_declare_target(name));
+    fits && !may_change_before_start && !may_be_declared && !program.may_write_through(string.argument, Depth::Shallow)
 }
