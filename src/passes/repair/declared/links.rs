@@ -13,7 +13,7 @@ use crate::{
     program::Program,
     rewrite::{
         log::Log,
-        marks::EXTRA_ARGUMENT,
+        marks::{DECLARED_SCALAR, EXTRA_ARGUMENT},
         pass::{Body, Definition, Pass, Stage, drive},
     },
 };
@@ -84,10 +84,14 @@ impl<'m> Pass<'m> for Links {
 }
 
 fn plan<'m>(program: &Program<'m>, list: &MapList<'m>, variable: &Variable<'m>, log: &mut Log) -> Option<Link<'m>> {
-    let Instruction::AddressOf(symbol) = Instruction::defining(variable.parent.info.var_ptr()) else { return None };
+    let info = variable.parent.info;
+    // That map selects the scalar's address, or null.
+    let selected = info.var_ptr().definition().filter(|_| info.op().is_marked(DECLARED_SCALAR));
+    let address = selected.map_or(info.var_ptr(), |selection| selection.operand(1));
+    let Instruction::AddressOf(symbol) = Instruction::defining(address) else { return None };
     let global =
         program.global(symbol).filter(|&global| entries::may_be_declared(global) && !global.is_declare_target())?;
-    if !variable.is_shared() || !is_mapped(variable.parent.info) {
+    if !variable.is_shared() || !is_mapped(info) {
         return None;
     }
     let parameter = list.construct.as_target().map(|target| {
