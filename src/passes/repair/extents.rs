@@ -11,7 +11,7 @@
 use crate::{
     analysis::Facts,
     fortran::descriptor::Descriptor,
-    model::entry::descriptor_of_data,
+    model::{entry::descriptor_of_data, strided::Strided},
     program::Program,
     rewrite::{
         codes::Action,
@@ -21,7 +21,7 @@ use crate::{
 };
 use dialects::{
     ir::{Builder, Rewriter, Value},
-    llvm::constant_integer,
+    llvm::{Arithmetic, constant_integer},
     omp::{self, Bounds, Construct, MapInfo},
 };
 use std::iter::successors;
@@ -52,7 +52,7 @@ impl<'m> Pass<'m> for Extents {
             return Vec::new();
         }
         let maps = facts.module.descendants().into_iter().filter_map(MapInfo::cast);
-        let mut plans: Vec<_> = maps.map(|info| (info, true_extents(info))).collect();
+        let mut plans: Vec<_> = maps.map(|info| (info, true_extents(facts, info))).collect();
         plans.retain(|(_, extents)| !extents.is_empty());
         for (info, _) in &plans {
             let users: Vec<_> = info.value().uses().into_iter().map(|one| one.op).collect();
@@ -76,19 +76,26 @@ impl<'m> Pass<'m> for Extents {
     }
 }
 
-fn true_extents(info: MapInfo<'_>) -> Vec<(usize, Extent<'_>)> {
+fn true_extents<'m>(program: &Program<'m>, info: MapInfo<'m>) -> Vec<(usize, Extent<'m>)> {
     let bounds = info.bounds();
     let moves_start = |later: &Bounds| later.lower().and_then(constant_integer) != Some(0);
-    let matters = |&at: &usize| has_scalar_subscript(bounds[at]) && bounds[at + 1..].iter().any(moves_start);
+    // The extents of a dummy or a pointer that has gaps do not tell how far its elements lie apart.
+    let may_have_gaps = bounds.iter().any(|&one| has_one_element(one))
+        && Strided::of(program, info).is_some_and(|array| !array.is_of_dense_array);
+    let is_wrong = |own: Bounds| has_scalar_subscript(own) || (may_have_gaps && own.byte_stride().is_some());
+    let matters = |&at: &usize| is_wrong(bounds[at]) && bounds[at + 1..].iter().any(moves_start);
     (0..bounds.len()).filter(matters).filter_map(|at| Some((at, Extent::of(info, &bounds, at)?))).collect()
 }
 
 fn has_scalar_subscript(bounds: Bounds) -> bool {
     let is_one = |extent: Value| extent.ty().integer_width() == Some(64) && constant_integer(extent) == Some(1);
+    bounds.extent().is_some_and(is_one) && has_one_element(bounds)
+}
+
+fn has_one_element(bounds: Bounds) -> bool {
     let constant = |end: Option<Value>| end.and_then(constant_integer);
-    bounds.extent().is_some_and(is_one)
-        && (bounds.lower() == bounds.upper()
-            || constant(bounds.lower()).is_some_and(|lower| constant(bounds.upper()) == Some(lower)))
+    bounds.lower() == bounds.upper()
+        || constant(bounds.lower()).is_some_and(|lower| constant(bounds.upper()) == Some(lower))
 }
 
 impl<'m> Extent<'m> {
@@ -100,7 +107,9 @@ impl<'m> Extent<'m> {
             return (extent != 1).then_some(Self::Fixed(extent));
         }
         if let Some((own, next)) = bounds[dimension].byte_stride().zip(bounds[dimension + 1].byte_stride()) {
-            return (own != next).then_some(Self::Ratio(own, next));
+            let is_repaired =
+                bounds[dimension].extent().and_then(|extent| Arithmetic::Divide.operands_of(extent)).is_some();
+            return (own != next && !is_repaired).then_some(Self::Ratio(own, next));
         }
         descriptor_of_data(info).filter(|descriptor| dimension < descriptor.rank()).map(Self::Described)
     }
