@@ -18,6 +18,7 @@ mod elements;
 
 use crate::{
     analysis::{Facts, element_update::ElementUpdate},
+    diagnostic::Diagnostic,
     fortran::descriptor::{Described, Descriptor},
     program::Program,
     rewrite::{
@@ -61,12 +62,17 @@ impl<'m> Pass<'m> for ArrayReductions<'m> {
     type Plan = Item<'m>;
 
     /// Outer constructs come first, while the inner ones still have their clauses.
-    fn plan(&mut self, facts: &Facts<'m>, _: &mut Log) -> Vec<Item<'m>> {
-        let mut constructs = if omp::is_gpu_module(facts.module) { facts.module.descendants() } else { Vec::new() };
-        constructs.retain(|&op| omp::spreads_work(op));
+    fn plan(&mut self, facts: &Facts<'m>, log: &mut Log) -> Vec<Item<'m>> {
+        let constructs = if omp::is_gpu_module(facts.module) { facts.module.descendants() } else { Vec::new() };
         let items =
             |construct| omp::reductions(construct).into_iter().filter_map(move |one| Item::of(facts, construct, one));
-        constructs.into_iter().flat_map(items).collect()
+        let (items, others): (Vec<_>, Vec<_>) =
+            constructs.into_iter().flat_map(items).partition(|item| omp::spreads_work(item.construct));
+        for item in others {
+            let error = Diagnostic::error(item.construct.location(), "on a GPU, this construct cannot reduce an array");
+            log.say(error.help("reduce the array on the `parallel` around it"));
+        }
+        items
     }
 
     fn apply(&mut self, program: &mut Program<'m>, rewriter: &Rewriter<'m>, item: Item<'m>) {
