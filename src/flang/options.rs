@@ -5,7 +5,8 @@ use crate::{
     Pipeline,
     passes::{
         self, CALL_LOCATIONS, CHECK_LIFETIMES, CHECK_MAPS, CHECK_RUNTIME_CALLS, CPU_CLAUSES, CPU_PRIVATES,
-        DEVICE_REPAIRS, GPU_MATH, GPU_PASSES, HOST_FIXES, LABEL_MAPS, LINKED_VARIABLES, OVERLAP, REDUCTION_REPAIRS,
+        DEVICE_REPAIRS, GPU_MATH, GPU_PASSES, HOST_FIXES, LABEL_MAPS, LINKED_VARIABLES, MAP_DIRECTIONS, MERGE_MAPS,
+        OVERLAP, REDUCTION_REPAIRS,
     },
     report::ReportFormat,
     rewrite::pass::{Body, Definition, Stage},
@@ -197,7 +198,10 @@ impl Options {
         passes.extend(self.offload_overlap.then_some(&OVERLAP));
         passes.extend(self.is_watched().then_some(&LABEL_MAPS));
         if self.has_passes() {
-            passes.extend([&CPU_PRIVATES].into_iter().chain(REDUCTION_REPAIRS).chain(HOST_FIXES));
+            // That fix merges the duplicates that only the run can find.
+            let merges = passes.contains(&&MERGE_MAPS);
+            let fixes = HOST_FIXES.into_iter().filter(|&fix| merges || *fix != MAP_DIRECTIONS);
+            passes.extend([&CPU_PRIVATES].into_iter().chain(REDUCTION_REPAIRS).chain(fixes));
         } else {
             // It changes only a module that stock flang refuses.
             passes.push(&CALL_LOCATIONS);

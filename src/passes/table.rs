@@ -10,9 +10,10 @@ pub use cpu::privates::PASS as CPU_PRIVATES;
 pub use gpu::math::PASS as GPU_MATH;
 pub use labels::PASS as LABEL_MAPS;
 pub use lints::{CHECK_LIFETIMES, CHECK_MAPS, CHECK_RUNTIME_CALLS};
+pub use maps::merge::PASS as MERGE_MAPS;
 pub use overlap::PASS as OVERLAP;
 pub use pairing::{follow::PASS as FOLLOW_PLAN, open::PASS as OPEN_PLAN, slots::PASS as FOLLOW_SLOTS};
-pub use translation::{CALL_LOCATIONS, LINKED_VARIABLES};
+pub use translation::{CALL_LOCATIONS, LINKED_VARIABLES, MAP_DIRECTIONS};
 
 /// No pass may follow one of a later phase, whose edits it could no longer see through.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]

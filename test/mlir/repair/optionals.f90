@@ -1,7 +1,7 @@
 ! An optional is mended unless a test of its presence guards the construct. What cannot be mended gets a warning.
 ! RUN: mkdir -p %t && cd %t
 ! RUN: offload-flang %cpu -c %s --offload-report 2> warnings | FileCheck %s
-! RUN: FileCheck %s --check-prefix=WARN --implicit-check-not=warning: < warnings
+! RUN: not grep warning: warnings
 ! RUN: offload-flang %cpu -c %s --offload-report --offload-disable-pass=omp-repair-optionals | not grep omp-repair-opt
 subroutine asks(got, shaped, sized)
   integer :: got
