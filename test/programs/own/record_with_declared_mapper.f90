@@ -1,4 +1,6 @@
 ! A declared mapper applies to a component and to an update, with its own bounds and map types.
+! The limit holds at one level, so the simulator's run logs no copies: that log can deadlock an update of a pointer.
+! levels: -O0
 ! modes: device
 ! max-bytes-to: 6000
 include 'support.inc'
