@@ -1,8 +1,8 @@
 // The second half of `omp-repair-binding-tables`: the linker fills a device's tables of bindings.
 //
 // Each file that uses a type has a copy of its table, and cannot tell whether a device has a procedure of another
-// file. So the copy names a stand-in, which is weak and stops the kernel. A file that does give the device the
-// procedure defines the stand-in as a call of it.
+// file. So the copy names a stand-in, which is weak and stops the kernel. A file that gives the device a procedure,
+// which any type may have as a binding, defines the stand-in as a call of it.
 #pragma once
 
 #include "llvm/ADT/SetVector.h"
@@ -34,6 +34,7 @@ inline llvm::Function *defineStandIn(llvm::Function &procedure) {
   }
   llvm::SmallVector<llvm::Value *> arguments(llvm::make_pointer_range(standIn->args()));
   llvm::CallInst *call = builder.CreateCall(&procedure, arguments);
+  call->setIsNoInline();
   builder.CreateRet(call->getType()->isVoidTy() ? nullptr : call);
   return standIn;
 }
@@ -48,6 +49,9 @@ inline bool linkBindings(llvm::Module &module) {
       tables.push_back(&global);
       findProcedures(global.getInitializer(), procedures);
     }
+  for (llvm::Function &function : module)
+    if (!function.isDeclaration() && function.getName().starts_with("_QM"))
+      procedures.insert(&function);
   llvm::ValueToValueMapTy standIns;
   for (llvm::Function *procedure : procedures) {
     llvm::Function *standIn = procedure->hasExternalLinkage() ? defineStandIn(*procedure) : nullptr;

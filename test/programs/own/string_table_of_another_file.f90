@@ -1,4 +1,4 @@
-! A kernel indexes a named constant of strings of another file: only its first element is mapped.
+! A kernel indexes a named constant of strings of another file.
 ! early: omp-repair-outer-values
 !--- names.f90
 module names
