@@ -64,6 +64,15 @@ inline bool isDeviceModule(mlir::ModuleOp module) {
   return flag && flag.getValue();
 }
 
+// The symbol must be `declare target`.
+inline void setCaptureClause(mlir::Operation *symbol, mlir::omp::DeclareTargetCaptureClause clause) {
+  auto old = symbol->getAttrOfType<mlir::omp::DeclareTargetAttr>("omp.declare_target");
+  auto capture = mlir::omp::DeclareTargetCaptureClauseAttr::get(symbol->getContext(), clause);
+  symbol->setDiscardableAttr(
+      "omp.declare_target",
+      mlir::omp::DeclareTargetAttr::get(symbol->getContext(), old.getDeviceType(), capture, old.getAutomap()));
+}
+
 inline mlir::Operation *create(mlir::OpBuilder &builder, mlir::Location location, llvm::StringRef name,
                                mlir::ValueRange operands, mlir::TypeRange results,
                                llvm::ArrayRef<mlir::NamedAttribute> attributes = {}) {

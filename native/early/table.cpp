@@ -12,6 +12,7 @@
 #include "data_map_types.h"
 #include "equivalences.h"
 #include "facts.h"
+#include "linked_descriptors.h"
 #include "outer_values.h"
 #include "reduced_arrays.h"
 #include "string_extents.h"
@@ -32,6 +33,7 @@ constexpr Repair repairs[] = {
     {"omp-repair-data-map-types", decayMapTypes},
     {"omp-repair-binding-tables", keepBindings},
     {"omp-repair-string-extents", restoreStringExtents},
+    {"omp-repair-linked-descriptors", enterLinkedDescriptors},
     {"omp-repair-unified-variables", linkUnifiedVariables},
     {"omp-repair-workdistribute", serializeWorkdistribute},
     {"omp-repair-equivalences", sizeEquivalences},

@@ -13,15 +13,9 @@ inline void linkUnifiedVariables(mlir::ModuleOp module, Report &) {
   auto required = module->getAttrOfType<mlir::omp::ClauseRequiresAttr>("omp.requires");
   if (!required || !bitEnumContainsAny(required.getValue(), mlir::omp::ClauseRequires::unified_shared_memory))
     return;
-  auto link =
-      mlir::omp::DeclareTargetCaptureClauseAttr::get(module.getContext(), mlir::omp::DeclareTargetCaptureClause::link);
-  for (mlir::Operation &op : *module.getBody()) {
-    auto declared = op.getAttrOfType<mlir::omp::DeclareTargetAttr>("omp.declare_target");
-    if (declared && is(&op, "fir.global"))
-      op.setDiscardableAttr("omp.declare_target",
-                            mlir::omp::DeclareTargetAttr::get(module.getContext(), declared.getDeviceType(), link,
-                                                              declared.getAutomap()));
-  }
+  for (mlir::Operation &op : *module.getBody())
+    if (op.hasAttr("omp.declare_target") && is(&op, "fir.global"))
+      setCaptureClause(&op, mlir::omp::DeclareTargetCaptureClause::link);
 }
 
 } // namespace offload

@@ -8,7 +8,7 @@ use crate::rewrite::{
     pass::{Body, Definition, Stage},
 };
 
-pub static ALL: [&Definition; 11] = [
+pub static ALL: [&Definition; 12] = [
     &repair("omp-repair-concurrent-reductions", "Give each reduce of a do concurrent its own operator"),
     &repair("omp-repair-outer-values", "Let a kernel use a named constant, and call an internal procedure"),
     &repair("omp-repair-data-map-types", "Take tofrom for to on enter data, and for from on exit data"),
@@ -17,6 +17,7 @@ pub static ALL: [&Definition; 11] = [
         body: Body::Early(Action::TrueExtent),
         ..repair("omp-repair-string-extents", "Start a section of strings with a scalar subscript where it should")
     },
+    &repair("omp-repair-linked-descriptors", "Let device routines find an allocatable that is declare target link"),
     &UNIFIED_VARIABLES,
     &Definition {
         body: Body::Early(Action::OneThread),
