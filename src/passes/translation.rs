@@ -73,7 +73,9 @@ pub static TEAMS_CONDITIONS: Definition = fix(
 pub static WIDE_ATOMICS: Definition =
     fix("omp-repair-wide-atomics", "Let an atomic update change both parts of a wide complex number", |program, op| {
         let is_wide = |ty| program.layout.size(ty).is_some_and(|size| size > program.layout.pointer_size());
-        op.atomically_updated().is_some_and(|ty| ty.fields().is_some() && is_wide(ty))
+        // A device's module still has the host's part of a routine with a target.
+        let is_translated = || is_on_host(program) || op.ancestors().any(|outer| Target::cast(outer).is_some());
+        op.atomically_updated().is_some_and(|ty| ty.fields().is_some() && is_wide(ty)) && is_translated()
     });
 
 pub static SHARED_DUMMIES: Definition = fix(
