@@ -11,6 +11,12 @@
 
 namespace offload {
 
+// How the names start of the functions after which a thread sees another's stores.
+inline constexpr llvm::StringLiteral waits[] = {"__kmpc_barrier",      "__kmpc_cancel_barrier", "__kmpc_copyprivate",
+                                                "__kmpc_critical",     "__kmpc_end_taskgroup",  "__kmpc_flush",
+                                                "__kmpc_omp_taskwait", "__kmpc_ordered",        "omp_set_lock",
+                                                "omp_set_nest_lock",   "omp_test_lock",         "omp_test_nest_lock"};
+
 inline bool isRuntimeCall(const llvm::Instruction &instruction) {
   auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction);
   return call && call->getCalledOperand()->getName().starts_with("__kmpc_");
@@ -31,10 +37,9 @@ inline bool isFollowedByAccess(llvm::Instruction &start) {
 
 inline bool shareDummies(llvm::Module &module) {
   llvm::SetVector<llvm::Function *> waiting;
-  for (const char *name : {"__kmpc_barrier", "__kmpc_cancel_barrier", "__kmpc_copyprivate", "__kmpc_critical",
-                           "__kmpc_critical_with_hint", "__kmpc_flush", "__kmpc_ordered", "omp_set_lock"})
-    if (llvm::Function *function = module.getFunction(name))
-      waiting.insert(function);
+  for (llvm::Function &function : module)
+    if (llvm::any_of(waits, [&](llvm::StringRef start) { return function.getName().starts_with(start); }))
+      waiting.insert(&function);
   for (size_t next = 0; next < waiting.size(); ++next)
     for (llvm::User *user : waiting[next]->users()) {
       auto *call = llvm::dyn_cast<llvm::CallBase>(user);
