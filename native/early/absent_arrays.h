@@ -1,4 +1,5 @@
 // `omp-repair-absent-arrays`: an optional array of explicit shape may be absent, and yet be private or reduced.
+// So may a scalar, which counts as an array of one element here.
 //
 // flang copies it from address 0, or adds to it there, and takes each private copy to be present. So the outermost
 // construct around such a copy gets a substitute of zeros if the dummy is absent, and `present` asks the dummy itself.
@@ -20,7 +21,7 @@ public:
     if (!is(op, "hlfir.declare") || !is(op->getParentOp(), "func.func") || !hasAttribute(op, "optional"))
       return false;
     mlir::Type address = op->getOperand(0).getType();
-    return nameOf(address) == "fir.ref" && nameOf(elementOf(address)) == "fir.array";
+    return nameOf(address) == "fir.ref" && (nameOf(elementOf(address)) == "fir.array" || isScalar(op));
   }
 
   void repair() {
@@ -29,6 +30,11 @@ public:
       if (mlir::Operation *construct = isCopy(op) ? outermostAround(op) : nullptr; construct && !isGuarded(construct))
         constructs.insert(construct);
     });
+    // `omp-repair-privates` sees to the scalars of kernels.
+    constructs.remove_if([&](mlir::Operation *construct) {
+      return isScalar(dummy) &&
+             construct->walk([](mlir::omp::TargetOp) { return mlir::WalkResult::interrupt(); }).wasInterrupted();
+    });
     for (mlir::Operation *construct : constructs) {
       answerQuestions(construct);
       substitute(construct);
@@ -36,6 +42,11 @@ public:
   }
 
 private:
+  static bool isScalar(mlir::Operation *declaration) {
+    mlir::Type type = elementOf(declaration->getOperand(0).getType());
+    return type.isIntOrFloat() || llvm::isa<mlir::ComplexType>(type) || nameOf(type) == "fir.logical";
+  }
+
   bool isNamesake(mlir::Operation *op) {
     return is(op, "hlfir.declare") && symbolOfVariable(op) == symbolOfVariable(dummy);
   }
@@ -99,10 +110,10 @@ private:
       if (auto target = isNamesake(op) ? op->getParentOfType<mlir::omp::TargetOp>() : nullptr)
         if (!answers.contains(target))
           answers[target] = passPresence(target);
-      if (is(op, "fir.is_present") && isNamesake(op->getOperand(0).getDefiningOp()))
+      if (is(op, "fir.is_present") && isOfArray(op->getOperand(0)))
         questions.push_back(op);
       for (mlir::OpOperand &argument : op->getOpOperands())
-        if ((is(op, "fir.call") || is(op, "fir.dispatch")) && isWholeArray(argument.get()))
+        if ((is(op, "fir.call") || is(op, "fir.dispatch")) && isOfArray(argument.get()))
           passed.push_back(&argument);
     });
     auto answerAt = [&](mlir::Operation *op) {
@@ -120,13 +131,14 @@ private:
     }
   }
 
-  // Whether the value is the address or a descriptor of the array, or of a copy of it.
-  bool isWholeArray(mlir::Value value) {
+  // Whether the value is the address or a descriptor of the array or a copy of it, or of an element for an elemental
+  // call.
+  bool isOfArray(mlir::Value value) {
     if (!llvm::is_contained<llvm::StringRef>({"fir.ref", "fir.box", "fir.class", "fir.boxchar"},
                                              nameOf(value.getType())))
       return false;
-    llvm::StringRef steps[] = {"fir.load",      "fir.box_addr", "fir.convert",  "fir.embox",
-                               "fir.emboxchar", "fir.rebox",    "hlfir.copy_in"};
+    llvm::StringRef steps[] = {"fir.load",      "fir.box_addr", "fir.convert",   "fir.embox",
+                               "fir.emboxchar", "fir.rebox",    "hlfir.copy_in", "hlfir.designate"};
     mlir::Operation *op = value.getDefiningOp();
     while (op && llvm::is_contained(steps, op->getName().getStringRef()))
       op = op->getOperand(0).getDefiningOp();
@@ -241,7 +253,7 @@ private:
   // As many elements as the array has if it is absent, and none otherwise.
   mlir::Value allocateZeros() {
     mlir::Type index = builder.getIndexType(), wide = builder.getI64Type();
-    mlir::Type element = elementOf(elementOf(dummy->getOperand(0).getType()));
+    mlir::Type whole = elementOf(dummy->getOperand(0).getType()), element = isScalar(dummy) ? whole : elementOf(whole);
     auto constant = [&](mlir::Type type, int64_t value) {
       return make("arith.constant", {}, type, {{"value", builder.getIntegerAttr(type, value)}});
     };
