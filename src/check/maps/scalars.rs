@@ -6,12 +6,15 @@ use crate::{
     diagnostic::Diagnostic,
     fortran::{directive::Directive, names::is_do_concurrent},
     model::{list::MapList, variable::Variable},
-    program::place::{Place, Root},
+    program::{
+        Program,
+        place::{Place, Root},
+    },
 };
 use dialects::{
     ir::{Op, Value},
     llvm::Instruction,
-    omp,
+    omp::{self, Construct, ConstructKind, MapInfo},
 };
 
 enum Reader<'m> {
@@ -47,6 +50,10 @@ fn check_scalar<'m>(scope: &Scope<'_, 'm>, list: &MapList<'m>, variable: &Variab
     if list.variables.iter().any(|other| other.is_shared() && other.parent.place(facts).root == object.root) {
         return None;
     }
+    let may_be_declared = matches!(object.root, Root::Global(symbol) if facts.may_be_declare_target(symbol));
+    if may_be_declared && is_updated(facts, object.root) {
+        return None;
+    }
     let reader = first_reader(scope, launch, &object, is_reduced)?;
     let is_firstprivate = launch
         .location()
@@ -59,6 +66,10 @@ fn check_scalar<'m>(scope: &Scope<'_, 'm>, list: &MapList<'m>, variable: &Variab
 
     let (cause, help) = match is_firstprivate {
         Some(true) => ("is firstprivate", format!("write map(tofrom: {name}) in place of firstprivate({name})")),
+        _ if may_be_declared => (
+            "is not mapped",
+            format!("add map(tofrom: {name}) to the target, unless its own file makes it declare target"),
+        ),
         _ => ("is not mapped", format!("add map(tofrom: {name}) to the target")),
     };
     let what = if is_reduced { "the reduction into" } else { "what the kernel writes to" };
@@ -71,6 +82,13 @@ fn check_scalar<'m>(scope: &Scope<'_, 'm>, list: &MapList<'m>, variable: &Variab
         Reader::Caller(op) => warning.note(op.location(), format!("the caller gets the old '{name}'")),
     };
     Some(warning.help(help))
+}
+
+/// An update of another file's scalar is a sign that it is `declare target` there.
+fn is_updated<'m>(program: &Program<'m>, variable: Root<'m>) -> bool {
+    let updates = program.host_constructs().into_iter().filter(|one| one.kind() == ConstructKind::Update);
+    let mut maps = updates.flat_map(Construct::map_operands).filter_map(MapInfo::defining);
+    maps.any(|info| program.place(info.var_ptr()).root == variable)
 }
 
 /// Whether `op` changes the variable, and not as the index of a loop. An atomic is no load or store.
