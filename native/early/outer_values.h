@@ -2,7 +2,8 @@
 //
 // flang leaves two kinds, at which its verifier stops the compile:
 //
-// - A named constant that is not folded, such as a table with a run-time subscript. The kernel gets its own name for
+// - A named constant that is not folded, such as a table with a run-time subscript, or the shape of a common block's
+// array. The kernel gets its own name for
 //   one that this file defines. One of another file is mapped, as a device may have no code of that file.
 // - The tuple through which an internal procedure finds its host's variables. The kernel passes one of zeros, which
 //   the procedure unpacks and ignores. If it does use such a variable, the device has none, and we say so.

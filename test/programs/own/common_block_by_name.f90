@@ -1,7 +1,5 @@
 ! A target maps a common block of arrays by its name.
-! levels: -O0
-! modes: device
-! fails: compile error: 'fir.shape' op using value defined outside the region
+! early: omp-repair-outer-values
 program common_block_by_name
   implicit none
   integer :: a(4), b(4)
@@ -10,7 +8,8 @@ program common_block_by_name
   b = 2
   !$omp target map(tofrom: /c/)
   a(1) = b(2)
+  b(4) = a(2) + 6
   !$omp end target
-  if (sum(a) /= 5) error stop 'FAIL'
+  if (sum(a) /= 5 .or. sum(b) /= 13) error stop 'FAIL'
   print *, 'PASS'
 end program

@@ -1,4 +1,5 @@
 ! A kernel writes a `declare target` scalar that a shared library has in a common block, and one of its module.
+! maps-nothing: its variables are on the device from the start
 ! modes: device
 !--- totals.f90 shared
 module totals

@@ -1,4 +1,6 @@
 ! Kernels read, write and loop over `declare target` scalars of another file, under other names, beside ones that are not.
+! product-flags: --offload-check
+! warns: what the kernel writes to 'plain' is lost
 ! modes: device
 !--- state.f90
 module state

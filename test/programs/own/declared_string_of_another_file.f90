@@ -1,4 +1,6 @@
 ! One kernel writes a `declare target` string and structure of another file, and the next reads them.
+! product-flags: --offload-check
+! warns: what the kernel writes to 'nx' is lost
 ! modes: device
 !--- v.f90
 module v

@@ -1,4 +1,5 @@
 ! Under unified shared memory, a kernel sees the host's value of a `declare target` variable.
+! maps-nothing: memory is unified
 ! early: omp-repair-unified-variables
 ! modes: device host
 module knobs
