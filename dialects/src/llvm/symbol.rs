@@ -140,6 +140,10 @@ impl<'m> Global<'m> {
         self.is_internal() || (has_value && linkage.as_deref() == Some(spelling::EXTERNAL_LINKAGE))
     }
 
+    pub fn make_weak(self, rewriter: &Rewriter<'m>) {
+        rewriter.set_attribute(self.0, attr::LINKAGE, rewriter.parse_attribute(spelling::WEAK_LINKAGE));
+    }
+
     pub fn make_external(self, rewriter: &Rewriter<'m>) {
         rewriter.set_attribute(self.0, attr::LINKAGE, rewriter.parse_attribute(spelling::EXTERNAL_LINKAGE));
     }

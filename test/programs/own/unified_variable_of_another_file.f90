@@ -1,4 +1,6 @@
 ! Under unified shared memory, kernels and routines of other files use the host's `declare target` variables.
+! product-flags: --offload-check
+! warns: what the kernel writes to 'gain' is lost
 ! early: omp-repair-unified-variables
 ! maps-nothing: memory is unified
 !--- knobs.f90

@@ -5,8 +5,9 @@
 
 use crate::program::Program;
 use dialects::{
-    ir::{Builder, Value},
+    ir::{Builder, Rewriter, Value},
     llvm::Global,
+    omp,
 };
 
 /// What LLVM adds to the name of a `link` variable, for that of the pointer to it. That has the entry.
@@ -17,13 +18,28 @@ pub fn may_be_declared(global: Global) -> bool {
     !global.is_constant() && (global.is_declare_target() || !global.is_defined_here())
 }
 
+fn entry_of(global: Global, suffix: &str) -> String {
+    format!(".offloading.entry.{}{suffix}", global.name())
+}
+
+/// Whether the module leaves other files no sign that this variable of its own is `declare target`.
+pub fn lacks_entry(program: &Program, global: Global) -> bool {
+    let has_device = omp::has_offload_targets(program.module) || omp::is_device_module(program.module);
+    !has_device && program.symbols.get(&entry_of(global, "")).is_none()
+}
+
+/// With no device, LLVM makes no entries. Any symbol of that name will do.
+pub fn define_entry<'m>(rewriter: &Rewriter<'m>, global: Global<'m>) {
+    let symbols = rewriter.at_module_end(global.op().location());
+    symbols.integer_constant(&entry_of(global, ""), rewriter.integer_type(8), 0).make_weak(rewriter);
+}
+
 pub fn is_declared<'m>(program: &mut Program<'m>, builder: Builder<'_, 'm>, global: Global<'m>) -> Value<'m> {
     if global.is_declare_target() {
         return builder.constant(1, 1);
     }
-    let [plain, linked] = ["", LINK_POINTER].map(|suffix| {
-        builder.is_null(weak_address(program, builder, global, &format!(".offloading.entry.{}{suffix}", global.name())))
-    });
+    let [plain, linked] = ["", LINK_POINTER]
+        .map(|suffix| builder.is_null(weak_address(program, builder, global, &entry_of(global, suffix))));
     builder.equal(builder.bit_and(plain, linked), builder.constant(1, 0))
 }
 

@@ -60,8 +60,7 @@ impl<'m> Pass<'m> for Scalars {
     type Plan = (Target<'m>, Vec<(Scalar<'m>, Passing<'m>)>);
 
     fn plan(&mut self, facts: &Facts<'m>, log: &mut Log) -> Vec<Self::Plan> {
-        let has_device = omp::has_offload_targets(facts.module);
-        let lists = log.repairable_targets(facts, |target| has_device && !target.op().is_marked(LOOKS_UP));
+        let lists = log.repairable_targets(facts, |target| !target.op().is_marked(LOOKS_UP));
         let plans = lists.iter().map(|list| (list.target(), plan(facts, list, log)));
         plans.filter(|(_, scalars)| !scalars.is_empty()).collect()
     }
@@ -123,6 +122,8 @@ fn plan<'m>(facts: &Facts<'m>, list: &MapList<'m>, log: &mut Log) -> Vec<(Scalar
         };
         let name = variable.name(facts);
         match passing(facts, list, &copied, capture, log) {
+            // With no device, the host's value is the right one.
+            Ok(Passing::Value(_)) if !omp::has_offload_targets(facts.module) => {}
             Ok(passing) => {
                 log.did(list.construct, Some(name), Action::DeclaredLookedUp);
                 scalars.push((Scalar { copied, global, name }, passing));

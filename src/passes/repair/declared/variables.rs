@@ -2,9 +2,11 @@
 //!
 //! - A saved one has internal linkage, so LLVM gives it no offload entry. The host's and the device's are then two
 //!   variables. Its symbol holds the names of its scopes, so it can be external.
+//! - In a build for no device, each gets [a sign](entries) for the kernels of other files.
 //! - The data of an allocatable or pointer that is in no clause gets a map with no direction. Only the descriptor is
 //!   on the device from the start, so the data is mapped as any other array's is.
 
+use super::entries;
 use crate::{
     analysis::Facts,
     model::variable::{Origin, Variable},
@@ -34,6 +36,7 @@ struct Variables;
 
 enum Repair<'m> {
     Export(Global<'m>),
+    Announce(Global<'m>),
     MapData(Construct<'m>, Variable<'m>),
 }
 
@@ -45,6 +48,8 @@ impl<'m> Pass<'m> for Variables {
         let declared: Vec<_> = symbols.filter_map(Global::cast).filter(|global| global.is_declare_target()).collect();
         let saved = declared.iter().filter(|global| global.is_internal() && global.name().starts_with("_Q"));
         let mut repairs: Vec<_> = saved.copied().map(Repair::Export).collect();
+        let unknown = declared.iter().copied().filter(|&global| entries::lacks_entry(facts, global));
+        repairs.extend(unknown.map(Repair::Announce));
         for list in log.repairable_targets(facts, |_| !declared.is_empty()) {
             for variable in list.variables.iter().filter(|variable| lacks_direction(facts, variable)) {
                 log.did(list.construct, Some(variable.name(facts)), Action::MappedDeclared);
@@ -57,6 +62,7 @@ impl<'m> Pass<'m> for Variables {
     fn apply(&mut self, _: &mut Program<'m>, rewriter: &Rewriter<'m>, repair: Repair<'m>) {
         match repair {
             Repair::Export(global) => global.make_external(rewriter),
+            Repair::Announce(global) => entries::define_entry(rewriter, global),
             Repair::MapData(construct, variable) => {
                 let mut editor = Editor::new(rewriter, construct);
                 let data = editor.own(&variable).object().info;
