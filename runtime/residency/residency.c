@@ -116,12 +116,19 @@ static bool conflicts(struct launch_range kept, struct launch_range use) {
   return overlap(kept, use) && (use.use != 0 || kept.use & USE_WRITES);
 }
 
+// A section of no elements finds the data that holds its address, and the kernel may write to that.
+static bool is_reached(struct launch_range range, struct launch_range by) {
+  if (by.size == 0 && by.use & USE_WRITES)
+    by.size = 1;
+  return overlap(range, by);
+}
+
 // Whether a launch lists these bytes only as `range`. With any other overlap, the order of its maps matters.
 static bool is_listed_alike(struct launch_range range, const struct launch_range *all, int64_t count) {
   const int64_t map = USE_SENDS | USE_RETURNS | USE_MAY_STAY;
   for (int64_t other = 0; other < count; other++) {
     bool is_alike = same_bytes(range, all[other]) && (range.use & map) == (all[other].use & map);
-    if (overlap(range, all[other]) && !is_alike)
+    if (is_reached(range, all[other]) && !is_alike)
       return false;
   }
   return true;
@@ -129,7 +136,7 @@ static bool is_listed_alike(struct launch_range range, const struct launch_range
 
 static bool is_listed_once(const struct launch_range *range, const struct launch_range *all, int64_t count) {
   for (const struct launch_range *other = all; other < all + count; other++)
-    if (other != range && overlap(*range, *other))
+    if (other != range && is_reached(*range, *other))
       return false;
   return true;
 }
