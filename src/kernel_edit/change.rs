@@ -15,7 +15,11 @@ use crate::{
     kernel_plan::{Capture, Change, Source},
     model::{list::MapList, variable::Variable},
     program::{Program, temporary::is_only_compared},
-    rewrite::{codes::Reason, editor::Editor, marks::THREAD_LIMIT},
+    rewrite::{
+        codes::Reason,
+        editor::Editor,
+        marks::{DECLARED_SCALAR, THREAD_LIMIT},
+    },
 };
 use dialects::{
     ir::{Rewriter, Type, Value},
@@ -262,6 +266,7 @@ fn look_up<'m>(rewriter: &Rewriter<'m>, copied: &Copied<'m>) {
     let (uses, declared) = (copied.argument.uses(), add_parameter(rewriter, copied.target, copied.ty));
     let start = rewriter.at_kernel_start(copied.target);
     let variable = start.select(start.is_null(declared), copied.argument, declared);
+    rewriter.mark(variable.definition().expect("it is a selection"), DECLARED_SCALAR);
     for one in uses.into_iter().filter(|one| !matches!(Instruction::of(one.op), Instruction::Debug)) {
         rewriter.set_operand(one.op, one.index, variable);
     }

@@ -42,7 +42,8 @@ pub const OWNED_DATA: &str = "offload_opt.owned_data";
 /// On the load of a scalar for a launch, which must get the device's value if the scalar is `declare target`.
 pub const DEVICE_VALUE: &str = "offload_opt.device_value";
 
-/// On a map that finds a `declare target` scalar, and has no bytes for any other.
+/// On a map that finds a `declare target` scalar, and has no bytes for any other. Also on the kernel's selection of
+/// that scalar or its own copy.
 pub const DECLARED_SCALAR: &str = "offload_opt.declared_scalar";
 
 /// On a construct that an early repair has changed, whose name follows. `native/early/report.h` sets it.

@@ -42,7 +42,7 @@ use dialects::{
     omp::{self, SharedLoop, Target, Teams},
 };
 use rereads::Rereads;
-use scalars::{OwnCopy, assigned, first_in, may_be_absent, outlives_kernel, own_scalars, uses_inside};
+use scalars::{OwnCopy, assigned, first_in, is_undeclared, may_be_absent, outlives_kernel, own_scalars, uses_inside};
 
 pub static PASS: Definition = Definition {
     name: "omp-cpu-privates",
@@ -76,6 +76,7 @@ impl<'m> Pass<'m> for Copies<'m> {
         if copy.has_value {
             builder.store(builder.load(copy.ty, copy.original), own);
         }
+        let own = is_undeclared(copy.original).map_or(own, |is_private| builder.select(is_private, own, copy.original));
         for used in copy.uses {
             rewriter.set_operand(used.op, used.index, own);
         }

@@ -13,7 +13,7 @@
 //!
 //! A GPU needs this too, in a generic kernel: there the team's threads do share the scalar.
 
-use super::scalars::{assigned, first_in, own_scalars, uses_inside};
+use super::scalars::{assigned, first_in, is_undeclared, own_scalars, uses_inside};
 use crate::{
     analysis::Facts,
     program::Program,
@@ -46,7 +46,8 @@ impl<'m> Pass<'m> for Rereads {
             let mut loops = target.body().all_ops();
             loops.retain(|&op| op.is_loop() && is_undisturbed(facts, op));
             let is_outermost = |nest: &&Op<'m>| nest.ancestors().all(|outer| !loops.contains(&outer));
-            let scalars = own_scalars(facts, target);
+            let mut scalars = own_scalars(facts, target);
+            scalars.retain(|&(scalar, _)| is_undeclared(scalar).is_none());
             for &nest in loops.iter().filter(is_outermost) {
                 let Some(start) = start_of_thread(nest, target.op()) else { continue };
                 plans.extend(scalars.iter().filter_map(|&(scalar, ty)| last_value(facts, nest, start, scalar, ty)));

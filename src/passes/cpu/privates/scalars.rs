@@ -4,6 +4,7 @@ use crate::{
     analysis::Facts,
     fortran::names::{is_do_concurrent, scalar_of_do_concurrent},
     program::Program,
+    rewrite::marks::DECLARED_SCALAR,
 };
 use dialects::{
     ir::{Op, Type, Use, Value},
@@ -60,7 +61,14 @@ pub fn own_scalars<'m>(program: &Program<'m>, target: Target<'m>) -> Vec<(Value<
         scalars.extend(program.privatizer(name).map(|privatizer| (argument, privatizer.ty())));
     }
     scalars.retain(|(address, ty)| address.ty().is_pointer() && ty.as_array().is_none() && !ty.may_hold_pointer());
-    scalars
+    let selection =
+        |address: Value<'m>| address.uses().iter().map(|used| used.op).find(|op| op.is_marked(DECLARED_SCALAR));
+    scalars.into_iter().map(|(address, ty)| (selection(address).map_or(address, Op::result), ty)).collect()
+}
+
+/// For a scalar that may be `declare target` in another file, the condition that it is not.
+pub fn is_undeclared(scalar: Value<'_>) -> Option<Value<'_>> {
+    scalar.definition().filter(|op| op.is_marked(DECLARED_SCALAR)).map(|selection| selection.operand(0))
 }
 
 pub fn assigned<'m>(op: Op<'m>, variable: Value<'m>) -> Option<Value<'m>> {
