@@ -13,8 +13,9 @@ use std::{
 /// The exit code of `timeout` when it has stopped its command.
 pub const TIMED_OUT: i32 = 124;
 
-/// These libraries keep memory until the process ends.
-const RUNTIME_LEAKS: &str = "leak:libomptarget.so\nleak:libLLVM.so\nleak:libomp.so\nleak:libffi.so\nleak:ld-linux\n";
+/// These libraries keep memory until the process ends. So does the sanitizer, for a thread that starts just then.
+const RUNTIME_LEAKS: &str =
+    "leak:libomptarget.so\nleak:libLLVM.so\nleak:libomp.so\nleak:libffi.so\nleak:ld-linux\nleak:pthread_getattr_np\n";
 
 /// What fills fresh memory. It is huge as an integer and as a real. A NaN would slip through `abs(x - y) > tolerance`.
 const POISON: u8 = 0x7f;
