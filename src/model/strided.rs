@@ -12,7 +12,7 @@ use dialects::{
 };
 
 /// What `omp-repair-strings` leaves on a map whose first dimension it has made the characters.
-const MEASURED: &str = "offload_opt.whole_strings";
+pub const MEASURED: &str = "offload_opt.whole_strings";
 
 #[derive(Clone)]
 pub struct Strided<'m> {

@@ -21,7 +21,7 @@ mod length;
 use crate::{
     analysis::Facts,
     fortran::characters::widths_in,
-    model::variable::Variable,
+    model::{strided::MEASURED, variable::Variable},
     program::Program,
     rewrite::{
         codes::Action,
@@ -45,9 +45,6 @@ pub static PASS: Definition = Definition {
     switch: None,
     body: Body::Rewrite(|rewriter, log| drive(Strings, rewriter, log)),
 };
-
-/// The attribute on a map whose bounds have been repaired.
-const MEASURED: &str = "offload_opt.whole_strings";
 
 struct Strings;
 
