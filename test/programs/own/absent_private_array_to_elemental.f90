@@ -1,4 +1,5 @@
 ! An absent firstprivate array is passed to an optional argument of an elemental function.
+! modes: host
 ! early: omp-repair-absent-arrays
 module m
 contains
