@@ -87,6 +87,7 @@ static TABLE: &[(Option<Phase>, &[&Definition])] = &[
         &[
             &repair::declared::reads::PASS,
             &repair::declared::links::PASS,
+            &repair::declared::sections::PASS,
             &repair::default_device::PASS,
             &repair::trip_counts::PASS,
         ],

@@ -36,6 +36,7 @@ coded!(
         TrueExtent = "true_extent": "its section starts at the element that the subscripts name",
         EmptySection = "empty_section": "it has no elements, so none is mapped",
         DeclaredLookedUp = "declared_looked_up": "if its own file makes it declare target, the kernel uses the device's copy",
+        DeclaredSection = "declared_section": "the section of a declare target array starts at its own element",
         MappedDeclared = "mapped_declared": "the data of a declare target variable in no clause is mapped",
         NoTripCount = "no_trip_count": "launched without a trip count, as its loop is not alone",
         FixedDevice = "fixed_device": "ends on the device where it began",

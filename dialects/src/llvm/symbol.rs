@@ -150,7 +150,11 @@ impl<'m> Global<'m> {
 
     /// Whether it is `declare target`, and not by `link`, which leaves the mapping to the program.
     pub fn is_always_on_device(self) -> bool {
-        self.0.attribute(attr::OMP_DECLARE_TARGET).is_some_and(|clause| !clause.to_string().contains("(link)"))
+        self.is_declare_target() && !self.is_link()
+    }
+
+    pub fn is_link(self) -> bool {
+        self.0.attribute(attr::OMP_DECLARE_TARGET).is_some_and(|clause| clause.to_string().contains("(link)"))
     }
 
     /// The value that its region computes, if it has one.
@@ -213,6 +217,15 @@ impl<'m> Builder<'_, 'm> {
 
     /// Defines a variable that starts as zeros, and that no other module can name.
     pub fn zeroed_variable(self, name: &str, ty: Type<'m>) -> Global<'m> {
+        self.variable(name, ty, |start| start.zeroed(ty))
+    }
+
+    /// The same for a pointer that starts as the address of the symbol `pointee`.
+    pub fn pointer_variable(self, name: &str, pointee: &str) -> Global<'m> {
+        self.variable(name, self.rewriter.pointer_type(), |start| start.address_of(pointee))
+    }
+
+    fn variable(self, name: &str, ty: Type<'m>, value: impl FnOnce(Builder<'_, 'm>) -> Value<'m>) -> Global<'m> {
         let rewriter = self.rewriter;
         let draft = self
             .op(op::LLVM_MLIR_GLOBAL)
@@ -221,7 +234,7 @@ impl<'m> Builder<'_, 'm> {
             .attribute(attr::LINKAGE, rewriter.parse_attribute(spelling::INTERNAL_LINKAGE));
         let global = draft.region().build();
         let start = rewriter.at_end(rewriter.append_block(global.region(0), &[], global.location()), global.location());
-        start.ret(Some(start.zeroed(ty)));
+        start.ret(Some(value(start)));
         Global(global)
     }
 

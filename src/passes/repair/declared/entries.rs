@@ -53,6 +53,16 @@ pub fn link_pointer<'m>(program: &mut Program<'m>, builder: Builder<'_, 'm>, glo
     builder.select(builder.is_null(pointer), builder.address_of(&name), pointer)
 }
 
+/// Defines the pointer to this file's `link` variable as LLVM would, so that our code can name it. LLVM adds its entry.
+pub fn define_link_pointer<'m>(program: &mut Program<'m>, rewriter: &Rewriter<'m>, global: Global<'m>) {
+    let name = [global.name(), LINK_POINTER].concat();
+    if program.symbols.get(&name).is_none() {
+        let pointer = rewriter.at_module_end(global.op().location()).pointer_variable(&name, global.name());
+        pointer.make_weak(rewriter);
+        program.symbols.insert(pointer.op());
+    }
+}
+
 fn weak_address<'m>(program: &mut Program<'m>, builder: Builder<'_, 'm>, beside: Global<'m>, name: &str) -> Value<'m> {
     if program.symbols.get(name).is_none() {
         program.symbols.insert(builder.rewriter().at_module_end(beside.op().location()).weak_reference(name).op());

@@ -41,8 +41,6 @@ struct Link<'m> {
     global: Global<'m>,
     /// None if the map starts where the variable does.
     section: Option<Section<'m>>,
-    /// Each entry of a target is a parameter.
-    parameter: Option<Edit<'m>>,
 }
 
 impl<'m> Pass<'m> for Links {
@@ -63,23 +61,34 @@ impl<'m> Pass<'m> for Links {
     }
 
     fn apply(&mut self, program: &mut Program<'m>, rewriter: &Rewriter<'m>, link: Link<'m>) {
-        let (construct, launch) = (link.construct, rewriter.before(link.construct.op()));
-        let pointer = entries::link_pointer(program, launch, link.global);
-        let start = link.section.map_or_else(|| launch.constant(64, 0), |section| section.start(launch));
-        // The runtime looks the entry's first byte up, and takes its size for that of the pointer.
-        let window = launch.bounds(start, launch.sum(start, launch.constant(64, program.layout.pointer_size() as i64)));
-        let info = launch.map_info(pointer, rewriter.integer_type(8), MapFlags::ATTACH | MapFlags::ALWAYS, false);
-        info.set_addresses(rewriter, pointer, Some(pointer));
-        info.set_bounds(rewriter, &[window]);
-        rewriter.mark(info.op(), EXTRA_ARGUMENT);
-        match link.parameter {
-            Some(edit) => {
-                edit.apply(program, rewriter);
-                construct.set_map(rewriter, construct.map_operands().len() - 1, info);
-            }
-            None => construct.push_map(rewriter, info),
+        attach(program, rewriter, link.construct, link.global, link.section);
+        rewriter.mark(link.construct.op(), ATTACHES);
+    }
+}
+
+/// Adds the entry that sets the pointer. A target's plan needs [`Change::AddUnused`], as each entry is a parameter.
+pub(super) fn attach<'m>(
+    program: &mut Program<'m>,
+    rewriter: &Rewriter<'m>,
+    construct: Construct<'m>,
+    global: Global<'m>,
+    section: Option<Section<'m>>,
+) {
+    let launch = rewriter.before(construct.op());
+    let pointer = entries::link_pointer(program, launch, global);
+    let start = section.map_or_else(|| launch.constant(64, 0), |section| section.start(launch));
+    // The runtime looks the entry's first byte up, and takes its size for that of the pointer.
+    let window = launch.bounds(start, launch.sum(start, launch.constant(64, program.layout.pointer_size() as i64)));
+    let info = launch.map_info(pointer, rewriter.integer_type(8), MapFlags::ATTACH | MapFlags::ALWAYS, false);
+    info.set_addresses(rewriter, pointer, Some(pointer));
+    info.set_bounds(rewriter, &[window]);
+    rewriter.mark(info.op(), EXTRA_ARGUMENT);
+    match construct.as_target() {
+        Some(target) => {
+            Edit::AddUnused(target).apply(program, rewriter);
+            construct.set_map(rewriter, construct.map_operands().len() - 1, info);
         }
-        rewriter.mark(construct.op(), ATTACHES);
+        None => construct.push_map(rewriter, info),
     }
 }
 
@@ -94,12 +103,11 @@ fn plan<'m>(program: &Program<'m>, list: &MapList<'m>, variable: &Variable<'m>, 
     if !variable.is_shared() || !is_mapped(info) {
         return None;
     }
-    let parameter = list.construct.as_target().map(|target| {
+    if let Some(target) = list.construct.as_target() {
         log.changed(program, target, Change::AddUnused);
-        Edit::AddUnused(target)
-    });
+    }
     let section = Section::of(program, &variable.parent).filter(|_| variable.is_one_entry());
-    Some(Link { construct: list.construct, global, section, parameter })
+    Some(Link { construct: list.construct, global, section })
 }
 
 fn is_mapped(info: MapInfo) -> bool {

@@ -5,4 +5,5 @@ mod entries;
 pub mod links;
 pub mod reads;
 pub mod scalars;
+pub mod sections;
 pub mod variables;
