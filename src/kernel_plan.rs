@@ -98,6 +98,8 @@ pub enum Change {
     MoveLast { parameters: Vec<usize> },
     /// A last parameter has the value of the target's `thread_limit`.
     PassThreadLimit,
+    /// A last parameter has the host's value of a clause of the kernel's `teams`.
+    PassTeamsClause { clause: TeamsClause },
     /// The privatizer's variable becomes `count` integers of `width` bits.
     Resize { privatizer: String, count: u32, width: u32 },
     /// The original of the private gets an address that no other parameter has.
@@ -130,6 +132,13 @@ pub struct Passed {
     pub kind: ArgumentKind,
     /// Whether it comes in the launch's packed copy, and not as words.
     pub packed: bool,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum TeamsClause {
+    NumTeams,
+    ThreadLimit,
 }
 
 /// What travels by value.

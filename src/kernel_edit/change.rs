@@ -5,7 +5,7 @@
 
 use super::{
     by_value::ByValue, copied::Copied, derived_copy::DerivedCopy, inline_copy::InlineCopy, last_index::LastIndex,
-    loan::Loan,
+    loan::Loan, teams_clause::PassedClause,
 };
 use crate::{
     fortran::{
@@ -36,6 +36,7 @@ pub enum Edit<'m> {
     ShareArray { copied: Copied<'m>, position: usize, count: Option<u64>, flags: MapFlags },
     MoveLast { construct: Construct<'m>, variables: Vec<Variable<'m>> },
     PassThreadLimit { target: Target<'m>, limit: Value<'m> },
+    PassTeamsClause(PassedClause<'m>),
     Resize { privatizer: Privatizer<'m>, ty: Type<'m> },
     Separate { copied: Copied<'m>, size: u64 },
     PassPresence(Copied<'m>),
@@ -81,6 +82,9 @@ impl<'m> Edit<'m> {
             Change::PassThreadLimit => {
                 let limit = list.target().thread_limit().ok_or(Reason::NoSuchParameter)?;
                 Ok(Self::PassThreadLimit { target: list.target(), limit })
+            }
+            Change::PassTeamsClause { clause } => {
+                Ok(Self::PassTeamsClause(PassedClause::plan(list.target(), clause).ok_or(Reason::NoSuchParameter)?))
             }
             Change::Resize { ref privatizer, count, width } => {
                 let privatizer = program.privatizer(privatizer).ok_or(Reason::NoSuchPrivatizer)?;
@@ -137,6 +141,7 @@ impl<'m> Edit<'m> {
             }
             Self::MoveLast { construct, variables } => move_last(rewriter, construct, &variables),
             Self::PassThreadLimit { target, limit } => pass_thread_limit(rewriter, target, limit),
+            Self::PassTeamsClause(clause) => clause.apply(rewriter),
             Self::Resize { privatizer, ty } => privatizer.set_type(rewriter, ty),
             Self::Separate { copied, size } => {
                 let launch = copied.target.op();

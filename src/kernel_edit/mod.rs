@@ -8,3 +8,4 @@ pub mod derived_copy;
 pub mod inline_copy;
 pub mod last_index;
 pub mod loan;
+pub mod teams_clause;

@@ -56,6 +56,7 @@ static TABLE: &[(Option<Phase>, &[&Definition])] = &[
             &repair::optionals::PASS,
             &repair::bindings::PASS,
             &repair::thread_limit::PASS,
+            &repair::teams_clauses::PASS,
             &repair::unfixed::PASS,
         ],
     ),

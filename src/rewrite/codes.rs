@@ -74,6 +74,7 @@ coded!(
         LookedUpAddress = "looked_up_address": "the body gets the device's address of its data",
         MappedAfterStructure = "mapped_after_record": "mapped after a structure whose component it may be",
         SentForStructure = "sent_for_record": "sent, as it may be a component that a structure's map leaves out",
+        PassedTeamsClause = "passed_teams_clause": "the kernel is told the host's num_teams or thread_limit",
         PassedThreadLimit = "passed_thread_limit": "the kernel is told its thread limit",
         WaitsForAllocation = "waits_for_allocation": "a task may reallocate it, so the launcher waits for the dependences",
         KeptDescriptor = "kept_descriptor": "the device's descriptor does not overwrite the host's",

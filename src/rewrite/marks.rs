@@ -24,6 +24,9 @@ pub const WHOLE_OR_ABSENT: &str = "offload_opt.whole_or_absent";
 /// On the map that brings a kernel the value of its `thread_limit`.
 pub const THREAD_LIMIT: &str = "offload_opt.thread_limit";
 
+/// On a map that brings a kernel the value of a clause of its `teams`.
+pub const TEAMS_CLAUSE: &str = "offload_opt.teams_clause";
+
 /// On a map of the launch's own copy of a private variable.
 pub const PACKED: &str = "offload_opt.packed";
 

@@ -62,3 +62,8 @@ pub fn host_ir_path(module: Op<'_>) -> Option<&str> {
 pub fn declare_target<'m>(rewriter: &Rewriter<'m>, function: Function<'m>) {
     rewriter.set_attribute(function.op(), attr::OMP_DECLARE_TARGET, rewriter.parse_attribute(spelling::ONLY_ON_DEVICE));
 }
+
+/// Whether the host's module offloads to a device that is no GPU.
+pub fn has_cpu_device(module: Op) -> bool {
+    offload_triples(module).any(|triple| !triple.starts_with("nvptx") && !triple.starts_with("amdgcn"))
+}

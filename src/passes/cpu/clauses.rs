@@ -115,7 +115,7 @@ impl<'m> Pass<'m> for CpuClauses {
 }
 
 /// One thread keeps to a limit that the host has not passed on. But a combined construct gives the clause to
-/// its `teams` too, which evaluates it in the kernel.
+/// its `teams` too, which has the value.
 fn limit_of(target: Target<'_>) -> Option<Limit<'_>> {
     let limit = target.thread_limit()?;
     let maps = target.construct().map_operands().into_iter().map(MapInfo::defining).zip(target.map_arguments());

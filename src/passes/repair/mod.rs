@@ -25,6 +25,7 @@ pub mod simd_reductions;
 pub mod strings;
 pub mod team_partials;
 pub mod team_schedules;
+pub mod teams_clauses;
 pub mod thread_limit;
 pub mod trip_counts;
 pub mod unfixed;

@@ -2,7 +2,7 @@
 //!
 //! The launch gives the limit to the device's plugin, and that of the CPU device drops it. So a limit that is not
 //! constant becomes a last parameter of the kernel, where `omp-cpu-device-clauses` finds it. A combined construct
-//! needs none, as it gives the clause to its `teams` too, which evaluates it in the kernel.
+//! needs none, as it gives the clause to [its `teams`](super::teams_clauses) too.
 
 use crate::{
     analysis::Facts,
@@ -36,8 +36,7 @@ impl<'m> Pass<'m> for ThreadLimit {
     type Plan = Edit<'m>;
 
     fn plan(&mut self, facts: &Facts<'m>, log: &mut Log) -> Vec<Edit<'m>> {
-        let is_gpu = |triple: &str| triple.starts_with("nvptx") || triple.starts_with("amdgcn");
-        let (has_cpu_device, mut edits) = (!omp::offload_triples(facts.module).all(is_gpu), Vec::new());
+        let (has_cpu_device, mut edits) = (omp::has_cpu_device(facts.module), Vec::new());
         for list in log.repairable_targets(facts, |target| has_cpu_device && needs_limit(target)) {
             if !log.can_change_kernels(facts) {
                 log.declined(list.construct, None, Reason::NoPlan);
