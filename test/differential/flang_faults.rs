@@ -8,6 +8,7 @@ type Rule = fn(&Routine, &Statement) -> bool;
 const RULES: &[(&str, Rule)] = &[
     ("target update of a%b(i)%c or a%b%c, with an allocatable b", updates_remote_leaf),
     ("a kernel lists a part of one element, and asks for the size of another's", asks_about_unlisted_element),
+    ("target teams loop with the reduction of an array", teams_loop_reduces_array),
 ];
 
 pub fn check(routine: &Routine) -> Checked {
@@ -28,6 +29,10 @@ fn asks_about_unlisted_element(routine: &Routine, statement: &Statement) -> bool
     let Statement::Target(target) = statement else { return false };
     let mut asked = target.controls().into_iter().flat_map(Expression::places);
     asked.any(|place| target.maps.iter().any(|map| are_in_two_elements(routine, map.place, place)))
+}
+
+fn teams_loop_reduces_array(_: &Routine, statement: &Statement) -> bool {
+    matches!(statement, Statement::Target(target) if target.form == Form::TeamsLoop && !target.reduced_window.is_empty())
 }
 
 fn are_in_two_elements(routine: &Routine, one: Place, other: Place) -> bool {

@@ -22,7 +22,7 @@ use std::{
 };
 
 /// The seeds of the share that runs by default.
-const QUICK_SHARE: Range<u64> = 0..40;
+const QUICK_SHARE: Range<u64> = 0..60;
 /// Those of them that run on the simulator too.
 const SIMULATED_SHARE: Range<u64> = 0..20;
 const ROUTINES_PER_PROGRAM: u64 = 20;
@@ -66,7 +66,7 @@ fn check_shapes() -> Result<(), Failed> {
 fn judge(compiler: &Path, Share { seeds, device }: Share) -> Result<(), Failed> {
     let number = (seeds.start / ROUTINES_PER_PROGRAM) as usize;
     let level = [Level::O2, Level::O0, Level::O3, Level::Lto][number % 4];
-    let split = [Split::Layered, Split::Seeded, Split::Seeded, Split::Layered, Split::OneFile][number % 5];
+    let split = [Split::Layered, Split::Seeded, Split::OneFile, Split::Layered, Split::Seeded][number % 5];
     let build = Build::new(compiler, level, split).on(device);
     let routines: Vec<_> = seeds.map(Routine::new).collect();
     let program =
