@@ -1,6 +1,6 @@
 //! The `use_device_addr` and `use_device_ptr` clauses of `target data`.
 
-use super::{Construct, MapInfo};
+use super::{Construct, ConstructKind, MapInfo};
 use crate::ir::{Block, Rewriter, Value};
 use crate::schema::Segment;
 
@@ -18,6 +18,20 @@ pub struct DeviceUse<'m> {
 }
 
 impl<'m> Construct<'m> {
+    /// Gives each item of the two clauses whose address is `old` a map of its own, with the address `new`.
+    pub fn redirect_device_uses(self, rewriter: &Rewriter<'m>, old: Value<'m>, new: Value<'m>) {
+        if self.kind() != ConstructKind::Data {
+            return;
+        }
+        for index in CLAUSES.into_iter().flat_map(|clause| self.op().segment_range(clause)) {
+            if let Some(info) = MapInfo::defining(self.op().operand(index)).filter(|info| info.var_ptr() == old) {
+                let own = rewriter.before(self.op()).clone_map(info);
+                own.set_addresses(rewriter, new, info.var_ptr_ptr());
+                rewriter.set_operand(self.op(), index, own.value());
+            }
+        }
+    }
+
     /// Those items that are maps.
     pub fn device_uses(self) -> Vec<DeviceUse<'m>> {
         let items = self.device_operands().into_iter().filter_map(|(clause, operand, argument)| {

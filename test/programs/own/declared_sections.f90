@@ -65,6 +65,14 @@ program declared_sections
   !$omp end target
   call check('deferred, and on the host', all(line == [6, 8, 6, 14, 6, 6, 6, 6]))
 
+  line = 1
+  linked = 1
+  !$omp target data map(always, tofrom: line(k:6), linked(2:5)) use_device_addr(line(k:6), linked)
+  call store(line(3))
+  call store(linked(2))
+  !$omp end target data
+  call check('use_device_addr', all(line(2:4) == [1, 77, 1]) .and. all(linked(1:3) == [1, 77, 1]))
+
   grid = 7
   !$omp target update to(grid(:, 2))
   !$omp target update to(grid(2, 0:1))
@@ -107,6 +115,13 @@ contains
     end do
     !$omp end target
     call check(what, all(seen == values))
+  end subroutine
+
+  subroutine store(cells)
+    integer :: cells(4)
+    !$omp target has_device_addr(cells)
+    cells(1) = 77
+    !$omp end target
   end subroutine
 
   subroutine check(what, is_right)

@@ -84,7 +84,11 @@ impl<'m> Pass<'m> for Sections {
         info.set_addresses(rewriter, address, None);
         match construct.as_target() {
             Some(target) => replace_by_parameter(program, rewriter, target, position, plan.global, info),
-            None => construct.set_map(rewriter, position, info),
+            None => {
+                construct.set_map(rewriter, position, info);
+                // LLVM pairs an item of `use_device_addr` with the map that has the same value for its address.
+                construct.redirect_device_uses(rewriter, plan.info.var_ptr(), address);
+            }
         }
         if plan.attached.is_some() {
             entries::define_link_pointer(program, rewriter, plan.global);
@@ -98,7 +102,7 @@ fn declared_with_offset<'m>(program: &Program<'m>, variable: &Variable<'m>) -> O
     let info = variable.parent.info;
     let Instruction::AddressOf(symbol) = Instruction::defining(info.var_ptr()) else { return None };
     let has_offset = info.bounds().iter().any(|bounds| bounds.lower().and_then(constant_integer) != Some(0));
-    let is_plain = variable.is_shared() && variable.is_one_entry() && info.var_ptr_ptr().is_none();
+    let is_plain = variable.is_shared() && variable.is_one_entry() && !variable.parent.is_pointee();
     program.global(symbol).filter(|global| has_offset && is_plain && global.is_declare_target())
 }
 
