@@ -19,7 +19,7 @@ use crate::{
 use dialects::{
     ir::{Op, Value},
     llvm::{Alloca, Instruction},
-    omp::Target,
+    omp::{Target, Teams},
 };
 use rustc_hash::FxHashSet;
 use std::ops::Range;
@@ -49,7 +49,11 @@ pub struct HostEvaluation<'p, 'm> {
 
 impl<'p, 'm> HostEvaluation<'p, 'm> {
     pub fn of(program: &'p Program<'m>, target: Target<'m>) -> Self {
-        Self { program, trace: Trace::of(program, target.host_evaluated()) }
+        // The host has a combined construct's `thread_limit` on the target, and a device has it on the `teams` too.
+        let has_teams = || target.body().all_ops().into_iter().any(|op| Teams::cast(op).is_some());
+        let mut values = target.host_evaluated();
+        values.extend(target.thread_limit().filter(|_| has_teams()));
+        Self { program, trace: Trace::of(program, values) }
     }
 
     /// The operations that the trace has passed, in no order.
