@@ -5,6 +5,7 @@ mod cpu_device;
 mod gpu;
 mod handover;
 mod host_runtime;
+mod inputs;
 mod jobs;
 mod locate;
 mod messages;

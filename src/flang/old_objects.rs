@@ -1,12 +1,8 @@
 //! Refuses to link an object that was compiled for another version of `runtime/abi.h`.
 
-use super::jobs::Job;
+use super::{inputs, jobs::Job};
 use memchr::memmem;
-use std::{
-    ffi::OsString,
-    fs, io,
-    path::{Path, PathBuf},
-};
+use std::io;
 
 /// How the symbols start by which the releases before the interface had a version called their runtimes.
 const UNVERSIONED: [&str; 5] = [
@@ -18,24 +14,9 @@ const UNVERSIONED: [&str; 5] = [
 ];
 
 pub fn refuse(link: &Job) -> io::Result<()> {
-    // The linker speaks of a file that cannot be read.
-    let Some(old) = inputs(link).find(|file| fs::read(file).is_ok_and(|bytes| is_old(&bytes))) else { return Ok(()) };
+    let Some(old) = inputs::find(link, is_old) else { return Ok(()) };
     let text = format!("'{}' has code from another release of offload-flang: compile it again", old.display());
     Err(io::Error::other(text))
-}
-
-/// A shared library has its own runtime.
-fn inputs(link: &Job) -> impl Iterator<Item = PathBuf> {
-    let apart = link.0.windows(2).filter(|pair| pair[0] == "-L").map(|pair| &*pair[1]);
-    let folders: Vec<_> = apart.chain(link.values_after("-L")).map(Path::new).collect();
-    let find = move |name| {
-        let archive = OsString::from_iter(["lib".as_ref(), name, ".a".as_ref()]);
-        folders.iter().map(|folder| folder.join(&archive)).find(|file| file.is_file())
-    };
-    let libraries = link.values_after("-l").filter(|name| !name.to_string_lossy().starts_with("flang_rt"));
-    let named =
-        link.0.iter().map(PathBuf::from).filter(|file| file.extension().is_some_and(|end| end == "o" || end == "a"));
-    named.filter(|file| Some(&**file) != link.output()).chain(libraries.filter_map(find))
 }
 
 fn is_old(bytes: &[u8]) -> bool {
