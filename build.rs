@@ -1,13 +1,22 @@
-//! Compiles what `offload-flang` links into programs: the runtimes, and the simulated GPU.
+//! Compiles what `offload-flang` links into programs: the runtimes, a GPU's library of Fortran, and the simulated GPU.
 
-use std::{env, path::PathBuf, process::Command};
+use std::{env, fs::File, path::PathBuf, process::Command};
 
-const RUNTIMES: &[&str] =
-    &["cpu_device", "residency/residency", "tools/profile", "tools/sanitize", "tools/sanitize_device", "tools/watch"];
+const RUNTIMES: &[&str] = &[
+    "cpu_device",
+    "gpu/console_host",
+    "residency/residency",
+    "tools/profile",
+    "tools/sanitize",
+    "tools/sanitize_device",
+    "tools/watch",
+];
 
 fn main() {
     println!("cargo:rerun-if-changed=runtime");
     println!("cargo:rerun-if-changed=simulator/src");
+    run_all(["nvptx64-nvidia-cuda", "amdgcn-amd-amdhsa"].map(fortran_library));
+    run_all([list_fortran_library()]);
     if env::var_os("CARGO_FEATURE_COMMANDS").is_none() {
         return;
     }
@@ -33,6 +42,29 @@ fn runtime(path: &str) -> Command {
     let name = path.rsplit('/').next().unwrap_or(path);
     command.args(["-c", &format!("runtime/{path}.c"), "-o"]).arg(output(&format!("{name}.o")));
     command
+}
+
+/// Bitcode that serves every GPU of a vendor. It must be made by the clang of flang's LLVM.
+fn fortran_library(triple: &str) -> Command {
+    let architecture = triple.split('-').next().unwrap_or(triple);
+    let mut clang = Command::new(variable("DEP_OFFLOAD_NATIVE_PROGRAMS").join("clang"));
+    clang.arg(format!("--target={triple}"));
+    clang.args(if architecture == "amdgcn" { &["-Xclang", "-mcode-object-version=none"][..] } else { &["-march="] });
+    clang.args(["-std=c++20", "-O2", "-nogpulib", "-nostdlibinc", "-fno-exceptions", "-fno-rtti", "-fwrapv"]);
+    clang.args(["-fno-strict-aliasing", "-ffp-contract=off", "-fno-convergent-functions", "-fomit-frame-pointer"]);
+    // Inlining and unrolling pay only once a kernel's descriptors are known.
+    let later = ["-inline-threshold=0", "-inlinehint-threshold=0", "-unroll-runtime=0", "-unroll-allow-partial=0"];
+    clang.args(later.into_iter().flat_map(|option| ["-mllvm", option]));
+    clang.args(["-Wall", "-Wextra", "-Werror", "-emit-llvm", "-c", "runtime/gpu/fortran.cpp", "-o"]);
+    clang.arg(output(&format!("fortran-{architecture}.bc")));
+    clang
+}
+
+fn list_fortran_library() -> Command {
+    let mut nm = Command::new(variable("DEP_OFFLOAD_NATIVE_PROGRAMS").join("llvm-nm"));
+    nm.args(["--defined-only", "--extern-only", "--no-weak", "--just-symbol-name"]).arg(output("fortran-nvptx64.bc"));
+    nm.stdout(File::create(output("fortran.txt")).expect("the build folder should take a file"));
+    nm
 }
 
 /// Cargo cannot yet give a build script the library of another package.

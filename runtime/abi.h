@@ -356,3 +356,67 @@ struct span {
 void cpu_loop_begin(struct cpu_loop *loop, int32_t sharers, uint64_t count) OFFLOAD_SYMBOL(cpu_loop_begin);
 // This thread's next iterations. An empty span ends the loop.
 struct span cpu_loop_next(struct cpu_loop *loop) OFFLOAD_SYMBOL(cpu_loop_next);
+
+// ---- A GPU's console: `gpu/console.c` sends, and `gpu/console_host.c` hands the statements to the host's runtime ----
+
+enum item_kind {
+  // More bytes of the item before it.
+  ITEM_CONTINUED,
+  // These start a statement, and hold its source line and its unit, as a `struct statement_start`.
+  ITEM_LIST_OUTPUT,
+  ITEM_FORMATTED_OUTPUT,
+  ITEM_FLUSH,
+  ITEM_STOP,
+  ITEM_FAILURE,
+  // These hold text.
+  ITEM_FILE,
+  ITEM_TEXT,
+  ITEM_ADVANCE,
+  // One element of an output list.
+  ITEM_VALUE,
+  ITEM_END,
+};
+
+struct statement_start {
+  // A `stop` has its code in place of a unit.
+  int32_t line, unit;
+  bool is_error, is_quiet, has_text;
+};
+
+enum { SLOT_BYTES = 48, SLOT_COUNT = 1 << 14 };
+
+struct console_slot {
+  // How many slots have been filled, with this one. It is stored last.
+  uint64_t sequence;
+  uint32_t statement;
+  // The type is that of a descriptor.
+  uint8_t kind, type, size;
+  uint64_t words[SLOT_BYTES / sizeof(uint64_t)];
+};
+
+// A ring in host memory that the GPU can reach. Each word has one writer, so no atomic update crosses the bus.
+struct console {
+  uint64_t emptied;
+  struct console_slot slots[SLOT_COUNT];
+};
+
+// A number that no other unfinished statement has. It is never 0.
+uint32_t gpu_new_statement(void) OFFLOAD_SYMBOL(gpu_new_statement);
+void gpu_send(uint32_t statement, enum item_kind kind, uint8_t type, const void *bytes, int64_t size)
+    OFFLOAD_SYMBOL(gpu_send);
+// Waits for the host to end the program, once a statement has asked for that.
+__attribute__((noreturn)) void gpu_halt(void) OFFLOAD_SYMBOL(gpu_halt);
+// Ends the program with a message. The file may be null.
+__attribute__((noreturn, cold)) void gpu_fail(const char *message, const char *file, int32_t line)
+    OFFLOAD_SYMBOL(gpu_fail);
+
+// ---- A GPU's heap: `gpu/heap.c` ----
+
+// Null if there is no room now.
+void *gpu_try_allocate(uint64_t bytes) OFFLOAD_SYMBOL(gpu_try_allocate);
+// Waits a while for other threads to make room, and then stops the program.
+void *gpu_allocate(uint64_t bytes) OFFLOAD_SYMBOL(gpu_allocate);
+void gpu_free(void *block) OFFLOAD_SYMBOL(gpu_free);
+
+// The frame that calls for a temporary array offers it this many bytes, at the base address of its descriptor.
+enum { OFFERED_BYTES = 128 };

@@ -14,6 +14,7 @@ mod fortran;
 mod journal;
 mod kernel_edit;
 mod kernel_plan;
+mod missing;
 mod model;
 mod passes;
 mod program;

@@ -17,6 +17,7 @@
 #include "reduced_arrays.h"
 #include "string_extents.h"
 #include "unified_variables.h"
+#include "wide_powers.h"
 #include "workdistribute.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -34,6 +35,7 @@ constexpr Repair repairs[] = {
     {"omp-repair-binding-tables", keepBindings},
     {"omp-repair-string-extents", restoreStringExtents},
     {"omp-repair-linked-descriptors", enterLinkedDescriptors},
+    {"omp-repair-gpu-powers", callWidePowers},
     {"omp-repair-unified-variables", linkUnifiedVariables},
     {"omp-repair-workdistribute", serializeWorkdistribute},
     {"omp-repair-equivalences", sizeEquivalences},

@@ -72,7 +72,7 @@ inline void redirectUses(llvm::Value &address, llvm::Value &other) {
   }
 }
 
-// Calls a function of the OpenMP device runtime, or of `runtime/gpu/library.c`.
+// Calls a function of the OpenMP device runtime, or of `runtime/gpu/`.
 inline llvm::Value *callLibrary(llvm::IRBuilder<> &builder, llvm::StringRef name, llvm::Type *result,
                                 llvm::ArrayRef<llvm::Value *> arguments) {
   auto types = llvm::map_to_vector(arguments, [](llvm::Value *argument) { return argument->getType(); });

@@ -10,8 +10,11 @@
 #include "dependence_arrays.h"
 #include "empty_entries.h"
 #include "gpu_alignment.h"
+#include "gpu_cycles.h"
+#include "gpu_heap.h"
 #include "gpu_merges.h"
 #include "gpu_parallel.h"
+#include "gpu_visibility.h"
 #include "linked_variables.h"
 #include "map_directions.h"
 #include "mapper_arrays.h"
@@ -47,10 +50,13 @@ inline constexpr Fix fixes[] = {
     {"omp-repair-shared-dummies", shareDummies},
     {"omp-repair-binding-tables", linkBindings},
     {"omp-repair-linked-variables", followLinks},
+    {"omp-repair-gpu-heap", redirectHeap},
     {"omp-repair-gpu-parallel", [](llvm::Module &module) { return GpuParallel(module).repair(); }},
     {"omp-repair-gpu-stack", fitStacks},
     {"omp-repair-gpu-merge", guardMerges},
     {"omp-repair-gpu-alignment", dropAlignments},
+    {"omp-repair-gpu-visibility", hideRoutines},
+    {"omp-repair-gpu-cycles", [](llvm::Module &module) { return GpuCycles(module).repair(); }},
 };
 
 // `names` has commas between them. This also takes the place of the translation's own verification.

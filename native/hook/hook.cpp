@@ -10,6 +10,7 @@
 #include "../early/table.h"
 #include "../fixes/table.h"
 #include "excerpt.h"
+#include "gpu_target.h"
 #include "identities.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/Parser/Parser.h"
@@ -75,6 +76,10 @@ std::optional<Message> hear(std::string &text) {
 [[noreturn]] void abandonJob() {
   llvm::sys::RunInterruptHandlers(); // Removes the job's unfinished output.
   std::_Exit(1);
+}
+
+bool isSwitchedOn(llvm::StringRef repair) {
+  return llvm::is_contained(llvm::split(std::getenv("OFFLOAD_HOOK_FIXES"), ','), repair);
 }
 
 bool offloads(mlir::ModuleOp module) {
@@ -166,6 +171,8 @@ LogicalResult PassManager::run(Operation *op) {
   auto module = dyn_cast<ModuleOp>(op);
   if (module && !std::exchange(hasRun, true) && !offload::repairEarly(module, std::getenv("OFFLOAD_HOOK_FIXES")))
     abandonJob();
+  if (isSwitchedOn("omp-repair-gpu-complex"))
+    addInstrumentation(std::make_unique<offload::ComplexOfAmd>());
   using Run = LogicalResult(PassManager *, Operation *);
   return reinterpret_cast<Run *>(dlsym(RTLD_NEXT, "_ZN4mlir11PassManager3runEPNS_9OperationE"))(this, op);
 }
@@ -181,3 +188,26 @@ std::unique_ptr<llvm::Module> translateModuleToLLVMIR(Operation *module, llvm::L
 }
 
 } // namespace mlir
+
+namespace llvm {
+
+const Target *TargetRegistry::lookupTarget(const Triple &triple, std::string &error) {
+  using Lookup = const Target *(const Triple &, std::string &);
+  static auto *lookup = reinterpret_cast<Lookup *>(dlsym(
+      RTLD_NEXT,
+      "_ZN4llvm14TargetRegistry12lookupTargetERKNS_6TripleERNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEEE"));
+  static bool isFirst = true;
+  const Target *target = lookup(triple, error);
+  bool isDisguised =
+      std::exchange(isFirst, false) && target && triple.isNVPTX() && isSwitchedOn("omp-repair-gpu-kinds");
+  return isDisguised ? offload::KindsOfAmd::disguise(*target) : target;
+}
+
+unsigned Triple::getArchPointerBitWidth(ArchType architecture) {
+  static auto *width = reinterpret_cast<unsigned (*)(ArchType)>(
+      dlsym(RTLD_NEXT, "_ZN4llvm6Triple22getArchPointerBitWidthENS0_8ArchTypeE"));
+  offload::KindsOfAmd::end();
+  return width(architecture);
+}
+
+} // namespace llvm

@@ -1,13 +1,13 @@
-//! Finds where a device's kernels call Fortran's runtime, which most toolchains lack for a GPU.
+//! Finds where a device's kernels need a part of Fortran's runtime that we lack for a GPU.
 
 use crate::{
     analysis::{Facts, effects::Callee, solver::Solver},
     diagnostic::{Diagnostic, Severity},
-    fortran::{functions::is_fortran_runtime, names::variable_of_privatizer},
+    fortran::{gpu_library, names::variable_of_privatizer},
     model::list::MapList,
     program::Program,
 };
-use dialects::{ir::Op, llvm::Call, omp};
+use dialects::{ir::Op, omp};
 use indexmap::IndexMap;
 
 /// The CPU device has the runtime, so there a finding is only a remark.
@@ -24,7 +24,7 @@ pub fn check_runtime_calls<'m>(facts: &Facts<'m>, _: &[MapList<'m>]) -> Vec<Diag
             for Need { function, variable } in needs(facts, op) {
                 let purpose = variable.map(|name| format!(" for its private copy of '{name}'")).unwrap_or_default();
                 let text = format!("the kernel needs Fortran's runtime here{purpose}: it calls {function}");
-                let finding = Diagnostic::new(severity, at.clone(), text).help(HELP);
+                let finding = Diagnostic::new(severity, at.clone(), text).help(gpu_library::advice(function));
                 findings
                     .entry((at.as_ref().map(|at| (at.file.clone(), at.line)), function, variable))
                     .or_insert(finding);
@@ -34,8 +34,6 @@ pub fn check_runtime_calls<'m>(facts: &Facts<'m>, _: &[MapList<'m>]) -> Vec<Diag
     findings.into_values().collect()
 }
 
-const HELP: &str = "this links for a GPU only with a flang_rt that was built for it; an explicit loop needs none";
-
 struct Need<'m> {
     function: &'m str,
     /// The variable whose privatizer calls it.
@@ -43,12 +41,11 @@ struct Need<'m> {
 }
 
 fn needs<'m>(program: &Program<'m>, op: Op<'m>) -> Vec<Need<'m>> {
-    let called = |op| Call::cast(op)?.callee().filter(|name| is_fortran_runtime(name));
-    let mut found = Vec::from_iter(called(op).map(|function| Need { function, variable: None }));
+    let mut found = Vec::from_iter(gpu_library::lacked_by(op).map(|function| Need { function, variable: None }));
     for (_, _, symbol) in omp::private_arguments(op) {
         let variable = Some(variable_of_privatizer(symbol).unwrap_or(symbol));
         let inside = program.privatizer(symbol).into_iter().flat_map(|privatizer| privatizer.op().descendants());
-        found.extend(inside.filter_map(called).map(|function| Need { function, variable }));
+        found.extend(inside.filter_map(gpu_library::lacked_by).map(|function| Need { function, variable }));
     }
     found
 }

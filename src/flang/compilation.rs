@@ -69,10 +69,15 @@ impl Compilation<'_> {
         if self.is_verbose {
             let _ = io::stderr().write_all(&job.line());
         }
-        let finished = match side {
+        let mut finished = match side {
             Some(side) => Handover { runner: self.runner, job, options: self.options, side }.run()?,
             None => self.runner.run_job(job)?,
         };
+        let missing = gpu::missing::take_errors(&mut finished);
+        if !missing.is_empty() {
+            missing.iter().for_each(|diagnostic| self.runner.say(diagnostic));
+            return Ok(1);
+        }
         self.runner.show(&finished.messages);
         if !finished.status.success() {
             let shortage = self.runner.scratch().shortage(job.output(), &finished.messages);
@@ -123,6 +128,7 @@ impl Compilation<'_> {
             host_runtime::add(self.runner, job, self.options)?;
         }
         gpu::compile::supply_toolkit(job, self.options)?;
+        gpu::compile::supply_fortran(self.runner, job, self.options)?;
         if job.lowers_openmp() && self.options.early_repairs().contains(&UNIFIED_VARIABLES.name) {
             unified_memory::keep_requirement(self.runner, job)?;
         }

@@ -204,6 +204,14 @@ impl Job {
         self.value_of("-triple").filter(|_| self.is_for_device())?.to_str()
     }
 
+    /// Whether this flang was built with Fortran's runtime for the job's device.
+    pub fn has_fortran_runtime(&self) -> bool {
+        let folder = self.value_of("-resource-dir").zip(self.device_triple());
+        folder.is_some_and(|(root, triple)| {
+            Path::new(root).join("lib").join(triple).join("libflang_rt.runtime.a").is_file()
+        })
+    }
+
     /// The output of the host's job, from which a device's job learns the kernels.
     pub fn host_bitcode(&self) -> Option<&Path> {
         self.value_of("-fopenmp-host-ir-file-path").map(Path::new)

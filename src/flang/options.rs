@@ -5,8 +5,8 @@ use crate::{
     Pipeline,
     passes::{
         self, CALL_LOCATIONS, CHECK_LIFETIMES, CHECK_MAPS, CHECK_RUNTIME_CALLS, CPU_CLAUSES, CPU_PRIVATES,
-        DEVICE_REPAIRS, GPU_MATH, GPU_PASSES, HOST_FIXES, LABEL_MAPS, LINKED_VARIABLES, MAP_DIRECTIONS, MERGE_MAPS,
-        OVERLAP, REDUCTION_REPAIRS,
+        DEVICE_REPAIRS, GPU_HEAP, GPU_MATH, GPU_PASSES, GPU_STACK, HOST_FIXES, LABEL_MAPS, LINKED_VARIABLES,
+        MAP_DIRECTIONS, MERGE_MAPS, OVERLAP, REDUCTION_REPAIRS, REFUSE_GPU_IO,
     },
     report::ReportFormat,
     rewrite::pass::{Body, Definition, Stage},
@@ -30,7 +30,7 @@ pub struct Options {
     /// Overlap large transfers with independent host work
     #[arg(long)]
     offload_overlap: bool,
-    /// Warn of mistakes in maps and lifetimes, and with =error fail the compile; name kernels' calls of Fortran's runtime
+    /// Warn of mistakes in maps and lifetimes, and with =error fail the compile; name what a GPU lacks of Fortran's runtime
     #[arg(long, value_name = "LEVEL", num_args = 0..=1, require_equals = true, default_missing_value = "warning")]
     offload_check: Option<Level>,
     /// Tell what each construct moves and what the passes did, on standard output
@@ -172,12 +172,17 @@ impl Options {
         self.has_passes() && !self.declines_gpu_libraries && !self.is_disabled(&GPU_MATH)
     }
 
+    /// Whether a GPU's temporaries start on its stack, from where only the large ones go to its heap.
+    pub fn spares_gpu_heap(&self) -> bool {
+        !self.is_disabled(&GPU_HEAP) && !self.is_disabled(&GPU_STACK)
+    }
+
     fn is_disabled(&self, pass: &Definition) -> bool {
         self.offload_disable_pass.iter().any(|name| name == pass.name)
     }
 
     /// What runs on a device's module once it has followed the plan.
-    pub fn device_pipeline(&self, is_cpu: bool) -> Pipeline {
+    pub fn device_pipeline(&self, is_cpu: bool, has_flang_runtime: bool) -> Pipeline {
         let mut passes = Vec::from_iter(self.offload_check.map(|_| &CHECK_RUNTIME_CALLS));
         if self.has_passes() {
             passes.extend(DEVICE_REPAIRS);
@@ -186,6 +191,7 @@ impl Options {
             passes.extend([&CPU_PRIVATES].into_iter().chain(REDUCTION_REPAIRS).chain([&CPU_CLAUSES]));
         } else if !is_cpu && self.has_passes() {
             passes.extend([&CPU_PRIVATES].into_iter().chain(REDUCTION_REPAIRS).chain(GPU_PASSES));
+            passes.retain(|&pass| !has_flang_runtime || *pass != REFUSE_GPU_IO);
         }
         self.switched_on(passes.into_iter().chain([&CALL_LOCATIONS]))
     }

@@ -67,6 +67,8 @@ const TABLE: &[(&str, Option<Known>)] = &[
     ("expf logf log10f powf hypotf fmodf erff erfcf tgammaf lgammaf", plain(Role::Reads)),
     ("j0 j1 jn y0 y1 yn j0f j1f jnf y0f y1f ynf llvm.lround.* llvm.llround.* llvm.trunc.*", plain(Role::Reads)),
     ("cabs csqrt cexp clog cpow csin ccos cabsf csqrtf cexpf clogf cpowf csinf ccosf", plain(Role::Reads)),
+    ("ctan csinh ccosh ctanh casin cacos catan casinh cacosh catanh", plain(Role::Reads)),
+    ("ctanf csinhf ccoshf ctanhf casinf cacosf catanf casinhf cacoshf catanhf", plain(Role::Reads)),
     // These wait, map, or look at what is mapped.
     ("omp_get_mapped_ptr* __kmpc_* __tgt_*", None),
     ("omp_get_*", plain(Role::Writes)),

@@ -10,6 +10,7 @@ pub mod dispatch;
 pub mod dummy;
 pub mod early;
 pub mod functions;
+pub mod gpu_library;
 pub mod mappers;
 pub mod names;
 pub mod privatizer;

@@ -65,6 +65,12 @@ pub fn procedure_name(function: Function<'_>) -> &str {
     function.op().string("fir.internal_name").unwrap_or(function.name())
 }
 
+/// The procedure's name in the source, as `step` of `_QMsolverPstep`.
+pub fn source_name(function: Function<'_>) -> &str {
+    let name = procedure_name(function);
+    name.strip_prefix("_Q").and_then(|rest| rest.rsplit('P').next()).unwrap_or(name)
+}
+
 const ADDED: &str = ".implicit_map";
 
 /// Whether flang, and no clause, has listed the component that a map of this name is for.

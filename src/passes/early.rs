@@ -8,7 +8,7 @@ use crate::rewrite::{
     pass::{Body, Definition, Stage},
 };
 
-pub static ALL: [&Definition; 12] = [
+pub static ALL: [&Definition; 15] = [
     &repair("omp-repair-concurrent-reductions", "Give each reduce of a do concurrent its own operator"),
     &repair("omp-repair-outer-values", "Let a kernel use a named constant, and call an internal procedure"),
     &repair("omp-repair-data-map-types", "Take tofrom for to on enter data, and for from on exit data"),
@@ -18,6 +18,9 @@ pub static ALL: [&Definition; 12] = [
         ..repair("omp-repair-string-extents", "Start a section of strings with a scalar subscript where it should")
     },
     &repair("omp-repair-linked-descriptors", "Let device routines find an allocatable that is declare target link"),
+    &repair("omp-repair-gpu-kinds", "Let a file for NVIDIA use ieee_arithmetic, and real(10) on the host"),
+    &repair("omp-repair-gpu-complex", "Let code for NVIDIA pass and return complex numbers"),
+    &repair("omp-repair-gpu-powers", "Let code for AMD raise a real to an integer of any kind"),
     &UNIFIED_VARIABLES,
     &Definition {
         body: Body::Early(Action::OneThread),

@@ -28,7 +28,7 @@ pub static CHECK_MAPS: Definition = Definition {
 };
 
 pub static CHECK_RUNTIME_CALLS: Definition =
-    lint("omp-check-runtime-calls", "Name the calls of Fortran's runtime in kernels", |facts, log| {
+    lint("omp-check-runtime-calls", "Name the calls of Fortran's runtime that a GPU cannot run", |facts, log| {
         run(check::check_runtime_calls, facts, log)
     });
 

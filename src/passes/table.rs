@@ -7,13 +7,13 @@ use crate::rewrite::pass::Definition;
 
 pub use cpu::clauses::PASS as CPU_CLAUSES;
 pub use cpu::privates::PASS as CPU_PRIVATES;
-pub use gpu::math::PASS as GPU_MATH;
+pub use gpu::{externals::REFUSE_IO as REFUSE_GPU_IO, math::PASS as GPU_MATH};
 pub use labels::PASS as LABEL_MAPS;
 pub use lints::{CHECK_LIFETIMES, CHECK_MAPS, CHECK_RUNTIME_CALLS};
 pub use maps::merge::PASS as MERGE_MAPS;
 pub use overlap::PASS as OVERLAP;
 pub use pairing::{follow::PASS as FOLLOW_PLAN, open::PASS as OPEN_PLAN, slots::PASS as FOLLOW_SLOTS};
-pub use translation::{CALL_LOCATIONS, LINKED_VARIABLES, MAP_DIRECTIONS};
+pub use translation::{CALL_LOCATIONS, GPU_HEAP, GPU_STACK, LINKED_VARIABLES, MAP_DIRECTIONS};
 
 /// No pass may follow one of a later phase, whose edits it could no longer see through.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -144,16 +144,23 @@ pub static DEVICE_REPAIRS: [&Definition; 6] = [
 ];
 
 /// What runs on a GPU's module.
-pub static GPU_PASSES: [&Definition; 9] = [
+pub static GPU_PASSES: [&Definition; 16] = [
+    &gpu::externals::REFUSE_IO,
     &gpu::array_reductions::PASS,
+    &gpu::complex::PASS,
     &gpu::math::PASS,
+    &gpu::output::PASS,
     &gpu::copyprivate::PASS,
     &gpu::serial_code::PASS,
     &gpu::barriers::PASS,
+    &gpu::externals::PASS,
+    &translation::GPU_HEAP,
     &translation::GPU_PARALLEL,
     &translation::GPU_STACK,
     &translation::GPU_MERGE,
     &translation::GPU_ALIGNMENT,
+    &translation::GPU_VISIBILITY,
+    &translation::GPU_CYCLES,
 ];
 
 pub fn all() -> impl Iterator<Item = &'static Definition> {

@@ -95,6 +95,15 @@ pub static GPU_PARALLEL: Definition =
 pub static GPU_STACK: Definition =
     fix("omp-repair-gpu-stack", "Put the private arrays that a GPU's stack cannot hold on its heap", |_, _| false);
 
+pub static GPU_HEAP: Definition =
+    fix("omp-repair-gpu-heap", "Keep small temporaries off a GPU's heap, and stop when that has no room", |_, _| false);
+
+pub static GPU_VISIBILITY: Definition =
+    fix("omp-repair-gpu-visibility", "Let a GPU's link drop the routines that no kernel calls", |_, _| false);
+
+pub static GPU_CYCLES: Definition =
+    fix("omp-repair-gpu-cycles", "Let a type that holds itself compile for NVIDIA", |_, _| false);
+
 pub static GPU_MERGE: Definition =
     fix("omp-repair-gpu-merge", "Keep a GPU from loading an element that merge does not select", |_, _| false);
 

@@ -6,8 +6,8 @@ use crate::{
     kernel_plan::KernelId,
 };
 use dialects::{
-    ir::{Op, Symbols, Types, Walk},
-    llvm::{Function, Global, Layout},
+    ir::{Op, Rewriter, Symbols, Types, Walk},
+    llvm::{Function, Global, Layout, Signature},
     omp::{self, Construct, ConstructKind, Privatizer, Target},
 };
 use rustc_hash::FxHashMap;
@@ -113,6 +113,15 @@ impl<'m> Program<'m> {
 
     pub fn known_function(&self, name: &'m str) -> Option<Known> {
         *self.known_functions.borrow_mut().entry(name).or_insert_with(|| Known::of(self.function(name)?))
+    }
+
+    /// The function of this name, which is declared if the module lacks it.
+    pub fn declare(&mut self, rewriter: &Rewriter<'m>, name: &str, signature: &Signature<'m>) -> Function<'m> {
+        self.function(name).unwrap_or_else(|| {
+            let function = rewriter.at_module_end(self.module.location()).declare_function(name, signature);
+            self.symbols.insert(function.op());
+            function
+        })
     }
 
     pub fn global(&self, name: &str) -> Option<Global<'m>> {

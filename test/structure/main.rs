@@ -24,6 +24,7 @@ const LAYERS: [&str; 15] = [
     "program",
     "journal",
     "kernel_plan",
+    "missing",
     "fortran",
     "diagnostic",
 ];

@@ -109,6 +109,11 @@ pub fn array_parts(ty: Type<'_>) -> Option<(u64, Type<'_>)> {
     Some((length, unsafe { Type::from_raw(mlirLLVMArrayTypeGetElementType(ty.to_raw())) }))
 }
 
+/// melior has no type for a real.
+pub fn real_width(ty: Type<'_>) -> Option<u32> {
+    unsafe { mlirTypeIsAFloat(ty.to_raw()).then(|| mlirFloatTypeGetWidth(ty.to_raw())) }
+}
+
 /// As [`address_space`]. None for all but a structure that has a body.
 pub fn fields(ty: Type<'_>) -> Option<impl Iterator<Item = Type<'_>>> {
     let raw = ty.to_raw();

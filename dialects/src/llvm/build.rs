@@ -108,8 +108,14 @@ impl<'m> Builder<'_, 'm> {
     }
 
     /// Panics if the structure has no such field.
+    pub fn extract_element(self, vector: Value<'m>, index: usize, ty: Type<'m>) -> Value<'m> {
+        self.op(op::LLVM_EXTRACTELEMENT).operands(&[vector, self.constant(32, index as i64)]).yielding(ty)
+    }
+
+    /// Of a structure or an array.
     pub fn extract_field(self, structure: Value<'m>, field: usize) -> Value<'m> {
-        let ty = structure.ty().fields().expect("a structure")[field];
+        let element = structure.ty().as_array().map(|(_, element)| element);
+        let ty = element.unwrap_or_else(|| structure.ty().fields().expect("a structure")[field]);
         let position = self.rewriter.i64_array(&[field as i64]);
         self.op(op::LLVM_EXTRACTVALUE).operands(&[structure]).attribute(attr::POSITION, position).yielding(ty)
     }

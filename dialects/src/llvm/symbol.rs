@@ -69,6 +69,13 @@ impl<'m> Function<'m> {
     }
 
     /// Empty for a declaration.
+    /// Adds an attribute that MLIR hands to LLVM as it is.
+    pub fn add_llvm_attribute(self, rewriter: &Rewriter<'m>, name: &str, value: &str) {
+        let mut all = Vec::from_iter(self.0.attribute(attr::PASSTHROUGH).into_iter().flat_map(Attribute::elements));
+        all.push(rewriter.array([rewriter.string(name), rewriter.string(value)]));
+        rewriter.set_attribute(self.0, attr::PASSTHROUGH, rewriter.array(all));
+    }
+
     pub fn body(self) -> Region<'m> {
         self.0.region(0)
     }
@@ -272,5 +279,12 @@ impl<'m> Builder<'_, 'm> {
             .attribute(attr::CONSTANT, rewriter.unit())
             .attribute(attr::VALUE, value);
         Global(draft.region().build())
+    }
+}
+
+impl<'m> Rewriter<'m> {
+    /// Makes a direct call go to another function of the same type.
+    pub fn set_callee(&self, call: Op<'m>, function: Function<'m>) {
+        self.set_attribute(call, attr::CALLEE, self.symbol(function.name()));
     }
 }

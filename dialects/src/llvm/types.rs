@@ -22,6 +22,11 @@ impl<'m> Type<'m> {
         [(self.0.is_f32(), 32), (self.0.is_f64(), 64)].into_iter().find_map(|(is_it, width)| is_it.then_some(width))
     }
 
+    /// Whether it is x86's real of 80 bits.
+    pub fn is_extended_real(self) -> bool {
+        gaps::real_width(self.0) == Some(80)
+    }
+
     /// The length and element type of an array.
     pub fn as_array(self) -> Option<(u64, Self)> {
         gaps::array_parts(self.0).map(|(length, element)| (length, Self(element)))
@@ -71,6 +76,10 @@ impl<'m> Types<'m> {
 
     pub(crate) fn pointer_type_in(&self, address_space: u32) -> Type<'m> {
         Type(r#type::pointer(self.context(), address_space))
+    }
+
+    pub fn vector_type(&self, element: Type<'m>, length: u64) -> Type<'m> {
+        Type(melior::ir::Type::vector(&[length], element.0))
     }
 
     pub fn array_type(&self, element: Type<'m>, length: usize) -> Type<'m> {

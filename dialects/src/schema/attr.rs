@@ -43,6 +43,7 @@ names! {
     ORDERED = "ordered" on [OMP_WSLOOP],
     ORDERING = "ordering" on [LLVM_LOAD, LLVM_STORE],
     PARTIAL_MAP = "partial_map" on [OMP_MAP_INFO],
+    PASSTHROUGH = "passthrough" on [LLVM_FUNC],
     POSITION = "position" on [LLVM_EXTRACTVALUE, LLVM_INSERTVALUE],
     PREDICATE = "predicate" on [LLVM_FCMP, LLVM_ICMP],
     PRIVATE_MAPS = "private_maps" on [OMP_TARGET],

@@ -28,6 +28,7 @@ names! {
     LLVM_BR = "llvm.br",
     LLVM_CALL = "llvm.call",
     LLVM_COND_BR = "llvm.cond_br",
+    LLVM_EXTRACTELEMENT = "llvm.extractelement",
     LLVM_EXTRACTVALUE = "llvm.extractvalue",
     LLVM_FCMP = "llvm.fcmp",
     LLVM_FUNC = "llvm.func",

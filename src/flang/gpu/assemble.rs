@@ -77,20 +77,21 @@ impl Link<'_> {
             }
         }
         let simulates = self.folder.join(SIMULATES).exists();
-        match &modules[..] {
-            [(_, ptx)] if !has_machine_code => {
-                self.assemble(ptx, image, &[])?;
-                if simulates { attach(ptx, image) } else { Ok(()) }
+        let whole = if let ([(_, ptx)], false) = (&modules[..], has_machine_code) { Some(ptx) } else { None };
+        match whole {
+            Some(ptx) if !has_many_calls(ptx)? => self.assemble(ptx, image, &[])?,
+            None if simulates => {
+                return Err(io::Error::other(
+                    "an object of this link holds machine code for the GPU, which --offload-simulate cannot run: \
+                    compile it again with offload-flang",
+                ));
             }
-            _ if simulates => Err(io::Error::other(
-                "an object of this link holds machine code for the GPU, which --offload-simulate cannot run: \
-                compile it again with offload-flang",
-            )),
             _ => {
                 modules.iter().try_for_each(|(object, ptx)| self.assemble(ptx, object, &["-c"]))?;
-                self.finish("nvlink", self.arguments)
+                self.finish("nvlink", self.arguments)?;
             }
         }
+        whole.filter(|_| simulates).map_or(Ok(()), |ptx| attach(ptx, image))
     }
 
     fn assemble(&self, ptx: &Path, output: &Path, more: &[&str]) -> io::Result<()> {
@@ -108,6 +109,14 @@ impl Link<'_> {
             Command::new(self.folder.join(name).with_extension("real").read_link()?).args(arguments).status()?;
         if status.success() { Ok(()) } else { Err(io::Error::other(format!("{name} failed with {status}"))) }
     }
+}
+
+/// In a whole program `ptxas` compiles a function again for each chain of calls that leads to it. Our library of
+/// Fortran's runtime can make that take minutes.
+fn has_many_calls(ptx: &Path) -> io::Result<bool> {
+    const FEW: usize = 32;
+    let name = [native::prefix(), "gpu_"].concat();
+    Ok(memchr::memmem::find_iter(&fs::read(ptx)?, &name).count() > FEW)
 }
 
 /// `ptxas` fails on a second section of one name, and LLVM writes these two for each file. A debugger needs neither.

@@ -1,8 +1,24 @@
 //! Changes the jobs that compile for a GPU.
 
 use super::{Vendor, cuda::Toolkit, device::ptx_version};
-use crate::flang::{jobs::Job, options::Options};
+use crate::flang::{jobs::Job, options::Options, runner::Runner};
 use std::{io, path::Path};
+
+const FORTRAN_FOR_NVIDIA: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/fortran-nvptx64.bc"));
+const FORTRAN_FOR_AMD: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/fortran-amdgcn.bc"));
+
+/// Gives a job our library of Fortran's runtime, of which flang takes what the module calls. It must come before the
+/// vendor's library, which it calls in turn.
+pub fn supply_fortran(runner: &Runner, job: &mut Job, options: &Options) -> io::Result<()> {
+    let vendor = job.device_triple().and_then(Vendor::of);
+    let Some(vendor) = vendor.filter(|_| job.translates_openmp() && options.has_passes()) else { return Ok(()) };
+    let bitcode = if vendor == Vendor::Nvidia { FORTRAN_FOR_NVIDIA } else { FORTRAN_FOR_AMD };
+    job.insert(["-mlink-builtin-bitcode".into(), runner.scratch().write("fortran.bc", bitcode)?.into()]);
+    if options.spares_gpu_heap() {
+        job.insert(["-fstack-arrays".into()]);
+    }
+    Ok(())
+}
 
 /// Gives a job for NVIDIA what flang's driver finds only in an installed toolkit, or not at all.
 pub fn supply_toolkit(job: &mut Job, options: &Options) -> io::Result<()> {

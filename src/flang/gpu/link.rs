@@ -6,7 +6,8 @@ use super::{
     device::{compute_capability, ptx_version},
     runtime::{self, Builder, Needs, OWN_RUNTIME},
 };
-use crate::flang::{jobs::Job, options::Options, runner::Runner};
+use crate::flang::{inputs, jobs::Job, options::Options, runner::Runner};
+use memchr::memmem;
 use std::{
     collections::BTreeSet,
     ffi::OsString,
@@ -15,6 +16,7 @@ use std::{
 };
 
 const SIMULATOR: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/simulate.o"));
+const CONSOLE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/console_host.o"));
 
 pub fn prepare(runner: &Runner, link: &mut Job, devices: &BTreeSet<Device>, options: &Options) -> io::Result<()> {
     let gpus: Vec<_> = devices.iter().filter(|device| device.vendor().is_some()).collect();
@@ -26,10 +28,14 @@ pub fn prepare(runner: &Runner, link: &mut Job, devices: &BTreeSet<Device>, opti
     }
     let wrapper = PathBuf::from(&link.0[0]);
     let toolkit = (!nvidia.is_empty()).then(Toolkit::find).transpose()?;
+    let console = inputs::find(link, needs_console).is_some();
+    if console {
+        link.insert([runner.scratch().write("console_host.o", CONSOLE)?.into()]);
+    }
     let mut all_needs = Vec::new();
     for &device in &gpus {
         let openmp = !options.declines_gpu_libraries && lacks_runtime(link, &device.triple);
-        all_needs.push(Needs { device, openmp });
+        all_needs.push(Needs { device, openmp, console });
     }
     for needs in all_needs.iter().filter(|needs| needs.openmp) {
         link.0.retain(|word| *word != *request_for_runtime(&needs.device.triple));
@@ -41,6 +47,11 @@ pub fn prepare(runner: &Runner, link: &mut Job, devices: &BTreeSet<Device>, opti
         Some(toolkit) => finish_with_toolkit(runner, link, &nvidia, &toolkit, options),
         None => Ok(()),
     }
+}
+
+/// Whether a GPU's bitcode in an object names the console or the heap.
+fn needs_console(object: &[u8]) -> bool {
+    memmem::find(object, [native::prefix(), "gpu_"].concat().as_bytes()).is_some()
 }
 
 fn request_for_runtime(triple: &str) -> String {

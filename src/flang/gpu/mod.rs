@@ -9,6 +9,7 @@ mod cuda;
 mod device;
 pub mod fetch;
 pub mod link;
+pub mod missing;
 mod packages;
 pub mod rocm;
 mod runtime;

@@ -8,13 +8,17 @@ use super::{
 use crate::flang::{jobs::Job, runner::Runner};
 use std::{
     ffi::{OsStr, OsString},
-    io,
+    fs, io,
     path::{Path, PathBuf},
 };
 
-const LIBRARY: &str = include_str!("../../../runtime/gpu/library.c");
-const FORTRAN: &str = include_str!("../../../runtime/gpu/fortran.c");
-const ADAPTER: &str = include_str!("../../../runtime/gpu/adapter.c");
+macro_rules! sources {
+    ($($path:literal),*) => { &[$(($path, include_str!(concat!("../../../runtime/", $path)))),*] };
+}
+
+/// By their paths under `runtime/`.
+const SOURCES: &[(&str, &str)] =
+    sources!["abi.h", "gpu/adapter.c", "gpu/console.c", "gpu/heap.c", "gpu/library.c", "gpu/pages.h", "gpu/pause.h"];
 
 /// The file that holds flang's own OpenMP device runtime.
 pub const OWN_RUNTIME: &str = "libompdevice.a";
@@ -28,6 +32,8 @@ pub fn is_beside(flang: &Path, triple: &str) -> bool {
 pub struct Needs<'a> {
     pub device: &'a Device,
     pub openmp: bool,
+    /// The heap too, which speaks through it.
+    pub console: bool,
 }
 
 pub struct Builder<'a> {
@@ -40,6 +46,10 @@ impl Builder<'_> {
     /// An object for the host that holds each device's bitcode, as the objects of a program do, and the C of `source`.
     pub fn object(&self, host_triple: &OsStr, all_needs: &[Needs], source: &str) -> io::Result<PathBuf> {
         let (package, object) = (self.file("gpu_runtime.out"), self.file("gpu_runtime.o"));
+        fs::create_dir_all(self.file("gpu")).map_err(|error| self.runner.scratch().blame(error))?;
+        for (path, text) in SOURCES {
+            self.runner.scratch().write(path, text.as_bytes())?;
+        }
         let mut images = vec!["-o".into(), package.clone().into()];
         for needs in all_needs {
             let Device { triple, architecture } = needs.device;
@@ -62,18 +72,20 @@ impl Builder<'_> {
     fn bitcode(&self, needs: &Needs) -> io::Result<PathBuf> {
         let whole = self.file(&format!("runtime-{}.bc", needs.device.architecture));
         let mut arguments = vec!["--suppress-warnings".into(), "-o".into(), whole.clone().into()];
-        arguments.push(self.compile("library.c", LIBRARY, needs.device)?.into());
-        arguments.push(self.compile("fortran.c", FORTRAN, needs.device)?.into());
+        let console = ["console.c", "heap.c"].into_iter().filter(|_| needs.console);
+        for name in ["library.c"].into_iter().chain(console) {
+            arguments.push(self.compile(name, needs.device)?.into());
+        }
         if needs.openmp {
-            let adapter = self.compile("adapter.c", ADAPTER, needs.device)?;
+            let adapter = self.compile("adapter.c", needs.device)?;
             arguments.extend([fetched_runtime(needs.device)?.into(), "--override".into(), adapter.into()]);
         }
         self.run("llvm-link", arguments)?;
         Ok(whole)
     }
 
-    fn compile(&self, name: &str, text: &str, device: &Device) -> io::Result<PathBuf> {
-        let source = self.runner.scratch().write(name, text.as_bytes())?;
+    fn compile(&self, name: &str, device: &Device) -> io::Result<PathBuf> {
+        let source = self.file("gpu").join(name);
         let (bitcode, processor) = (source.with_extension("bc"), device.processor());
         let mut options = vec![format!("--target={}", device.triple)];
         if device.vendor() == Some(Vendor::Nvidia) {

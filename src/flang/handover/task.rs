@@ -27,7 +27,9 @@ impl Handover<'_> {
     pub(super) fn pipeline(&self) -> Pipeline {
         match self.side {
             Side::Host(_) => self.options.pipeline(self.job.optimizes()),
-            Side::Device(_) => self.options.device_pipeline(self.job.is_for_cpu_device()),
+            Side::Device(_) => {
+                self.options.device_pipeline(self.job.is_for_cpu_device(), self.job.has_fortran_runtime())
+            }
         }
     }
 

@@ -59,12 +59,7 @@ impl<'m> Pass<'m> for Math {
         let (arguments, old) = (Vec::from_iter(plan.op.operands()), plan.op.result());
         let result = Some(if plan.rounds { rewriter.integer_type(64) } else { old.ty() });
         let signature = Signature { parameters: arguments.iter().map(|argument| argument.ty()).collect(), result };
-        let function = program.function(&plan.function).unwrap_or_else(|| {
-            let at_end = rewriter.at_module_end(program.module.location());
-            let function = at_end.declare_function(&plan.function, &signature);
-            program.symbols.insert(function.op());
-            function
-        });
+        let function = program.declare(rewriter, &plan.function, &signature);
         let builder = rewriter.before(plan.op);
         let new = builder.call(function, &signature, &arguments).expect("the signature has a result");
         rewriter.replace_uses(old, old.ty().integer_width().map_or(new, |width| builder.resize(new, width)));

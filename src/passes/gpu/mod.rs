@@ -2,6 +2,9 @@
 
 pub mod array_reductions;
 pub mod barriers;
+pub mod complex;
 pub mod copyprivate;
+pub mod externals;
 pub mod math;
+pub mod output;
 pub mod serial_code;
