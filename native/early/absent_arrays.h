@@ -1,5 +1,5 @@
-// `omp-repair-absent-arrays`: an optional array of explicit shape may be absent, and yet be private or reduced.
-// So may a scalar, which counts as an array of one element here.
+// `omp-repair-absent-arrays`: an optional array may be absent, and yet be private or reduced.
+// So may a scalar, which counts as an array of one element here. An absent array of assumed shape has none.
 //
 // flang copies it from address 0, or adds to it there, and takes each private copy to be present. So the outermost
 // construct around such a copy gets a substitute of zeros if the dummy is absent, and `present` asks the dummy itself.
@@ -21,6 +21,8 @@ public:
     if (!is(op, "hlfir.declare") || !is(op->getParentOp(), "func.func") || !hasAttribute(op, "optional"))
       return false;
     mlir::Type address = op->getOperand(0).getType();
+    if (isDescribed(op))
+      return nameOf(elementOf(address)) == "fir.array" && unknownExtentsOf(elementOf(address)) > 0;
     return nameOf(address) == "fir.ref" && (nameOf(elementOf(address)) == "fir.array" || isScalar(op));
   }
 
@@ -30,9 +32,9 @@ public:
       if (mlir::Operation *construct = isCopy(op) ? outermostAround(op) : nullptr; construct && !isGuarded(construct))
         constructs.insert(construct);
     });
-    // `omp-repair-privates` sees to the scalars of kernels.
+    // `omp-repair-privates` sees to the scalars of kernels, and `omp-repair-optionals` to their descriptors.
     constructs.remove_if([&](mlir::Operation *construct) {
-      return isScalar(dummy) &&
+      return (isScalar(dummy) || isDescribed(dummy)) &&
              construct->walk([](mlir::omp::TargetOp) { return mlir::WalkResult::interrupt(); }).wasInterrupted();
     });
     for (mlir::Operation *construct : constructs) {
@@ -45,6 +47,10 @@ private:
   static bool isScalar(mlir::Operation *declaration) {
     mlir::Type type = elementOf(declaration->getOperand(0).getType());
     return type.isIntOrFloat() || llvm::isa<mlir::ComplexType>(type) || nameOf(type) == "fir.logical";
+  }
+
+  static bool isDescribed(mlir::Operation *declaration) {
+    return llvm::is_contained<llvm::StringRef>({"fir.box", "fir.class"}, nameOf(declaration->getOperand(0).getType()));
   }
 
   bool isNamesake(mlir::Operation *op) {
@@ -210,8 +216,8 @@ private:
           user->isBeforeInBlock(first))
         first = user;
     builder.setInsertionPoint(first);
-    mlir::Value zeros = allocateZeros(), original = dummy->getResult(1);
-    mlir::Value spare = make("fir.convert", zeros, original.getType());
+    mlir::Value zeros = isDescribed(dummy) ? nullptr : allocateZeros(), original = dummy->getResult(1);
+    mlir::Value spare = zeros ? make("fir.convert", zeros, original.getType()) : describeNothing();
     mlir::Value address = make("arith.select", {isPresent(), original, spare}, original.getType());
     mlir::Operation *stand = builder.clone(*dummy);
     stand->setOperand(0, address);
@@ -219,7 +225,7 @@ private:
     for (mlir::OpOperand *use : uses)
       use->set(stand->getResult(llvm::cast<mlir::OpResult>(use->get()).getResultNumber()));
     builder.setInsertionPointAfter(construct);
-    if (!mayOutlive(construct))
+    if (zeros && !mayOutlive(construct))
       create(builder, construct->getLoc(), "fir.freemem", zeros, {});
   }
 
@@ -250,13 +256,29 @@ private:
     return isDeferred && construct->walk(isShared).wasInterrupted();
   }
 
+  mlir::Value constant(mlir::Type type, int64_t value) {
+    return make("arith.constant", {}, type, {{"value", builder.getIntegerAttr(type, value)}});
+  }
+
+  // The descriptor of an array of no elements. Its address is never used, but null would mean "not allocated".
+  mlir::Value describeNothing() {
+    mlir::Type type = dummy->getResult(1).getType(), array = elementOf(type), element = elementOf(array);
+    unsigned rank = unknownExtentsOf(array);
+    mlir::Value zero = constant(builder.getIndexType(), 0);
+    llvm::SmallVector<mlir::Value> operands{
+        make("fir.convert", constant(builder.getI64Type(), 64), holding("!fir.ref<i8>", array)),
+        make("fir.shape", llvm::SmallVector<mlir::Value>(rank, zero),
+             typeOf("!fir.shape<" + std::to_string(rank) + ">"))};
+    bool hasLength = nameOf(element) == "fir.char" && llvm::StringRef(printed(element)).contains('?');
+    operands.append(hasLength, zero);
+    return make("fir.embox", operands, type,
+                {{"operandSegmentSizes", builder.getDenseI32ArrayAttr({1, 1, 0, hasLength, 0})}});
+  }
+
   // As many elements as the array has if it is absent, and none otherwise.
   mlir::Value allocateZeros() {
     mlir::Type index = builder.getIndexType(), wide = builder.getI64Type();
     mlir::Type whole = elementOf(dummy->getOperand(0).getType()), element = isScalar(dummy) ? whole : elementOf(whole);
-    auto constant = [&](mlir::Type type, int64_t value) {
-      return make("arith.constant", {}, type, {{"value", builder.getIntegerAttr(type, value)}});
-    };
     mlir::Value count = make("arith.select", {isPresent(), constant(index, 0), constant(index, 1)}, index);
     for (mlir::Value extent : extentsOf(dummy))
       count = make("arith.muli", {count, extent}, index);

@@ -28,6 +28,12 @@ template <typename Printable> std::string printed(Printable thing) {
   return text;
 }
 
+// How many extents of a `fir.array` only the run can tell. They print as question marks.
+inline unsigned unknownExtentsOf(mlir::Type array) {
+  return llvm::count(printed(array.replaceImmediateSubElements({}, mlir::IntegerType::get(array.getContext(), 8))),
+                     '?');
+}
+
 // Of an `hlfir.declare`, as in `_QFmainEtable`. All the copies of a variable have the same.
 inline llvm::StringRef symbolOfVariable(mlir::Operation *declaration) {
   return declaration->getAttrOfType<mlir::StringAttr>("uniq_name").getValue();
