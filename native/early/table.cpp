@@ -13,6 +13,7 @@
 #include "equivalences.h"
 #include "facts.h"
 #include "linked_descriptors.h"
+#include "main_variables.h"
 #include "outer_values.h"
 #include "reduced_arrays.h"
 #include "string_extents.h"
@@ -30,6 +31,7 @@ struct Repair {
 
 constexpr Repair repairs[] = {
     {"omp-repair-concurrent-reductions", separateReductions},
+    {"omp-repair-main-variables", saveMainVariables},
     {"omp-repair-outer-values", closeKernels},
     {"omp-repair-data-map-types", decayMapTypes},
     {"omp-repair-binding-tables", keepBindings},

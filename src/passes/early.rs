@@ -8,8 +8,9 @@ use crate::rewrite::{
     pass::{Body, Definition, Stage},
 };
 
-pub static ALL: [&Definition; 15] = [
+pub static ALL: [&Definition; 16] = [
     &repair("omp-repair-concurrent-reductions", "Give each reduce of a do concurrent its own operator"),
+    &repair("omp-repair-main-variables", "Keep a declare target variable of the main program on the device"),
     &repair("omp-repair-outer-values", "Let a kernel use a named constant, and call an internal procedure"),
     &repair("omp-repair-data-map-types", "Take tofrom for to on enter data, and for from on exit data"),
     &repair("omp-repair-binding-tables", "Keep the bindings of each type in a device's code"),
