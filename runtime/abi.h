@@ -108,6 +108,12 @@ void join_directions(int64_t count, char *const *begins, const int64_t *sizes, i
 void start_teams(void *location, void *region, void *captured, int32_t fewest, int32_t most, int32_t thread_limit)
     OFFLOAD_SYMBOL(start_teams);
 
+// The `thread_limit` of a target on the host, as its teams take it.
+int32_t team_thread_limit(int64_t limit) OFFLOAD_SYMBOL(team_thread_limit);
+// The same, for the parallel regions that start between these two calls.
+void *begin_thread_limit(int64_t limit) OFFLOAD_SYMBOL(begin_thread_limit);
+void end_thread_limit(void *task) OFFLOAD_SYMBOL(end_thread_limit);
+
 // ---- Helpers: the components of structures. Most start with a construct's `if` and `device` too ----
 
 // Whether the byte at `listed` is on the device, and not all of the object around it.

@@ -11,3 +11,4 @@
 #include "helpers/parts.c"
 #include "helpers/placeholders.c"
 #include "helpers/references.c"
+#include "helpers/thread_limit.c"

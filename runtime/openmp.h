@@ -12,6 +12,11 @@ void __tgt_push_mapper_component(void *list, void *base, void *begin, int64_t si
 int32_t __kmpc_global_thread_num(void *location);
 void __kmpc_push_num_teams_51(void *location, int32_t thread, int32_t fewest, int32_t most, int32_t thread_limit);
 void __kmpc_fork_teams(void *location, int32_t count, void *region, ...);
+void *__kmpc_omp_task_alloc(void *location, int32_t thread, int32_t flags, size_t size, size_t shared_size, void *body);
+void __kmpc_omp_task_begin_if0(void *location, int32_t thread, void *task);
+void __kmpc_omp_task_complete_if0(void *location, int32_t thread, void *task);
+int32_t __kmpc_omp_taskwait(void *location, int32_t thread);
+void __kmpc_set_thread_limit(void *location, int32_t thread, int32_t limit);
 
 int omp_get_default_device(void);
 void omp_set_default_device(int device);
@@ -21,4 +26,6 @@ void *omp_get_mapped_ptr(const void *address, int device);
 int omp_target_memcpy(void *to, const void *from, size_t size, size_t to_offset, size_t from_offset, int to_device,
                       int from_device);
 int omp_get_level(void);
+int omp_get_max_threads(void);
+int omp_get_thread_limit(void);
 void omp_set_num_threads(int threads);

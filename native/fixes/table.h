@@ -8,8 +8,12 @@
 #include "call_locations.h"
 #include "cleanup_tasks.h"
 #include "dependence_arrays.h"
+#include "dynamic_types.h"
 #include "empty_entries.h"
 #include "gpu_alignment.h"
+#include "gpu_atomics.h"
+#include "gpu_chunks.h"
+#include "gpu_critical.h"
 #include "gpu_cycles.h"
 #include "gpu_heap.h"
 #include "gpu_merges.h"
@@ -50,6 +54,9 @@ inline constexpr Fix fixes[] = {
     {"omp-repair-shared-dummies", shareDummies},
     {"omp-repair-binding-tables", linkBindings},
     {"omp-repair-linked-variables", followLinks},
+    {"omp-repair-dynamic-types", [](llvm::Module &module) { return DynamicTypes(module).repair(); }},
+    {"omp-repair-gpu-critical", [](llvm::Module &module) { return GpuCritical(module).repair(); }},
+    {"omp-repair-gpu-private-atomics", guardPrivateAtomics},
     {"omp-repair-gpu-heap", redirectHeap},
     {"omp-repair-gpu-parallel", [](llvm::Module &module) { return GpuParallel(module).repair(); }},
     {"omp-repair-gpu-stack", fitStacks},
@@ -59,14 +66,20 @@ inline constexpr Fix fixes[] = {
     {"omp-repair-gpu-cycles", [](llvm::Module &module) { return GpuCycles(module).repair(); }},
 };
 
+// These finish what a pass has begun, and so always run. Each returns whether it could.
+inline constexpr Fix secondHalves[] = {
+    {"omp-repair-team-schedules", finishTeamSchedules},
+    {"omp-repair-gpu-chunks", finishGpuChunks},
+};
+
 // `names` has commas between them. This also takes the place of the translation's own verification.
 inline bool applyFixes(mlir::Operation *source, llvm::Module &module, llvm::StringRef names) {
-  if (!finishTeamSchedules(module)) {
-    mlir::emitError(source->getLoc(),
-                    "omp-repair-team-schedules cannot find a loop in the LLVM IR: this LLVM translates "
-                    "OpenMP in a way that we do not know");
-    return false;
-  }
+  for (const Fix &half : secondHalves)
+    if (!half.apply(module)) {
+      mlir::emitError(source->getLoc()) << half.name << " cannot find a loop in the LLVM IR: this LLVM translates "
+                                        << "OpenMP in a way that we do not know";
+      return false;
+    }
   for (const Fix &fix : fixes) {
     if (!llvm::is_contained(llvm::split(names, ','), fix.name) || fix.apply(module))
       continue;

@@ -16,6 +16,7 @@
 #include "mlir/Parser/Parser.h"
 #include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassManager.h"
+#include "run_time_reductions.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/Signals.h"
@@ -35,6 +36,8 @@ enum Message : char {
   Keep = 'K',
   Replace = 'R',
 };
+
+bool isLowering = true;
 
 int channel() { return std::atoi(std::getenv("OFFLOAD_HOOK_SOCKET")); }
 
@@ -163,13 +166,19 @@ namespace mlir {
 
 namespace omp {
 std::unique_ptr<Pass> createPrepareForOMPOffloadPrivatizationPass() { return std::make_unique<Handover>(); }
+
+bool OffloadModuleInterface::getIsGPU() {
+  static auto *ask = reinterpret_cast<bool (*)(OffloadModuleInterface *)>(
+      dlsym(RTLD_NEXT, "_ZN4mlir3omp22OffloadModuleInterface8getIsGPUEv"));
+  return ask(this) &&
+         !(isLowering && isSwitchedOn("omp-repair-run-time-reductions") && offload::isCheckingReducer(*this));
+}
 } // namespace omp
 
 // flang's first passes run straight after lowering.
 LogicalResult PassManager::run(Operation *op) {
-  static bool hasRun = false;
   auto module = dyn_cast<ModuleOp>(op);
-  if (module && !std::exchange(hasRun, true) && !offload::repairEarly(module, std::getenv("OFFLOAD_HOOK_FIXES")))
+  if (module && std::exchange(isLowering, false) && !offload::repairEarly(module, std::getenv("OFFLOAD_HOOK_FIXES")))
     abandonJob();
   if (isSwitchedOn("omp-repair-gpu-complex"))
     addInstrumentation(std::make_unique<offload::ComplexOfAmd>());

@@ -1,7 +1,7 @@
 //! Runs the jobs of one command line in order, and carries each kernel plan from the host's job to the devices'.
 
 use super::{
-    cpu_device,
+    cpu_device, dynamic_types,
     gpu::{self, Device},
     handover::{Handover, Side},
     host_runtime,
@@ -124,7 +124,8 @@ impl Compilation<'_> {
                 devices.iter().map(|device| &*device.triple).find(|triple| !is_cpu_triple(triple)),
             )?;
             cpu_device::add_runtime(self.runner, job, &devices, self.options)?;
-            gpu::link::prepare(self.runner, job, &devices, self.options)?;
+            let types = dynamic_types::add(self.runner, job, &devices)?;
+            gpu::link::prepare(self.runner, job, &devices, self.options, &types)?;
             host_runtime::add(self.runner, job, self.options)?;
         }
         gpu::compile::supply_toolkit(job, self.options)?;

@@ -14,8 +14,8 @@ const RELOCATABLE: u8 = 1;
 
 /// The first whose bytes `are_wanted`. A shared library does not count, as it has its own runtimes and images. The
 /// linker speaks of a file that cannot be read.
-pub fn find(link: &Job, are_wanted: impl Fn(&[u8]) -> bool) -> Option<PathBuf> {
-    let is_wanted = |file: &Path| fs::read(file).is_ok_and(|bytes| are_wanted(&bytes));
+pub fn find(link: &Job, mut are_wanted: impl FnMut(&[u8]) -> bool) -> Option<PathBuf> {
+    let mut is_wanted = |file: &Path| fs::read(file).is_ok_and(|bytes| are_wanted(&bytes));
     files(link).find(|file| match header(file) {
         Some(header) if header.starts_with(b"!<thin>\n") => members(file).iter().any(|member| is_wanted(member)),
         Some(header) if header.starts_with(b"\x7fELF") => header[16] == RELOCATABLE && is_wanted(file),

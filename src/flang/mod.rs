@@ -2,6 +2,7 @@
 
 mod compilation;
 mod cpu_device;
+mod dynamic_types;
 mod gpu;
 mod handover;
 mod host_runtime;

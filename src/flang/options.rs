@@ -5,8 +5,8 @@ use crate::{
     Pipeline,
     passes::{
         self, CALL_LOCATIONS, CHECK_LIFETIMES, CHECK_MAPS, CHECK_RUNTIME_CALLS, CPU_CLAUSES, CPU_PRIVATES,
-        DEVICE_REPAIRS, GPU_HEAP, GPU_MATH, GPU_PASSES, GPU_STACK, HOST_FIXES, LABEL_MAPS, LINKED_VARIABLES,
-        MAP_DIRECTIONS, MERGE_MAPS, OVERLAP, REDUCTION_REPAIRS, REFUSE_GPU_IO,
+        DEVICE_REPAIRS, DYNAMIC_TYPES, GPU_HEAP, GPU_MATH, GPU_PASSES, GPU_STACK, HOST_FIXES, LABEL_MAPS,
+        LINKED_VARIABLES, MAP_DIRECTIONS, MERGE_MAPS, OVERLAP, REDUCTION_REPAIRS, REFUSE_GPU_IO,
     },
     report::ReportFormat,
     rewrite::pass::{Body, Definition, Stage},
@@ -86,7 +86,7 @@ fn optional_passes() -> impl Iterator<Item = &'static Definition> {
 fn switchable_passes() -> impl Iterator<Item = &'static str> {
     let repairs = passes::all().filter(|pass| pass.stage == Stage::Repair);
     repairs
-        .chain([&CPU_PRIVATES, &CPU_CLAUSES, &LINKED_VARIABLES])
+        .chain([&CPU_PRIVATES, &CPU_CLAUSES, &LINKED_VARIABLES, &DYNAMIC_TYPES])
         .chain(REDUCTION_REPAIRS)
         .chain(HOST_FIXES)
         .chain(GPU_PASSES)

@@ -10,6 +10,8 @@ const PREFIX: &str = "offload_opt_gpu_";
 const IO: &str = "_FortranAio";
 /// What flang calls of the C library for the modes of `ieee_arithmetic`.
 const FLOATING_ENVIRONMENT: [&str; 4] = ["fegetenv", "fesetenv", "fegetmode", "fesetmode"];
+/// `omp-repair-dynamic-types` replaces the calls of these.
+const TESTS_OF_TYPES: [&str; 3] = ["_FortranAClassIs", "_FortranAExtendsTypeOf", "_FortranASameTypeAs"];
 
 pub fn has(function: &str) -> bool {
     FUNCTIONS.lines().any(|known| known == function)
@@ -45,7 +47,8 @@ pub fn lacked_by(op: Op<'_>) -> Option<&str> {
         return statement.functions().err();
     }
     let name = callee(op).filter(|name| !is_io(name) || name.contains("CheckUnit"))?;
-    (FLOATING_ENVIRONMENT.contains(&name) || (is_fortran_runtime(name) && !has(name))).then_some(name)
+    let is_lacked = is_fortran_runtime(name) && !has(name) && !TESTS_OF_TYPES.contains(&name);
+    (FLOATING_ENVIRONMENT.contains(&name) || is_lacked).then_some(name)
 }
 
 pub fn is_io(function: &str) -> bool {

@@ -9,3 +9,4 @@ pub mod inline_copy;
 pub mod last_index;
 pub mod loan;
 pub mod teams_clause;
+pub mod thread_limit;

@@ -8,7 +8,7 @@ use crate::rewrite::{
     pass::{Body, Definition, Stage},
 };
 
-pub static ALL: [&Definition; 16] = [
+pub static ALL: [&Definition; 17] = [
     &repair("omp-repair-concurrent-reductions", "Give each reduce of a do concurrent its own operator"),
     &repair("omp-repair-main-variables", "Keep a declare target variable of the main program on the device"),
     &repair("omp-repair-outer-values", "Let a kernel use a named constant, and call an internal procedure"),
@@ -32,10 +32,11 @@ pub static ALL: [&Definition; 16] = [
         ..repair("omp-repair-equivalences", "Give the private copy of an equivalenced variable its size")
     },
     &repair("omp-repair-copyprivate", "Keep a single with copyprivate in a device's code"),
+    &repair("omp-repair-run-time-reductions", "Keep the reduction of an array of run-time size in a GPU's code"),
     &repair("omp-refuse-lost-sections", "Stop at a reduction whose subscripts flang has lost, and that needs them"),
     &Definition {
         body: Body::Early(Action::PassedPresence),
-        ..repair("omp-repair-absent-arrays", "Let an absent optional array of explicit shape be private or reduced")
+        ..repair("omp-repair-absent-arrays", "Let an absent optional array be private or reduced")
     },
 ];
 

@@ -13,7 +13,7 @@ pub use lints::{CHECK_LIFETIMES, CHECK_MAPS, CHECK_RUNTIME_CALLS};
 pub use maps::merge::PASS as MERGE_MAPS;
 pub use overlap::PASS as OVERLAP;
 pub use pairing::{follow::PASS as FOLLOW_PLAN, open::PASS as OPEN_PLAN, slots::PASS as FOLLOW_SLOTS};
-pub use translation::{CALL_LOCATIONS, GPU_HEAP, GPU_STACK, LINKED_VARIABLES, MAP_DIRECTIONS};
+pub use translation::{CALL_LOCATIONS, DYNAMIC_TYPES, GPU_HEAP, GPU_STACK, LINKED_VARIABLES, MAP_DIRECTIONS};
 
 /// No pass may follow one of a later phase, whose edits it could no longer see through.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -91,13 +91,15 @@ static TABLE: &[(Option<Phase>, &[&Definition])] = &[
             &repair::declared::sections::PASS,
             &repair::default_device::PASS,
             &repair::trip_counts::PASS,
+            &repair::host_thread_limit::PASS,
+            &repair::clause_kinds::PASS,
         ],
     ),
     (None, &[&overlap::PASS, &labels::PASS, &cpu::privates::PASS]),
     (None, &REDUCTION_REPAIRS),
     (None, &[&cpu::clauses::PASS]),
     (None, &HOST_FIXES),
-    (None, &[&translation::LINKED_VARIABLES]),
+    (None, &[&translation::LINKED_VARIABLES, &translation::DYNAMIC_TYPES]),
     (None, &GPU_PASSES),
     (
         None,
@@ -134,17 +136,19 @@ pub static HOST_FIXES: [&Definition; 12] = [
 ];
 
 /// What runs on every device's module.
-pub static DEVICE_REPAIRS: [&Definition; 6] = [
+pub static DEVICE_REPAIRS: [&Definition; 8] = [
     &repair::declared::variables::PASS,
     &repair::loop_indices::PASS,
     &repair::reduced_sections::PASS,
+    &repair::clause_kinds::PASS,
     &translation::LINKED_VARIABLES,
+    &translation::DYNAMIC_TYPES,
     &translation::WIDE_ATOMICS,
     &translation::SHARED_DUMMIES,
 ];
 
 /// What runs on a GPU's module.
-pub static GPU_PASSES: [&Definition; 16] = [
+pub static GPU_PASSES: [&Definition; 19] = [
     &gpu::externals::REFUSE_IO,
     &gpu::array_reductions::PASS,
     &gpu::complex::PASS,
@@ -153,7 +157,10 @@ pub static GPU_PASSES: [&Definition; 16] = [
     &gpu::copyprivate::PASS,
     &gpu::serial_code::PASS,
     &gpu::barriers::PASS,
+    &gpu::chunks::PASS,
     &gpu::externals::PASS,
+    &translation::GPU_CRITICAL,
+    &translation::GPU_PRIVATE_ATOMICS,
     &translation::GPU_HEAP,
     &translation::GPU_PARALLEL,
     &translation::GPU_STACK,

@@ -87,6 +87,17 @@ pub static SHARED_DUMMIES: Definition = fix(
 pub static LINKED_VARIABLES: Definition =
     fix("omp-repair-linked-variables", "Let all device code find a declare target link variable", |_, _| false);
 
+pub static DYNAMIC_TYPES: Definition =
+    fix("omp-repair-dynamic-types", "Let a device find the dynamic type of a variable from the host", |_, _| false);
+
+pub static GPU_CRITICAL: Definition =
+    fix("omp-repair-gpu-critical", "Let a GPU's threads run a critical region one at a time", |program, op| {
+        omp::is_gpu_module(program.module) && op.is_critical() && op.ancestors().any(|op| Target::cast(op).is_some())
+    });
+
+pub static GPU_PRIVATE_ATOMICS: Definition =
+    fix("omp-repair-gpu-private-atomics", "Let an atomic operation on a GPU meet a private variable", |_, _| false);
+
 pub static GPU_PARALLEL: Definition =
     fix("omp-repair-gpu-parallel", "Run the parallel regions of a GPU's generic kernels", |program, op| {
         omp::is_gpu_module(program.module) && op.is_parallel() && op.ancestors().any(|op| Target::cast(op).is_some())

@@ -39,6 +39,8 @@ coded!(
         DeclaredSection = "declared_section": "the section of a declare target array starts at its own element",
         MappedDeclared = "mapped_declared": "the data of a declare target variable in no clause is mapped",
         NoTripCount = "no_trip_count": "launched without a trip count, as its loop is not alone",
+        ConvertedClause = "converted_clause": "a number of teams or threads is converted to the integer that the runtime takes",
+        LimitedHostThreads = "limited_host_threads": "it keeps to its thread_limit on the host too",
         FixedDevice = "fixed_device": "ends on the device where it began",
         SharedListed = "shared_listed": "the kernel uses the mapped variable, and no private copy",
         SharedString = "shared_string": "a string in no clause is mapped, and not private",

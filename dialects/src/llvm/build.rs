@@ -33,6 +33,21 @@ impl<'m> Builder<'_, 'm> {
         self.in_default_space(self.alloca_as(ty, self.rewriter.pointer_type_in(layout.stack_address_space())))
     }
 
+    /// The same for `count` objects. It lasts until the stack is [restored](Self::restore_stack).
+    pub fn local_array(self, layout: &Layout<'m>, ty: Type<'m>, count: Value<'m>) -> Value<'m> {
+        let draft =
+            self.op(op::LLVM_ALLOCA).operands(&[count]).attribute(attr::ELEM_TYPE, self.rewriter.type_attribute(ty));
+        self.in_default_space(draft.yielding(self.rewriter.pointer_type_in(layout.stack_address_space())))
+    }
+
+    pub fn save_stack(self, layout: &Layout<'m>) -> Value<'m> {
+        self.op(op::LLVM_INTR_STACKSAVE).yielding(self.rewriter.pointer_type_in(layout.stack_address_space()))
+    }
+
+    pub fn restore_stack(self, saved: Value<'m>) {
+        self.op(op::LLVM_INTR_STACKRESTORE).operands(&[saved]).build();
+    }
+
     pub(super) fn in_default_space(self, address: Value<'m>) -> Value<'m> {
         if address.ty().is_default_pointer() {
             return address;

@@ -206,6 +206,14 @@ impl<'m> Target<'m> {
         rewriter.set_segment(self.0, Segment::HostEvalVars, values);
     }
 
+    /// Returns what the body calls it.
+    pub fn push_host_evaluated(self, rewriter: &Rewriter<'m>, value: Value<'m>) -> Value<'m> {
+        let position = self.0.argument_range(Segment::HostEvalVars).end;
+        let argument = rewriter.insert_argument(self.entry(), position, value.ty(), self.0.location());
+        rewriter.set_segment(self.0, Segment::HostEvalVars, &[self.host_evaluated(), vec![value]].concat());
+        argument
+    }
+
     pub fn thread_limit(self) -> Option<Value<'m>> {
         self.0.segment(Segment::ThreadLimit).pop()
     }

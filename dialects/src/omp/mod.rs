@@ -20,7 +20,7 @@ pub use map::{Bounds, MapInfo, Member, describes_map};
 pub use mapper::Mapper;
 pub use private::{Private, Privatizer, inner_copy, private_arguments};
 pub use reduction::{Reducer, is_reduced, is_reduction_item, reduced_original, reductions, remove_reduction};
-pub use sharing::{Schedule, SharedLoop, Simd, Teams};
+pub use sharing::{Schedule, SharedLoop, Simd, Teams, counts};
 pub use tasking::{Tasking, atomic_destination, ends_region};
 
 use crate::{
@@ -61,6 +61,15 @@ pub fn host_ir_path(module: Op<'_>) -> Option<&str> {
 /// LLVM translates the constructs of a device's function only if that is `declare target`.
 pub fn declare_target<'m>(rewriter: &Rewriter<'m>, function: Function<'m>) {
     rewriter.set_attribute(function.op(), attr::OMP_DECLARE_TARGET, rewriter.parse_attribute(spelling::ONLY_ON_DEVICE));
+}
+
+/// Whether LLVM translates this operation of a device's module. That also has the host's part of a routine with a target.
+pub fn runs_on_device(op: Op) -> bool {
+    op.ancestors().any(|outer| Target::cast(outer).is_some())
+        || Function::around(op).is_some_and(|function| {
+            let clause = function.op().attribute(attr::OMP_DECLARE_TARGET);
+            clause.is_some_and(|clause| !clause.to_string().contains("(host)"))
+        })
 }
 
 /// Whether the host's module offloads to a device that is no GPU.

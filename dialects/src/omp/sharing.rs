@@ -1,7 +1,7 @@
 //! The constructs that share work among teams and threads.
 
 use crate::{
-    ir::{Op, Rewriter, Value, view},
+    ir::{Op, Rewriter, Use, Value, view},
     llvm::Instruction,
     schema::{Segment, attr, op, spelling},
 };
@@ -25,6 +25,10 @@ impl<'m> Teams<'m> {
         self.0.segment(Segment::ThreadLimit).pop()
     }
 
+    pub fn set_thread_limit(self, rewriter: &Rewriter<'m>, limit: Value<'m>) {
+        rewriter.set_segment(self.0, Segment::ThreadLimit, &[limit]);
+    }
+
     /// The `distribute` around each use of its reductions' variables, with no repeats. None stands for uses in none.
     /// If there is just one, LLVM makes the reductions that loop's.
     pub fn reducing_loops(self) -> Vec<Option<Op<'m>>> {
@@ -34,6 +38,16 @@ impl<'m> Teams<'m> {
         loops.dedup();
         loops
     }
+}
+
+/// The values of `num_teams` and `thread_limit` on a `teams`, or of `num_threads` on a `parallel`.
+pub fn counts(op: Op<'_>) -> Vec<Use<'_>> {
+    let clauses: &[_] = match op.name_bytes() {
+        op::OMP_TEAMS => &[Segment::NumTeamsLower, Segment::NumTeamsUpper, Segment::ThreadLimit],
+        op::OMP_PARALLEL => &[Segment::NumThreads],
+        _ => &[],
+    };
+    clauses.iter().flat_map(|&clause| op.segment_range(clause)).map(|index| Use { op, index }).collect()
 }
 
 view!(Simd = op::OMP_SIMD);
@@ -84,6 +98,12 @@ impl<'m> SharedLoop<'m> {
 
     pub fn op(self) -> Op<'m> {
         self.outermost
+    }
+
+    /// The first operation of an iteration.
+    pub fn first_of_body(self) -> Op<'m> {
+        let mut inward = std::iter::successors(Some(self.outermost), |op| op.regions().next()?.entry()?.first());
+        inward.find(|op| op.is(op::OMP_LOOP_NEST)).and_then(|_| inward.next()).expect("the verifier requires a loop")
     }
 
     pub fn is_among_threads(self) -> bool {

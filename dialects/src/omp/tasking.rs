@@ -103,7 +103,20 @@ pub fn ends_region(op: Op) -> bool {
     matches!(op.name_bytes(), op::OMP_TERMINATOR | op::OMP_YIELD)
 }
 
-impl Builder<'_, '_> {
+impl<'m> Builder<'_, 'm> {
+    /// Defines the name of a `critical`.
+    pub fn declare_critical(self, name: &str) -> Op<'m> {
+        self.op(op::OMP_CRITICAL_DECLARE).attribute(attr::SYM_NAME, self.rewriter.string(name)).build()
+    }
+
+    /// A `critical` of that name, around what `body` builds.
+    pub fn critical(self, name: &str, body: impl FnOnce(Builder<'_, 'm>)) {
+        let op = self.op(op::OMP_CRITICAL).attribute(attr::NAME, self.rewriter.symbol(name)).region().build();
+        let inside = self.rewriter.at_end(self.rewriter.append_block(op.region(0), &[], self.location), self.location);
+        body(inside);
+        inside.op(op::OMP_TERMINATOR).build();
+    }
+
     pub fn barrier(self) {
         self.op(op::OMP_BARRIER).build();
     }

@@ -32,7 +32,7 @@ names! {
     MAP_TYPE = "map_type" on [OMP_MAP_INFO],
     MAPPER_ID = "mapper_id" on [OMP_MAP_INFO],
     MEMBERS_INDEX = "members_index" on [OMP_MAP_INFO],
-    NAME = "name" on [OMP_MAP_INFO],
+    NAME = "name" on [OMP_CRITICAL, OMP_MAP_INFO],
     NOGROUP = "nogroup" on [OMP_TASKLOOP],
     NOWAIT = "nowait" on [OMP_TARGET, OMP_TARGET_ENTER_DATA, OMP_TARGET_EXIT_DATA, OMP_TARGET_UPDATE, OMP_SINGLE,
         OMP_SECTIONS, OMP_WSLOOP, OMP_WORKSHARE],

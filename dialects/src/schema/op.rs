@@ -67,6 +67,7 @@ names! {
     OMP_ATOMIC_WRITE = "omp.atomic.write",
     OMP_BARRIER = "omp.barrier",
     OMP_CRITICAL = "omp.critical",
+    OMP_CRITICAL_DECLARE = "omp.critical.declare",
     OMP_DECLARE_MAPPER = "omp.declare_mapper",
     OMP_DECLARE_REDUCTION = "omp.declare_reduction",
     OMP_DECLARE_MAPPER_INFO = "omp.declare_mapper.info",

@@ -18,7 +18,14 @@ use std::{
 const SIMULATOR: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/simulate.o"));
 const CONSOLE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/console_host.o"));
 
-pub fn prepare(runner: &Runner, link: &mut Job, devices: &BTreeSet<Device>, options: &Options) -> io::Result<()> {
+/// `types` is the C that knows the program's derived types.
+pub fn prepare(
+    runner: &Runner,
+    link: &mut Job,
+    devices: &BTreeSet<Device>,
+    options: &Options,
+    types: &str,
+) -> io::Result<()> {
     let gpus: Vec<_> = devices.iter().filter(|device| device.vendor().is_some()).collect();
     let nvidia: Vec<_> = gpus.iter().copied().filter(|gpu| gpu.vendor() == Some(Vendor::Nvidia)).collect();
     let simulates = options.offload_simulate && !devices.is_empty();
@@ -35,7 +42,7 @@ pub fn prepare(runner: &Runner, link: &mut Job, devices: &BTreeSet<Device>, opti
     let mut all_needs = Vec::new();
     for &device in &gpus {
         let openmp = !options.declines_gpu_libraries && lacks_runtime(link, &device.triple);
-        all_needs.push(Needs { device, openmp, console });
+        all_needs.push(Needs { device, openmp, console, types });
     }
     for needs in all_needs.iter().filter(|needs| needs.openmp) {
         link.0.retain(|word| *word != *request_for_runtime(&needs.device.triple));

@@ -17,8 +17,17 @@ macro_rules! sources {
 }
 
 /// By their paths under `runtime/`.
-const SOURCES: &[(&str, &str)] =
-    sources!["abi.h", "gpu/adapter.c", "gpu/console.c", "gpu/heap.c", "gpu/library.c", "gpu/pages.h", "gpu/pause.h"];
+const SOURCES: &[(&str, &str)] = sources![
+    "abi.h",
+    "gpu/adapter.c",
+    "gpu/console.c",
+    "gpu/heap.c",
+    "gpu/library.c",
+    "gpu/locks.c",
+    "gpu/queries.c",
+    "gpu/pages.h",
+    "gpu/pause.h"
+];
 
 /// The file that holds flang's own OpenMP device runtime.
 pub const OWN_RUNTIME: &str = "libompdevice.a";
@@ -34,6 +43,8 @@ pub struct Needs<'a> {
     pub openmp: bool,
     /// The heap too, which speaks through it.
     pub console: bool,
+    /// The C that knows the program's derived types.
+    pub types: &'a str,
 }
 
 pub struct Builder<'a> {
@@ -73,7 +84,8 @@ impl Builder<'_> {
         let whole = self.file(&format!("runtime-{}.bc", needs.device.architecture));
         let mut arguments = vec!["--suppress-warnings".into(), "-o".into(), whole.clone().into()];
         let console = ["console.c", "heap.c"].into_iter().filter(|_| needs.console);
-        for name in ["library.c"].into_iter().chain(console) {
+        self.runner.scratch().write("gpu/types.c", needs.types.as_bytes())?;
+        for name in ["library.c", "locks.c", "queries.c", "types.c"].into_iter().chain(console) {
             arguments.push(self.compile(name, needs.device)?.into());
         }
         if needs.openmp {

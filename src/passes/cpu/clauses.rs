@@ -13,18 +13,17 @@
 
 use crate::{
     analysis::Facts,
+    kernel_edit::thread_limit::Limit,
     program::Program,
     rewrite::{
         helpers::Helper,
         log::Log,
-        marks::THREAD_LIMIT,
         pass::{Body, Definition, Pass, Stage, drive},
     },
 };
 use dialects::{
-    ir::{Builder, Rewriter, Type, Value},
-    llvm::constant_integer,
-    omp::{self, MapInfo, Schedule, SharedLoop, Target, Teams},
+    ir::{Builder, Rewriter, Value},
+    omp::{self, Schedule, SharedLoop, Target, Teams},
 };
 use native::abi;
 
@@ -49,12 +48,6 @@ enum Clauses<'m> {
         is_spread: bool,
     },
     Loop(SharedLoop<'m>),
-}
-
-enum Limit<'m> {
-    Constant(i64),
-    /// The address and the type of a parameter.
-    Passed(Value<'m>, Type<'m>),
 }
 
 impl<'m> Pass<'m> for CpuClauses {
@@ -85,11 +78,7 @@ impl<'m> Pass<'m> for CpuClauses {
         match clauses {
             Clauses::Target { target, thread_limit } => {
                 let builder = rewriter.at_kernel_start(target);
-                let limit = match thread_limit {
-                    Limit::Constant(limit) => builder.constant(64, limit),
-                    Limit::Passed(address, ty) => builder.widen(builder.load(ty, address)),
-                };
-                Helper::CpuLimitThreads.call(program, builder, &[limit]);
+                Helper::CpuLimitThreads.call(program, builder, &[thread_limit.value(builder)]);
             }
             Clauses::Teams { teams, is_spread } => {
                 let builder = rewriter.before(teams.op());
@@ -117,15 +106,10 @@ impl<'m> Pass<'m> for CpuClauses {
 /// One thread keeps to a limit that the host has not passed on. But a combined construct gives the clause to
 /// its `teams` too, which has the value.
 fn limit_of(target: Target<'_>) -> Option<Limit<'_>> {
-    let limit = target.thread_limit()?;
-    let maps = target.construct().map_operands().into_iter().map(MapInfo::defining).zip(target.map_arguments());
-    let mut passed = maps.filter(|(info, _)| info.is_some_and(|info| info.op().is_marked(THREAD_LIMIT)));
-    if let Some((_, address)) = passed.next() {
-        return Some(Limit::Passed(address, limit.ty()));
-    }
+    target.thread_limit()?;
     let mut leagues = target.body().all_ops().into_iter().filter_map(Teams::cast);
     let has_limited_teams = leagues.any(|teams| teams.thread_limit().is_some());
-    constant_integer(limit).or((!has_limited_teams).then_some(1)).map(Limit::Constant)
+    Limit::of(target).or((!has_limited_teams).then_some(Limit::Constant(1)))
 }
 
 fn schedule_number(schedule: Schedule) -> abi::cpu_schedule {

@@ -2,6 +2,7 @@
 
 pub mod array_reductions;
 pub mod barriers;
+pub mod chunks;
 pub mod complex;
 pub mod copyprivate;
 pub mod externals;

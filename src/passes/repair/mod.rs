@@ -2,6 +2,7 @@
 
 pub mod alias_tags;
 pub mod bindings;
+pub mod clause_kinds;
 pub mod components;
 pub mod concurrent;
 pub mod declared;
@@ -12,6 +13,7 @@ pub mod device_addresses;
 pub mod device_pointers;
 pub mod empty_sections;
 pub mod extents;
+pub mod host_thread_limit;
 pub mod inner_privates;
 pub mod late_allocations;
 pub mod loop_indices;

@@ -1,8 +1,8 @@
-//! `omp-repair-thread-limit`: a kernel on the CPU device learns the `thread_limit` of its target.
+//! `omp-repair-thread-limit`: a kernel on the CPU device or the host learns the `thread_limit` of its target.
 //!
 //! The launch gives the limit to the device's plugin, and that of the CPU device drops it. So a limit that is not
-//! constant becomes a last parameter of the kernel, where `omp-cpu-device-clauses` finds it. A combined construct
-//! needs none, as it gives the clause to [its `teams`](super::teams_clauses) too.
+//! constant becomes a last parameter of the kernel, where `omp-cpu-device-clauses` and `omp-repair-host-thread-limit`
+//! find it. A target needs none if [its `teams`](super::teams_clauses) has such a clause too.
 
 use crate::{
     analysis::Facts,
@@ -19,12 +19,12 @@ use crate::{
 use dialects::{
     ir::Rewriter,
     llvm::constant_integer,
-    omp::{self, MapInfo, Target, Teams},
+    omp::{MapInfo, Target, Teams},
 };
 
 pub static PASS: Definition = Definition {
     name: "omp-repair-thread-limit",
-    summary: "Tell a kernel on the CPU device the thread_limit of its target",
+    summary: "Tell a kernel on the CPU device or the host the thread_limit of its target",
     stage: Stage::Repair,
     switch: None,
     body: Body::Rewrite(|rewriter, log| drive(ThreadLimit, rewriter, log)),
@@ -36,8 +36,8 @@ impl<'m> Pass<'m> for ThreadLimit {
     type Plan = Edit<'m>;
 
     fn plan(&mut self, facts: &Facts<'m>, log: &mut Log) -> Vec<Edit<'m>> {
-        let (has_cpu_device, mut edits) = (omp::has_cpu_device(facts.module), Vec::new());
-        for list in log.repairable_targets(facts, |target| has_cpu_device && needs_limit(target)) {
+        let mut edits = Vec::new();
+        for list in log.repairable_targets(facts, needs_limit) {
             if !log.can_change_kernels(facts) {
                 log.declined(list.construct, None, Reason::NoPlan);
                 continue;

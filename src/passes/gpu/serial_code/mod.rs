@@ -33,7 +33,8 @@ use crate::{
 };
 use dialects::{
     ir::{Block, Op, Region, Rewriter},
-    omp::{self, SharedLoop, Target, Tasking},
+    llvm::{Instruction, constant_integer},
+    omp::{self, SharedLoop, Target, Tasking, Teams},
 };
 use team::{Touch, Variables};
 
@@ -118,7 +119,23 @@ impl<'m> Kernel<'m> {
         };
         // A barrier may lie between a write and a read.
         let has_phases = !self.is_one_loop && inside.iter().any(|touch| touch.reads);
-        writes.iter().any(is_ordered) || (!writes.is_empty() && (has_phases || is_read_later() || takes_turns()))
+        let may_count_elsewhere = || {
+            outside.iter().any(|touch: &&Touch| self.starts_counter(touch))
+                && writes.iter().any(|touch| is_unseen(facts, touch.op))
+        };
+        writes.iter().any(is_ordered)
+            || may_count_elsewhere()
+            || (!writes.is_empty() && (has_phases || is_read_later() || takes_turns()))
+    }
+
+    /// Whether the program's own serial code gives the variable a number. A temporary needs none.
+    fn starts_counter(&self, touch: &Touch<'m>) -> bool {
+        let Instruction::Store { value, address } = Instruction::of(touch.op) else { return false };
+        let is_in_teams = |op: Op| op.ancestors().any(|outer| Teams::cast(outer).is_some());
+        // Outside the teams, a kernel also takes its parameters apart.
+        let is_own = is_in_teams(touch.op)
+            || (!is_in_teams(self.parallel) && constant_integer(value).is_some() && address.as_argument().is_some());
+        touch.writes && is_own && !value.ty().may_hold_pointer()
     }
 
     /// Whether a thread can reach `op` from the start of the region before it has made any of the `writes`.
@@ -140,7 +157,12 @@ impl<'m> Kernel<'m> {
     }
 }
 
-/// A variable that goes to a routine which we cannot see is taken for a temporary, as programs rely on that.
+fn is_unseen<'m>(facts: &Facts<'m>, op: Op<'m>) -> bool {
+    facts.calls_own_function(op)
+        && matches!(facts.effect(op), Effect::Call(callee) if facts.summaries().of_callee(callee) == Behaviour::all())
+}
+
+/// Any other variable that goes to a routine which we cannot see is taken for a temporary, as programs rely on that.
 fn reads_in_turn<'m>(facts: &Facts<'m>, touch: &Touch<'m>) -> bool {
     match facts.effect(touch.op) {
         Effect::Call(callee) => facts.summaries().of_callee(callee) != Behaviour::all() && may_wait(facts, touch.op),
