@@ -8,11 +8,19 @@ struct type_record {
   const struct type_record *parent;
 };
 
-// The start of a type's table on the device. One of the host's has no record there.
-struct own_table {
+// A type's table. One of the host's names no record.
+struct type_table {
   const void *bindings;
   int64_t rest_of_bindings[5];
   const struct type_record *record;
+  int64_t unused[22];
+  // The type that it extends is that of the first.
+  const struct {
+    int64_t unused[7];
+    const struct type_table *type;
+  } *components;
+  char more_unused[188];
+  bool has_parent;
 };
 
 struct typed_descriptor {
@@ -56,7 +64,7 @@ static const struct type_record *record_of_host(const void *table) { return 0; }
 // The result starts with the address of the bindings, as both a table and a record do.
 const void *offload_opt_dynamic_type_bindings(const void *table) { return record_of_host(table) ?: table; }
 
-const struct type_record *offload_opt_dynamic_type_record(const struct own_table *table) {
+const struct type_record *offload_opt_dynamic_type_record(const struct type_table *table) {
   if (!table)
     return 0;
   const struct type_record *record = record_of_host(table) ?: table->record;
@@ -73,7 +81,7 @@ static bool has_intrinsic_type(const struct typed_descriptor *variable) {
 }
 
 // Null unless it has a derived type.
-static const struct own_table *table_of(const struct typed_descriptor *variable) {
+static const struct type_table *table_of(const struct typed_descriptor *variable) {
   return !has_intrinsic_type(variable) && variable->extra & NAMES_TABLE ? variable->words[3 * variable->rank] : 0;
 }
 
@@ -82,7 +90,11 @@ static const struct type_record *record_of(const struct typed_descriptor *variab
 }
 
 bool offload_opt_dynamic_type_is_of_class(const struct typed_descriptor *variable, const struct type_record *ancestor) {
-  const struct type_record *type = record_of(variable);
+  // The CPU device can read the table of an extension that only another link knows.
+  const struct type_table *table = table_of(variable);
+  const struct type_record *type;
+  while (!(type = offload_opt_dynamic_type_record(table)) && table && table->has_parent)
+    table = table->components->type;
   while (type && type != ancestor)
     type = type->parent;
   return type;

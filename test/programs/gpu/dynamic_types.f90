@@ -1,4 +1,5 @@
 ! A kernel finds the bindings and the ancestors of a type from the host, even of one that only later files know.
+! early: omp-repair-binding-tables
 !--- shapes.f90
 module shapes
   implicit none
