@@ -10,7 +10,7 @@ use std::{
 };
 
 /// From the top down.
-const LAYERS: [&str; 15] = [
+const LAYERS: [&str; 16] = [
     "cli",
     "flang",
     "driver",
