@@ -11,6 +11,9 @@
 
 namespace offload {
 
+// `omp-gpu-externals` gives it to the functions that `runtime/gpu/fortran.cpp` has.
+constexpr llvm::StringLiteral inLibrary = "offload-opt-in-library";
+
 // Whether a function of Fortran's runtime gives its first argument storage that lasts for one statement.
 inline bool makesTemporary(llvm::StringRef name) {
   if (!name.consume_front("_FortranA") || name == "SizeDim" || name == "LboundDim")
@@ -28,7 +31,7 @@ inline void offerFrame(llvm::Function &function) {
   for (llvm::Instruction &instruction : llvm::instructions(function)) {
     auto *call = llvm::dyn_cast<llvm::CallInst>(&instruction);
     llvm::Function *callee = call ? call->getCalledFunction() : nullptr;
-    if (callee && makesTemporary(callee->getName()) && callee->hasFnAttribute("offload-opt-in-library"))
+    if (callee && makesTemporary(callee->getName()) && callee->hasFnAttribute(inLibrary))
       makers.push_back(call);
     else if (callee && callee->getName() == "free" && call->arg_size() == 1)
       frees.push_back(call);
@@ -51,7 +54,33 @@ inline void offerFrame(llvm::Function &function) {
   }
 }
 
+// A local descriptor with no room for a derived type has none. Once LLVM knows that, our library's walks through
+// structures, with their heap and stack, stay out of the kernel.
+inline void tellOfIntrinsicTypes(llvm::Function &function) {
+  enum { TypeField = 4, FieldsOfArray = 8, StructureCode = 42 };
+  // Their descriptors have all been established.
+  llvm::StringRef choosers[] = {"Assign", "Allocate", "Deallocate", "shift",     "Pack",
+                                "Unpack", "Reshape",  "Spread",     "Transpose", "Push"};
+  llvm::StringRef name = function.getName();
+  if (!function.hasFnAttribute(inLibrary) || name.contains("Copy") || name.contains("Init") ||
+      llvm::none_of(choosers, [&](llvm::StringRef part) { return name.contains(part); }))
+    return;
+  for (llvm::CallInst *call : callsOf(&function)) {
+    llvm::IRBuilder<> builder(call);
+    for (llvm::Value *argument : call->args()) {
+      auto *local = llvm::dyn_cast<llvm::AllocaInst>(argument->stripPointerCasts());
+      auto *type = local ? llvm::dyn_cast<llvm::StructType>(local->getAllocatedType()) : nullptr;
+      if (!type || !type->isLiteral() || type->getNumElements() < FieldsOfArray - 1 ||
+          type->getNumElements() > FieldsOfArray)
+        continue;
+      llvm::Value *code = builder.CreateLoad(builder.getInt8Ty(), builder.CreateStructGEP(type, argument, TypeField));
+      builder.CreateAssumption(builder.CreateICmpNE(code, builder.getInt8(StructureCode)));
+    }
+  }
+}
+
 inline bool redirectHeap(llvm::Module &module) {
+  llvm::for_each(module, tellOfIntrinsicTypes);
   llvm::for_each(module, offerFrame);
   llvm::TargetLibraryInfoImpl ofHost(llvm::Triple("x86_64-pc-linux-gnu"));
   for (auto [theirs, ours] :

@@ -10,6 +10,7 @@
 #include "../early/table.h"
 #include "../fixes/table.h"
 #include "excerpt.h"
+#include "gpu_assignments.h"
 #include "gpu_target.h"
 #include "identities.h"
 #include "mlir/IR/BuiltinOps.h"
@@ -180,6 +181,8 @@ LogicalResult PassManager::run(Operation *op) {
   auto module = dyn_cast<ModuleOp>(op);
   if (module && std::exchange(isLowering, false) && !offload::repairEarly(module, std::getenv("OFFLOAD_HOOK_FIXES")))
     abandonJob();
+  if (isSwitchedOn("omp-repair-gpu-assignments"))
+    addInstrumentation(std::make_unique<offload::TypedAssignments>());
   if (isSwitchedOn("omp-repair-gpu-complex"))
     addInstrumentation(std::make_unique<offload::ComplexOfAmd>());
   using Run = LogicalResult(PassManager *, Operation *);

@@ -8,7 +8,7 @@ use crate::rewrite::{
     pass::{Body, Definition, Stage},
 };
 
-pub static ALL: [&Definition; 17] = [
+pub static ALL: [&Definition; 18] = [
     &repair("omp-repair-concurrent-reductions", "Give each reduce of a do concurrent its own operator"),
     &repair("omp-repair-main-variables", "Keep a declare target variable of the main program on the device"),
     &repair("omp-repair-outer-values", "Let a kernel use a named constant, and call an internal procedure"),
@@ -21,6 +21,7 @@ pub static ALL: [&Definition; 17] = [
     &repair("omp-repair-linked-descriptors", "Let device routines find an allocatable that is declare target link"),
     &repair("omp-repair-gpu-kinds", "Let a file for NVIDIA use ieee_arithmetic, and real(10) on the host"),
     &repair("omp-repair-gpu-complex", "Let code for NVIDIA pass and return complex numbers"),
+    &repair("omp-repair-gpu-assignments", "Let a GPU assign mapped arrays of structures"),
     &repair("omp-repair-gpu-powers", "Let code for AMD raise a real to an integer of any kind"),
     &UNIFIED_VARIABLES,
     &Definition {

@@ -33,16 +33,18 @@ inline Status allocate_bytes(Descriptor &array, Handlers handlers) {
 }
 
 INLINE Status allocate(Descriptor &array, Handlers handlers) {
+  bool has_structures = array.type == STRUCTURE;
   Status status = allocate_bytes(array, handlers);
-  if (status == SUCCESS)
+  if (status == SUCCESS && has_structures)
     initialize(array);
   return status;
 }
 
 INLINE Status allocate_from(Descriptor &array, const Descriptor &value, Handlers handlers) {
+  auto *assign = are_structures(array, value) ? assign_values<STRUCTURES> : assign_values<INTRINSIC>;
   Status status = allocate(array, handlers);
   if (status == SUCCESS)
-    (value.type == STRUCTURE ? assign_values<STRUCTURES> : assign_values<INTRINSIC>)(array, value, handlers.source);
+    assign(array, value, handlers.source, nullptr);
   return status;
 }
 

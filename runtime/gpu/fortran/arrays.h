@@ -251,6 +251,12 @@ INLINE void take_type(Descriptor &array, const Descriptor &model) {
     type_slot(array) = type_of(model);
 }
 
+// The same for a new temporary, which has the declared type. The model may name the host's table of that.
+INLINE void take_dynamic_type(Descriptor &temporary, const Descriptor &model) {
+  if (temporary.type != STRUCTURE || !type_of(temporary) || temporary.element_size != model.element_size)
+    take_type(temporary, model);
+}
+
 INLINE void set_dimension(Descriptor &array, int axis, int64_t lower, int64_t count) {
   array.dimensions[axis].lower = count > 0 ? lower : 1;
   array.dimensions[axis].extent = greater<int64_t>(count, 0);

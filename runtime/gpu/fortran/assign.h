@@ -55,14 +55,16 @@ inline bool may_nest(const derived_type &type) {
 // The code for other types does without all that walks through structures.
 enum Elements { INTRINSIC, STRUCTURES };
 
-template <Elements elements> INLINE const derived_type *type_among(const Descriptor &array) {
-  return elements == STRUCTURES ? type_of(array) : nullptr;
+// `known` is null unless the compiler knows the type.
+template <Elements elements> INLINE const derived_type *type_among(const Descriptor &array, const derived_type *known) {
+  return elements == INTRINSIC ? nullptr : known ? known : type_of(array);
 }
 
 // One assignment to an array that has its storage.
 template <Elements elements> class Assignment {
 public:
-  INLINE Assignment(const Descriptor &to, const Descriptor &from) : to(to), from(from), type(type_among<elements>(to)) {
+  INLINE Assignment(const Descriptor &to, const Descriptor &from, const derived_type *known)
+      : to(to), from(from), type(type_among<elements>(to, known)) {
     if (type && type->needs_no_destruction && type->has_no_defined_assignment)
       type = nullptr;
   }
@@ -112,7 +114,7 @@ private:
     char *copy = bytes <= OFFERED_BYTES ? nearby : (char *)gpu_allocate(bytes), *next = copy;
     gather(copy, from);
     int64_t count = size(from);
-    const derived_type *read_type = type ? type_of(from) : nullptr;
+    const derived_type *read_type = type && from.element_size != to.element_size ? type_of(from) : type;
     if (owns_storage(read_type))
       deepen(read_type, copy, count);
     each_pair(to, to, [&](char *written, const char *) {
@@ -130,11 +132,12 @@ private:
   const derived_type *type;
 };
 
-template <Elements elements> inline void assign_values(const Descriptor &to, const Descriptor &from, Source source) {
+template <Elements elements>
+inline void assign_values(const Descriptor &to, const Descriptor &from, Source source, const derived_type *known) {
   if (size(to) == 0 && (from.rank == 0 || size(from) == 0))
     return;
   source.require(from.rank == 0 || have_one_shape(to, from), "the two sides of an assignment differ in shape");
-  Assignment<elements>(to, from).run();
+  Assignment<elements>(to, from, known).run();
 }
 
 // What an allocatable takes from the right-hand side, beside its shape.
@@ -142,9 +145,10 @@ enum Adoption { NOTHING, LENGTH, TYPE };
 
 // The old storage goes last, as the right-hand side may be a part of it.
 template <Elements elements>
-INLINE void reallocate(Descriptor &to, const Descriptor &from, Adoption adoption, Source source) {
+INLINE void reallocate(Descriptor &to, const Descriptor &from, Adoption adoption, Source source,
+                       const derived_type *known) {
   source.require(to.base || to.rank == from.rank, "a scalar is assigned to an array that is not allocated");
-  const derived_type *old_type = to.base ? type_among<elements>(to) : nullptr;
+  const derived_type *old_type = to.base ? type_among<elements>(to, known) : nullptr;
   char *old = to.base;
   int64_t old_count = size(to);
   if (adoption == TYPE)
@@ -153,9 +157,9 @@ INLINE void reallocate(Descriptor &to, const Descriptor &from, Adoption adoption
     to.element_size = from.element_size;
   take_bounds(to, from);
   to.base = (char *)gpu_allocate(set_strides(to));
-  if (elements == STRUCTURES)
-    initialize(to);
-  assign_values<elements>(to, from, source);
+  if (const derived_type *type = type_among<elements>(to, known); has_defaults(type))
+    initialize(type, to.base, size(to));
+  assign_values<elements>(to, from, source, known);
   if (owns_storage(old_type))
     destroy(old_type, old, old_count, WITH_FINALS);
   gpu_free(old);
@@ -170,30 +174,43 @@ INLINE bool fits(const Descriptor &to, const Descriptor &from, Adoption adoption
 }
 
 template <Elements elements>
-inline void assign(Descriptor &to, const Descriptor &from, Adoption adoption, Source source) {
+inline void assign(Descriptor &to, const Descriptor &from, Adoption adoption, Source source,
+                   const derived_type *known) {
   if (to.attribute == ALLOCATABLE && !fits(to, from, adoption))
-    reallocate<elements>(to, from, adoption, source);
+    reallocate<elements>(to, from, adoption, source, known);
   else
-    assign_values<elements>(to, from, source);
+    assign_values<elements>(to, from, source, known);
+}
+
+// Either may tell that they are not, as the kernel is compiled.
+INLINE bool are_structures(const Descriptor &one, const Descriptor &other) {
+  return one.type == STRUCTURE && other.type == STRUCTURE;
+}
+
+// Both sides may be mapped, and then name the host's table of their type. `omp-repair-gpu-assignments` adds a model
+// that names the GPU's.
+extern "C" void offload_opt_gpu_assign_structures(Descriptor &to, const Descriptor &from, const char *file, int line,
+                                                  const Descriptor &model) {
+  assign<STRUCTURES>(to, from, NOTHING, {file, line}, type_of(model));
 }
 
 INLINE_ENTRY(void, Assign)(Descriptor &to, const Descriptor &from, const char *file, int line) {
-  (from.type == STRUCTURE ? assign<STRUCTURES> : assign<INTRINSIC>)(to, from, LENGTH, {file, line});
+  (are_structures(to, from) ? assign<STRUCTURES> : assign<INTRINSIC>)(to, from, LENGTH, {file, line}, nullptr);
 }
 
 ENTRY(void, AssignExplicitLengthCharacter)(Descriptor &to, const Descriptor &from, const char *file, int line) {
-  assign<INTRINSIC>(to, from, NOTHING, {file, line});
+  assign<INTRINSIC>(to, from, NOTHING, {file, line}, nullptr);
 }
 
 ENTRY(void, AssignPolymorphic)(Descriptor &to, const Descriptor &from, const char *file, int line) {
-  assign<STRUCTURES>(to, from, TYPE, {file, line});
+  assign<STRUCTURES>(to, from, TYPE, {file, line}, nullptr);
 }
 
 // The temporary holds nothing yet.
 INLINE_ENTRY(void, AssignTemporary)(Descriptor &to, const Descriptor &from, const char *file, int line) {
   if (to.base)
     initialize(to);
-  (from.type == STRUCTURE ? assign<STRUCTURES> : assign<INTRINSIC>)(to, from, TYPE, {file, line});
+  (from.type == STRUCTURE ? assign<STRUCTURES> : assign<INTRINSIC>)(to, from, TYPE, {file, line}, nullptr);
 }
 
 ENTRY(void, CopyInAssign)(Descriptor &temporary, const Descriptor &variable, const char *, int) {

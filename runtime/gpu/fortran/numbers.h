@@ -14,9 +14,7 @@ template <typename T> INLINE T modulo(T x, T period, Source source) {
   T rest = mod(x, period, source);
   if (is_infinite(period))
     return not_a_number<T>;
-  if ((x < 0) == (period < 0))
-    return rest;
-  return rest == 0 ? -rest : rest + period;
+  return rest == 0 ? with_sign(rest, period) : (x < 0) == (period < 0) ? rest : rest + period;
 }
 
 // Of a finite number other than zero: the power of two by which it is between a half and one.

@@ -11,7 +11,7 @@ template <typename Choose> INLINE void fill(Descriptor &result, Choose choose) {
 }
 
 SHARED void transpose(Descriptor &result, const Descriptor &matrix, const char *, int) {
-  take_type(result, matrix);
+  take_dynamic_type(result, matrix);
   set_dimension(result, 0, 1, extent(matrix, 1));
   set_dimension(result, 1, 1, extent(matrix, 0));
   place_temporary(result);
@@ -22,7 +22,7 @@ SHARED void transpose(Descriptor &result, const Descriptor &matrix, const char *
 SHARED void spread(Descriptor &result, const Descriptor &array, int dim, int64_t copies, const char *file,
                    int source_line) {
   int along = axis_of(result, dim, {file, source_line});
-  take_type(result, array);
+  take_dynamic_type(result, array);
   for (int axis = 0; axis < result.rank; axis++)
     set_dimension(result, axis, 1, axis == along ? copies : extent(array, axis - (axis > along)));
   place_temporary(result);
@@ -36,7 +36,7 @@ SHARED void spread(Descriptor &result, const Descriptor &array, int dim, int64_t
 SHARED void reshape(Descriptor &result, const Descriptor &array, const Descriptor &shape, const Descriptor *pad,
                     const Descriptor *order, const char *file, int line) {
   Source source{file, line};
-  take_type(result, array);
+  take_dynamic_type(result, array);
   uint32_t ordered = 0;
   for (int axis = 0; axis < result.rank; axis++) {
     source.require(integer_at(shape, axis) >= 0, "the shape of reshape has a negative extent");
@@ -62,7 +62,7 @@ SHARED void reshape(Descriptor &result, const Descriptor &array, const Descripto
 // `shift_of` gives the shift of each line. `beyond` fills an element whose original is past an end of its line.
 template <typename Shift, typename Beyond>
 INLINE void shift_lines(Descriptor &result, const Descriptor &array, int along, Shift shift_of, Beyond beyond) {
-  take_type(result, array);
+  take_dynamic_type(result, array);
   place_like(result, array);
   int64_t length = extent(array, along), lines = length ? line_count(array, along) : 0;
   for (int64_t number = 0; number < lines; number++) {
@@ -125,7 +125,7 @@ SHARED void pack(Descriptor &result, const Descriptor &array, const Descriptor &
   require_conforming(array, &mask, source);
   int64_t selected = mask.rank ? count_true(mask) : integer_at(mask, 0) ? size(array) : 0, next = 0;
   source.require(!vector || size(*vector) >= selected, "the vector of pack is too short");
-  take_type(result, array);
+  take_dynamic_type(result, array);
   place_vector(result, vector ? size(*vector) : selected);
   fill(result, [&](int64_t number) {
     if (vector && number >= selected)
@@ -139,7 +139,7 @@ SHARED void pack(Descriptor &result, const Descriptor &array, const Descriptor &
 SHARED void unpack(Descriptor &result, const Descriptor &vector, const Descriptor &mask, const Descriptor &field,
                    const char *file, int line) {
   Source{file, line}.require(size(vector) >= count_true(mask), "the vector of unpack is too short");
-  take_type(result, field);
+  take_dynamic_type(result, field);
   place_like(result, mask);
   int64_t next = 0;
   fill(result,
@@ -148,56 +148,74 @@ SHARED void unpack(Descriptor &result, const Descriptor &vector, const Descripto
 
 // Structures in a result own their allocatable components.
 INLINE_ENTRY(void, Transpose)(Descriptor &result, const Descriptor &matrix, const char *file, int line) {
+  bool has_structures = matrix.type == STRUCTURE;
   transpose(result, matrix, file, line);
-  deepen(result);
+  if (has_structures)
+    deepen(result);
 }
 
 INLINE_ENTRY(void, Spread)(Descriptor &result, const Descriptor &array, int dim, int64_t copies, const char *file,
                            int source_line) {
+  bool has_structures = array.type == STRUCTURE;
   spread(result, array, dim, copies, file, source_line);
-  deepen(result);
+  if (has_structures)
+    deepen(result);
 }
 
 INLINE_ENTRY(void, Reshape)(Descriptor &result, const Descriptor &array, const Descriptor &shape, const Descriptor *pad,
                             const Descriptor *order, const char *file, int line) {
+  bool has_structures = array.type == STRUCTURE;
   reshape(result, array, shape, pad, order, file, line);
-  deepen(result);
+  if (has_structures)
+    deepen(result);
 }
 
 INLINE_ENTRY(void, CshiftVector)(Descriptor &result, const Descriptor &array, int64_t shift, const char *file,
                                  int line) {
+  bool has_structures = array.type == STRUCTURE;
   cshift_vector(result, array, shift, file, line);
-  deepen(result);
+  if (has_structures)
+    deepen(result);
 }
 
 INLINE_ENTRY(void, Cshift)(Descriptor &result, const Descriptor &array, const Descriptor &shifts, int dim,
                            const char *file, int line) {
+  bool has_structures = array.type == STRUCTURE;
   cshift(result, array, shifts, dim, file, line);
-  deepen(result);
+  if (has_structures)
+    deepen(result);
 }
 
 INLINE_ENTRY(void, EoshiftVector)(Descriptor &result, const Descriptor &array, int64_t shift,
                                   const Descriptor *boundary, const char *file, int line) {
+  bool has_structures = array.type == STRUCTURE;
   eoshift_vector(result, array, shift, boundary, file, line);
-  deepen(result);
+  if (has_structures)
+    deepen(result);
 }
 
 INLINE_ENTRY(void, Eoshift)(Descriptor &result, const Descriptor &array, const Descriptor &shifts,
                             const Descriptor *boundary, int dim, const char *file, int line) {
+  bool has_structures = array.type == STRUCTURE;
   eoshift(result, array, shifts, boundary, dim, file, line);
-  deepen(result);
+  if (has_structures)
+    deepen(result);
 }
 
 INLINE_ENTRY(void, Pack)(Descriptor &result, const Descriptor &array, const Descriptor &mask, const Descriptor *vector,
                          const char *file, int line) {
+  bool has_structures = array.type == STRUCTURE;
   pack(result, array, mask, vector, file, line);
-  deepen(result);
+  if (has_structures)
+    deepen(result);
 }
 
 INLINE_ENTRY(void, Unpack)(Descriptor &result, const Descriptor &vector, const Descriptor &mask,
                            const Descriptor &field, const char *file, int line) {
+  bool has_structures = vector.type == STRUCTURE;
   unpack(result, vector, mask, field, file, line);
-  deepen(result);
+  if (has_structures)
+    deepen(result);
 }
 
 // What is left of the result after the source's bytes is not defined.
@@ -211,13 +229,13 @@ INLINE void transfer_bytes(Descriptor &result, const Descriptor &array) {
 
 ENTRY(void, TransferSize)(Descriptor &result, const Descriptor &array, const Descriptor &mold, const char *, int,
                           int64_t count) {
-  take_type(result, mold);
+  take_dynamic_type(result, mold);
   place_vector(result, count);
   transfer_bytes(result, array);
 }
 
 ENTRY(void, Transfer)(Descriptor &result, const Descriptor &array, const Descriptor &mold, const char *, int) {
-  take_type(result, mold);
+  take_dynamic_type(result, mold);
   if (int64_t bytes = mold.element_size; mold.rank > 0)
     set_dimension(result, 0, 1, bytes ? (byte_size(array) + bytes - 1) / bytes : 0);
   place_temporary(result);

@@ -62,8 +62,9 @@ SHARED char *append_values(Constructor &constructor, const Descriptor &values) {
 }
 
 INLINE_ENTRY(void, PushArrayConstructorValue)(Constructor &constructor, const Descriptor &values) {
+  const derived_type *type = values.type == STRUCTURE ? type_of(*constructor.array) : nullptr;
   char *first = append_values(constructor, values);
-  if (const derived_type *type = type_of(values); owns_storage(type))
+  if (owns_storage(type))
     deepen(type, first, size(values));
 }
 

@@ -1,0 +1,60 @@
+// `omp-repair-gpu-assignments`: a GPU can assign one mapped array of structures to another.
+//
+// The runtime finds the components by the type's table, which a descriptor names. A mapped one names the host's. A
+// descriptor that the kernel makes itself names the GPU's, so each such call now passes one of those too.
+#pragma once
+
+#include "../early/report.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Pass/Pass.h"
+#include "mlir/Pass/PassInstrumentation.h"
+
+namespace offload {
+
+// The calls exist only after flang's own passes, and Fortran's types only until `cg-rewrite`.
+class TypedAssignments : public mlir::PassInstrumentation {
+  void runBeforePass(mlir::Pass *pass, mlir::Operation *root) override {
+    auto module = llvm::dyn_cast<mlir::ModuleOp>(root);
+    auto isGpu = module ? module->getAttrOfType<mlir::BoolAttr>("omp.is_gpu") : nullptr;
+    if (pass->getArgument() != "cg-rewrite" || !isGpu || !isGpu.getValue())
+      return;
+    module.walk([&](mlir::Operation *op) {
+      auto callee = is(op, "fir.call") ? op->getAttrOfType<mlir::FlatSymbolRefAttr>("callee") : nullptr;
+      if (callee && callee.getValue() == "_FortranAAssign")
+        addModel(module, op);
+    });
+  }
+
+  static void addModel(mlir::ModuleOp module, mlir::Operation *call) {
+    mlir::Value untyped = call->getOperand(1), from = untyped;
+    if (is(from.getDefiningOp(), "fir.convert"))
+      from = from.getDefiningOp()->getOperand(0);
+    if (!describesStructures(from.getType()))
+      return;
+    mlir::OpBuilder builder(call);
+    mlir::Operation *model = create(builder, call->getLoc(), "fir.rebox", from, from.getType(),
+                                    {{"operandSegmentSizes", builder.getDenseI32ArrayAttr({1, 0, 0})}});
+    model = create(builder, call->getLoc(), "fir.convert", model->getResult(0), untyped.getType());
+    call->insertOperands(call->getNumOperands(), model->getResult(0));
+    llvm::StringRef name = "offload_opt_gpu_assign_structures";
+    call->setAttr("callee", mlir::FlatSymbolRefAttr::get(builder.getContext(), name));
+    if (module.lookupSymbol(name))
+      return;
+    builder.setInsertionPointToStart(module.getBody());
+    mlir::FunctionType type = builder.getFunctionType(call->getOperandTypes(), {});
+    auto function = mlir::func::FuncOp::create(builder, module.getLoc(), name, type);
+    function.setPrivate();
+    function->setDiscardableAttr("fir.runtime", builder.getUnitAttr());
+  }
+
+  // False for a polymorphic one, which is a `fir.class`.
+  static bool describesStructures(mlir::Type type) {
+    if (nameOf(type) != "fir.box")
+      return false;
+    while (type && nameOf(type) != "fir.type")
+      type = elementOf(type);
+    return bool(type);
+  }
+};
+
+} // namespace offload
