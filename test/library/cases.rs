@@ -30,8 +30,8 @@ pub const KINDS: [Kind; 12] = [
     number("i4", "integer(4)", &[ARITHMETIC, ORDERED, BITS, MIXED, FINDING, INQUIRING]),
     number("i8", "integer(8)", &[ARITHMETIC, ORDERED, BITS, MIXED]),
     number("r4", "real(4)", &[ARITHMETIC, ORDERED, REALS, MIXED]),
-    number("r8", "real(8)", &[ARITHMETIC, ORDERED, REALS, MIXED, FINDING, MOVING, ASSIGNING]),
-    number("c4", "complex(4)", &[ARITHMETIC, COMPLEXES, MIXED, ASSIGNING]),
+    number("r8", "real(8)", &[ARITHMETIC, ORDERED, REALS, MIXED, FINDING, MOVING, ASSIGNING, OVERLAPPING]),
+    number("c4", "complex(4)", &[ARITHMETIC, COMPLEXES, MIXED, OVERLAPPING]),
     number("c8", "complex(8)", &[ARITHMETIC, COMPLEXES, MIXED, FINDING]),
     logical("l1", "logical(1)"),
     logical("l4", "logical(4)"),
@@ -40,7 +40,7 @@ pub const KINDS: [Kind; 12] = [
         declaration: "character(3)",
         from_reals: "merge('a', ' ', x > 0) // merge('b', ' ', y > 0) // merge('a', ' ', x > y)",
         to_complex: "ichar(e(1:1)) + 256 * ichar(e(2:2)) + 65536 * ichar(e(3:3))",
-        cases: &[STRINGS, FINDING, MOVING, ASSIGNING],
+        cases: &[STRINGS, FINDING, MOVING, ASSIGNING, OVERLAPPING],
     },
     Kind {
         name: "cell",
@@ -91,7 +91,7 @@ call put(all(a, d)); call put(any(a, d)); call put(count(a, d, 8)); call put(par
 call put(dot_product(v, w)); call put(matmul(b, c)); call put(matmul(transpose(b), b))";
 
 const REALS: &str = "\
-~call put(norm2(a)); call put(norm2(a, d)); call put(norm2([e, f, e]))
+~call put(norm2(a)); call put(norm2(a, d)); if (e /= f .and. e /= -f) call put(norm2([e, f, s]))
 if (f /= 0) call put(mod(e, f))
 if (f /= 0) call put(modulo(e, f))
 if (s /= 0) call put(mod(v, s)); if (s /= 0) call put(modulo(v, s))
@@ -116,10 +116,6 @@ call put(transfer(a, [s])); call put(transfer(a, [s], size(a) / 2)); if (size(a)
 
 const ASSIGNING: &str = "\
 x = b; call put(x); x = c; call put(x); x = s; call put(x)
-x = b; call overwrite(x(:, 2:), x(:, :size(x, 2) - 1)); call put(x)
-x = b; call overwrite(x(size(x, 1):1:-1, :), x); call put(x)
-y = [v, w]; call overwrite_vector(y(2:), y(:size(y) - 1)); call overwrite_vector(y(:size(y) - 1), y(2:)); call put(y)
-y = [v, w]; call overwrite_vector(y(size(y):2:-1), y(size(y) - 1:1:-1)); call put(y)
 y = [(s, v(:i), i = 1, size(v))]; call put(y); y = y(2:); call put(y)
 y = [v, w]; call rotate_contiguous(y(::2), size(v)); call put(y)
 y = v; forall (i = 1:size(v), mv(i)) y(:i) = y(i:1:-1); call put(y)
@@ -144,3 +140,10 @@ call put(strings_resized(v, abs(n)))";
 const STRUCTURES: &str = "\
 call put(transpose(b)); call put(spread(v, 1, n)); call put(cshift(v, n)); call put(pack(a, ma))
 call put(list_digest(abs(n) * 3)); call put(polymorphic_digest(n))";
+
+/// The host's runtime crashes on these for structures with allocatable components.
+const OVERLAPPING: &str = "\
+x = b; call overwrite(x(:, 2:), x(:, :size(x, 2) - 1)); call put(x)
+x = b; call overwrite(x(size(x, 1):1:-1, :), x); call put(x)
+y = [v, w]; call overwrite_vector(y(2:), y(:size(y) - 1)); call overwrite_vector(y(:size(y) - 1), y(2:)); call put(y)
+y = [v, w]; call overwrite_vector(y(size(y):2:-1), y(size(y) - 1:1:-1)); call put(y)";

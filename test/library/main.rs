@@ -4,44 +4,70 @@
 mod cases;
 mod program;
 
-use cases::KINDS;
-use std::{collections::BTreeSet, env, fs, path::Path, process::Command};
+use cases::{KINDS, Kind};
+use libtest_mimic::{Arguments, Failed, Trial};
+use std::{env, fs, path::Path, process::Command};
 
 const FUNCTIONS: &str = include_str!(concat!(env!("OUT_DIR"), "/fortran.txt"));
 
-/// These have no result to compare. Programs of `test/programs/gpu/` run them.
-const WITHOUT_RESULT: &str = "Abort Exit ReportFatalUserError StopStatement StopStatementText";
+/// How the names start of the functions that have no value to compare. `test/mlir/gpu/output.F90` and the programs of
+/// `test/programs/gpu/` run them.
+const WITHOUT_VALUE: &str = "Abort Exit ReportFatalUserError Stop InitializeClone DestroyWithoutFinalization \
+    io take_array free_arrays";
 
-fn succeed(command: &mut Command) -> String {
-    let output = command.output().unwrap();
+fn main() {
+    let seed = env::var("OFFLOAD_SEED").map_or(1, |seed| seed.parse().unwrap());
+    let mut trials = vec![Trial::test("each function has a case", each_function_has_a_case)];
+    for (kind, number) in KINDS.iter().zip(0..) {
+        trials.push(Trial::test(format!("{} agrees", kind.name), move || agrees(kind, 100 * seed + number)));
+    }
+    libtest_mimic::run(&Arguments::from_args(), trials).exit();
+}
+
+fn succeed(command: &mut Command) -> Result<String, Failed> {
+    let output = command.output()?;
     let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-    assert!(output.status.success(), "{command:?} ends with {}:\n{text}", output.status);
-    text
+    if output.status.success() { Ok(text) } else { Err(format!("{command:?}: {}\n{text}", output.status).into()) }
 }
 
 /// At `-O0` flang expands no intrinsic, so both sides call their runtimes.
-fn compiler(folder: &Path) -> Command {
+fn compiler(folder: &Path, architecture: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_offload-flang"));
-    command.args(["-O0", "-w", "-fopenmp", "--offload-arch=sm_90"]).current_dir(folder);
+    command.args(["-O0", "-w", "-fopenmp", &format!("--offload-arch={architecture}")]).current_dir(folder);
     command
 }
 
-/// The functions of the library that a file's device code calls.
-fn called(folder: &Path, file: &str) -> BTreeSet<String> {
-    let module = succeed(compiler(folder).args(["-save-temps", "-c", file]));
-    module.lines().map(String::from).collect()
+fn agrees(kind: &Kind, seed: u64) -> Result<(), Failed> {
+    let folder = tempfile::tempdir()?;
+    let folder = folder.path();
+    fs::write(folder.join("cases.f90"), program::results(kind) + &program::source(kind))?;
+    fs::write(folder.join("inputs"), program::inputs(&mut fastrand::Rng::with_seed(seed), kind))?;
+    // LLVM's optimiser of OpenMP would take longer than all the rest, on so large a kernel.
+    let linker = ["-Xoffload-linker", "--plugin-opt=-openmp-opt-disable"];
+    succeed(compiler(folder, "sm_90").args(["--offload-simulate", "cases.f90"]).args(linker))?;
+    let settings = [("OMP_TARGET_OFFLOAD", "MANDATORY"), ("LIBOMPTARGET_HEAP_SIZE", "100000000")];
+    let text = succeed(Command::new("timeout").args(["120", "./a.out"]).envs(settings).current_dir(folder))?;
+    let numbered: Vec<_> = program::cases(kind).iter().zip(1..).map(|(case, at)| format!("{at}: {case}")).collect();
+    if text.trim() == "PASS" { Ok(()) } else { Err(format!("{}\n{text}", numbered.join("\n")).into()) }
 }
 
-#[test]
-fn each_function_agrees_with_the_host() {
-    let seed = env::var("OFFLOAD_SEED").map_or(1, |seed| seed.parse().unwrap());
-    let (scratch, mut random) = (tempfile::tempdir().unwrap(), fastrand::Rng::with_seed(seed));
-    let folder = env::var_os("KEEP").map_or(scratch.path().into(), std::path::PathBuf::from);
-    let folder = &*folder;
-    fs::write(folder.join("results.f90"), program::results()).unwrap();
+/// AMD's module calls some functions that NVIDIA's expands.
+fn each_function_has_a_case() -> Result<(), Failed> {
+    let folder = tempfile::tempdir()?;
+    let folder = folder.path();
+    let mut modules = String::new();
     for kind in &KINDS {
-        fs::write(folder.join(format!("{}.f90", kind.name)), program::source(kind)).unwrap();
-        fs::write(folder.join(format!("{}.in", kind.name)), program::inputs(&mut random, kind)).unwrap();
+        fs::write(folder.join("cases.f90"), program::results(kind) + &program::source(kind))?;
+        for architecture in ["sm_90"].into_iter().chain(kind.name.starts_with('r').then_some("gfx90a")) {
+            let options = ["--offload-device-only", "-S", "-emit-llvm", "cases.f90", "-o", "-"];
+            modules += &succeed(compiler(folder, architecture).args(options))?;
+        }
     }
-    let _ = (FUNCTIONS, WITHOUT_RESULT, called);
+    let has_value = |name: &&str| {
+        let name = name.trim_start_matches("_FortranA").trim_start_matches("offload_opt_gpu_");
+        !WITHOUT_VALUE.split_whitespace().any(|start| name.starts_with(start))
+    };
+    let lacking: Vec<_> =
+        FUNCTIONS.lines().filter(has_value).filter(|name| !modules.contains(&format!("@{name}("))).collect();
+    if lacking.is_empty() { Ok(()) } else { Err(format!("no case calls {}", lacking.join(" ")).into()) }
 }

@@ -24,10 +24,11 @@ pub fn cases(kind: &Kind) -> Vec<&'static str> {
     kind.cases.iter().flat_map(|group| group.lines()).collect()
 }
 
-/// The module that takes results of every kind and rank.
-pub fn results() -> String {
+/// The module that takes results of every rank, of the kinds that the cases of this one can give.
+pub fn results(own: &Kind) -> String {
+    let kinds = KINDS.iter().filter(|kind| kind.name == own.name || !["text", "cell"].contains(&kind.name));
     let (mut names, mut procedures) = (String::new(), String::new());
-    for (kind, rank) in KINDS.iter().flat_map(|kind| (0..=3).map(move |rank| (kind, rank))) {
+    for (kind, rank) in kinds.flat_map(|kind| (0..=3).map(move |rank| (kind, rank))) {
         let (name, declaration) = (format!("put_{}_{rank}", kind.name), kind.declaration.replace("(3)", "(*)"));
         names += &format!("    module procedure {name}\n");
         let (shape, body) = match rank {

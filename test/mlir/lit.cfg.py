@@ -10,7 +10,7 @@ parameters = globals()["lit_config"].params
 llvm = Path(parameters["llvm"])
 
 suite.name = "offload-opt"
-suite.suffixes = [".mlir", ".f90", ".test"]
+suite.suffixes = [".mlir", ".f90", ".F90", ".test"]
 suite.excludes = ["Inputs"]
 suite.test_format = lit.formats.ShTest(execute_external=False)
 suite.test_source_root = str(Path(__file__).parent)

@@ -4,7 +4,7 @@ const LIST: &str = include_str!("not_simulated.txt");
 
 #[derive(Clone, Copy)]
 pub enum Cause {
-    /// A kernel needs this symbol, of Fortran's runtime or of the C library.
+    /// A kernel needs this symbol, of the C library.
     Undefined(&'static str),
     AboutCpuDevice,
     /// It meets a fault that `docs/gpu.md` lists, and fails in this way.
@@ -16,7 +16,6 @@ pub fn entries() -> impl Iterator<Item = (&'static str, Cause)> {
     LIST.lines().filter(|line| !line.is_empty() && !line.starts_with('#')).map(|line| {
         let parts: Vec<_> = line.splitn(3, ": ").collect();
         let cause = match parts[1..] {
-            ["Fortran's runtime", symbol] if symbol.starts_with("_Fortran") => Cause::Undefined(symbol),
             ["the C library", symbol] => Cause::Undefined(symbol),
             ["about the CPU device", _] => Cause::AboutCpuDevice,
             ["a known fault", how] => Cause::Fault(how),

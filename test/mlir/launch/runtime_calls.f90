@@ -1,4 +1,4 @@
-! The checker names what a kernel still needs of Fortran's runtime. That fails no compile.
+! The checker names what a kernel needs of Fortran's runtime and a GPU lacks. That fails no compile.
 ! RUN: rm -rf %t && mkdir %t && cd %t
 ! RUN: offload-flang -fopenmp --offload-arch=gfx90a -nogpulib --offload-check=error -c %s 2>&1 \
 ! RUN:   | FileCheck %s -DLEVEL=warning --implicit-check-not="Fortran's runtime"
@@ -21,13 +21,14 @@ contains
     do i = 1, 1
       answer = table(i)
     end do
-    ! CHECK: runtime_calls.f90:[[@LINE+1]]:{{[0-9]+}}: [[LEVEL]]: the kernel needs Fortran's runtime here for its private copy of 'counters'
     !$omp target parallel firstprivate(counters) map(from: answer)
     answer = counters(1)%count
     !$omp end target parallel
     !$omp target map(from: answer)
-    ! CHECK: runtime_calls.f90:[[@LINE+1]]:{{[0-9]+}}: [[LEVEL]]: the kernel needs Fortran's runtime here: it calls _FortranASumReal4
+    ! CHECK: runtime_calls.f90:[[@LINE+1]]:{{[0-9]+}}: [[LEVEL]]: the kernel needs Fortran's runtime here: it calls _FortranARandomNumber
+    call random_number(answer)
     answer = sum(table)
+    print *, answer
     call clock(answer)
     !$omp end target
   end subroutine
