@@ -5,6 +5,7 @@ use std::{env, fs::File, path::PathBuf, process::Command};
 const RUNTIMES: &[&str] = &[
     "cpu_device",
     "gpu/console_host",
+    "launches",
     "residency/residency",
     "tools/profile",
     "tools/sanitize",

@@ -232,34 +232,16 @@ static void connect_to(int device) {
     start_listener();
 }
 
-// ---- Launches ----
+// ---- What `launches.c` calls around each launch ----
 
-struct kernel_arguments {
-  uint64_t before_flags[8], flags;
-};
-
-enum { FLAG_NOWAIT = 1 };
-
-typedef int Launch(void *location, int64_t device, int32_t teams, int32_t threads, void *kernel,
-                   struct kernel_arguments *arguments);
-Launch libomptarget_launch;
-__asm__(".symver libomptarget_launch, __tgt_target_kernel@VERS1.0");
-
-// Only the launches of this program or library come here.
-__attribute__((visibility("hidden"))) int __tgt_target_kernel(void *location, int64_t device, int32_t teams,
-                                                              int32_t threads, void *kernel,
-                                                              struct kernel_arguments *arguments) {
-  int number = device == DEFAULT_DEVICE ? omp_get_default_device() : device;
-  if (number < 0 || number >= omp_get_num_devices())
-    return libomptarget_launch(location, device, teams, threads, kernel, arguments);
+__attribute__((weak, visibility("hidden"))) void offload_opt_connect_console(int device) {
   pthread_mutex_lock(&lock);
-  connect_to(number);
+  connect_to(device);
   pthread_mutex_unlock(&lock);
-  // A deferred launch has a task of its own, which now waits for the kernel.
-  arguments->flags &= ~FLAG_NOWAIT;
-  int status = libomptarget_launch(location, device, teams, threads, kernel, arguments);
+}
+
+__attribute__((weak, visibility("hidden"))) void offload_opt_empty_consoles(void) {
   pthread_mutex_lock(&lock);
   empty_rings();
   pthread_mutex_unlock(&lock);
-  return status;
 }

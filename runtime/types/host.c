@@ -9,10 +9,8 @@ struct host_table {
 
 void *dlsym(void *library, const char *symbol);
 void qsort(void *first, unsigned long count, unsigned long size, int (*compare)(const void *, const void *));
-int omp_get_default_device(void);
 typedef void Update(void *location, long device, int count, void **bases, void **begins, long *sizes, long *types,
                     void **names, void **mappers);
-typedef int Launch(void *location, long device, int teams, int threads, void *kernel, void *arguments);
 
 // The host lacks a table that none of its code names.
 #define DECLARE(table) extern const char table[] __attribute__((weak, visibility("default")));
@@ -21,8 +19,7 @@ TABLES(DECLARE)
 static const char *const addresses[] = {TABLES(ADDRESS)};
 
 static struct host_table sorted[TABLE_COUNT];
-// Those of libomptarget itself, past the wrappers of our profile.
-static Launch *launch;
+// That of libomptarget itself, past the wrapper of our profile.
 static Update *update;
 
 // It makes `sorted` a `declare target` variable.
@@ -43,26 +40,21 @@ static int by_address(const void *left, const void *right) {
 
 // It runs before any constructor of the program's could launch a kernel.
 __attribute__((constructor(101))) static void prepare(void) {
-  launch = (Launch *)dlsym(0, "__tgt_target_kernel");
   update = (Update *)dlsym(0, "__tgt_target_data_update_mapper");
   for (unsigned long position = 0; position < TABLE_COUNT; position++)
     sorted[position] = (struct host_table){(unsigned long)addresses[position], position};
   qsort(sorted, TABLE_COUNT, sizeof *sorted, by_address);
 }
 
-// It is hidden, and so takes the launches of just the code that this link has. Threads that come at once each send
-// the same bytes.
-__attribute__((weak, visibility("hidden"))) int __tgt_target_kernel(void *location, long device, int teams, int threads,
-                                                                    void *kernel, void *arguments) {
-  enum { DEFAULT_DEVICE = -1, MAP_TO = 1, NOTED_DEVICES = 256 };
+// `launches.c` calls it before each launch. Threads that come at once each send the same bytes.
+__attribute__((weak)) void offload_opt_tell_of_types(void *location, int device) {
+  enum { MAP_TO = 1, NOTED_DEVICES = 256 };
   static char is_told[NOTED_DEVICES];
-  unsigned long number = device == DEFAULT_DEVICE ? omp_get_default_device() : device;
-  if (number >= NOTED_DEVICES || !__atomic_load_n(&is_told[number], __ATOMIC_ACQUIRE)) {
-    void *list = sorted;
-    long size = sizeof sorted, type = MAP_TO;
-    update(location, device, 1, &list, &list, &size, &type, 0, 0);
-    if (number < NOTED_DEVICES)
-      __atomic_store_n(&is_told[number], 1, __ATOMIC_RELEASE);
-  }
-  return launch(location, device, teams, threads, kernel, arguments);
+  if (device < NOTED_DEVICES && __atomic_load_n(&is_told[device], __ATOMIC_ACQUIRE))
+    return;
+  void *list = sorted;
+  long size = sizeof sorted, type = MAP_TO;
+  update(location, device, 1, &list, &list, &size, &type, 0, 0);
+  if (device < NOTED_DEVICES)
+    __atomic_store_n(&is_told[device], 1, __ATOMIC_RELEASE);
 }

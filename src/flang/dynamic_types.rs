@@ -3,7 +3,7 @@
 //! The link lists the types for the C of both sides. A record keeps its type's bindings in the image, so a program
 //! whose kernels ask for no dynamic type gets no list.
 
-use super::{gpu::Device, inputs, jobs::Job, runner::Runner};
+use super::{gpu::Device, host_runtime, inputs, jobs::Job, runner::Runner};
 use memchr::memmem;
 use std::{collections::BTreeSet, ffi::OsString, io, path::Path};
 
@@ -26,6 +26,7 @@ pub fn add(runner: &Runner, link: &mut Job, devices: &BTreeSet<Device>) -> io::R
 
     let object = compile(runner, link, "host_types.c", &on_host)?;
     link.insert([object]);
+    host_runtime::intercept_launches(runner, link)?;
     let cpus: BTreeSet<_> = devices.iter().filter(|one| one.vendor().is_none()).map(|one| &one.triple).collect();
     for triple in cpus {
         let object = compile(runner, link, "device_types.c", &on_device)?;

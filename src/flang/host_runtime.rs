@@ -4,6 +4,7 @@ use super::{jobs::Job, options::Options, runner::Runner};
 use std::io;
 
 const RESIDENCY: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/residency.o"));
+const LAUNCHES: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/launches.o"));
 const WATCH: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/watch.o"));
 const PROFILE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/profile.o"));
 const SANITIZE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/sanitize.o"));
@@ -41,6 +42,15 @@ pub fn add(runner: &Runner, link: &mut Job, options: &Options) -> io::Result<()>
         link.insert(WRAPPED.map(|name| format!("--wrap={name}").into()));
         link.insert(["--export-dynamic-symbol=__wrap___tgt_*".into()]);
         link.insert(EXPORTED.map(|pattern| format!("--export-dynamic-symbol={}{pattern}", native::prefix()).into()));
+    }
+    Ok(())
+}
+
+/// For a runtime that `runtime/launches.c` calls.
+pub fn intercept_launches(runner: &Runner, link: &mut Job) -> io::Result<()> {
+    let object = runner.scratch().write("launches.o", LAUNCHES)?;
+    if !link.mentions(&object) {
+        link.insert([object.into()]);
     }
     Ok(())
 }

@@ -6,7 +6,7 @@ use super::{
     device::{compute_capability, ptx_version},
     runtime::{self, Builder, Needs, OWN_RUNTIME},
 };
-use crate::flang::{inputs, jobs::Job, options::Options, runner::Runner};
+use crate::flang::{host_runtime, inputs, jobs::Job, options::Options, runner::Runner};
 use memchr::memmem;
 use std::{
     collections::BTreeSet,
@@ -38,6 +38,7 @@ pub fn prepare(
     let console = inputs::find(link, needs_console).is_some();
     if console {
         link.insert([runner.scratch().write("console_host.o", CONSOLE)?.into()]);
+        host_runtime::intercept_launches(runner, link)?;
     }
     let mut all_needs = Vec::new();
     for &device in &gpus {
