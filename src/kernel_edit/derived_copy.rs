@@ -1,8 +1,11 @@
-//! Completes the privatizer of structures that have allocatable components. The host's module and a
+//! Completes the privatizer of structures that have allocatable components or default values. The host's module and a
 //! device's lack different parts of it, so this adds whichever calls are missing.
 
 use crate::{
-    fortran::descriptor::{Described, describe_structure},
+    fortran::{
+        derived_type::holds_allocatables,
+        descriptor::{Described, describe_structure},
+    },
     program::Program,
     rewrite::{codes::Reason, outline::yields, runtime::Runtime},
 };
@@ -20,7 +23,7 @@ pub struct DerivedCopy<'m> {
 }
 
 const CALLED: [Runtime; 4] = [Runtime::Initialize, Runtime::InitializeClone, Runtime::Destroy, Runtime::Free];
-const DEALLOCATE: &str = "_FortranAAllocatableDeallocate";
+pub const DEALLOCATE: &str = "_FortranAAllocatableDeallocate";
 
 /// Whether a region calls the function of this name.
 pub fn calls(region: Option<Region>, name: &str) -> bool {
@@ -52,7 +55,7 @@ impl<'m> DerivedCopy<'m> {
         let init = privatizer.init().expect("the plan has found it");
         let (original, new) = (argument(init, 0), argument(init, 1));
         let mut missing = vec![Runtime::Initialize];
-        if privatizer.copy().is_none() {
+        if privatizer.copy().is_none() && holds_allocatables(&program.symbols, self.table.name()) {
             missing.push(Runtime::InitializeClone);
         }
         missing.retain(|function| !calls(Some(init), function.name()));
@@ -82,7 +85,8 @@ impl<'m> DerivedCopy<'m> {
         }
         for builder in yields(dealloc).map(|end| rewriter.before(end)).collect::<Vec<_>>() {
             Runtime::Destroy.call(program, builder, &[self.descriptor(program, builder, variable)]);
-            if privatizer.ty().is_descriptor() {
+            // On a GPU, flang takes the elements from the stack.
+            if privatizer.ty().is_descriptor() && calls(Some(init), "malloc") {
                 Runtime::Free.call(program, builder, &[builder.load(rewriter.pointer_type(), variable)]);
             }
         }

@@ -260,8 +260,9 @@ INLINE_ENTRY(void, Initialize)(const Descriptor &array, const char *, int) { ini
 INLINE_ENTRY(void, Destroy)(const Descriptor &array) { destroy(array, WITH_FINALS); }
 INLINE_ENTRY(void, DestroyWithoutFinalization)(const Descriptor &array) { destroy(array, WITHOUT_FINALS); }
 
+// An original is not mapped if the host would not read it, as where only arrays of structures have allocatables.
 ENTRY(void, InitializeClone)(const Descriptor &clone, const Descriptor &original, const char *, int) {
-  if (const derived_type *type = type_of(clone); owns_storage(type))
+  if (const derived_type *type = type_of(clone); original.base && owns_storage(type))
     for (int64_t number = 0; number < size(original); number++)
       clone_shapes(type, element(clone, number), element(original, number));
 }

@@ -19,7 +19,7 @@ use crate::{
         descriptor::Described,
         names::variable_of_privatizer,
     },
-    kernel_edit::derived_copy::{DerivedCopy, calls},
+    kernel_edit::derived_copy::{DEALLOCATE, DerivedCopy, calls},
     kernel_plan::Change,
     program::Program,
     rewrite::{
@@ -58,8 +58,11 @@ impl<'m> Pass<'m> for PrivateDerived {
             let names = ops.iter().flat_map(|&op| omp::private_arguments(op)).map(|(_, _, name)| name);
             for privatizer in names.filter_map(|name| facts.privatizer(name)) {
                 let Some(table) = table_of_copy(facts, privatizer) else { continue };
-                // The calls need flang's runtime on the device, which a kernel that uses no component can do without.
-                let is_needed = privatizer.copy().is_some() || ops.iter().any(|&op| may_use_component(facts, op));
+                // A kernel that uses no allocatable component can do without the calls that walk them.
+                let is_needed = privatizer.copy().is_some()
+                    || privatizer.ty().is_descriptor()
+                    || !holds_allocatables(&facts.symbols, table)
+                    || ops.iter().any(|&op| may_use_component(facts, op));
                 if !is_needed || privatizer.op().is_marked(COMPLETED) || !planned.insert(privatizer) {
                     continue;
                 }
@@ -85,17 +88,20 @@ impl<'m> Pass<'m> for PrivateDerived {
     }
 }
 
-/// The table of the structures that the privatizer makes and owns, if they have allocatable components.
+/// The table of the structures that the privatizer makes and owns, if it needs the runtime to start or end them.
 fn table_of_copy<'m>(program: &Program<'m>, privatizer: Privatizer<'m>) -> Option<&'m str> {
     let is_pointer = privatizer.ty().is_descriptor() && privatizer.dealloc().is_none();
-    if is_pointer || !calls(privatizer.init(), Runtime::Initialize.name()) {
+    let (starts, ends) =
+        (calls(privatizer.init(), Runtime::Initialize.name()), calls(privatizer.dealloc(), DEALLOCATE));
+    if is_pointer || !(starts || ends) {
         return None;
     }
     let table = privatizer.init()?.all_ops().into_iter().find_map(|op| match Instruction::of(op) {
         Instruction::AddressOf(symbol) if is_table(symbol) => Some(symbol),
         _ => None,
     })?;
-    if holds_allocatables(&program.symbols, table) { Some(table) } else { None }
+    // A copy of all its bytes leaves nothing of a structure's first values.
+    (ends || privatizer.copy().is_none() || holds_allocatables(&program.symbols, table)).then_some(table)
 }
 
 fn may_use_component<'m>(program: &Program<'m>, op: Op<'m>) -> bool {
