@@ -225,6 +225,9 @@ static void visit_foreign(const struct walk *walk, const struct data *data, int6
 // flang measures the data in elements of the declared type, which may be shorter than the dynamic one.
 static void map_described(const struct walk *walk, const struct mapper *mapper, const struct descriptor *descriptor,
                           struct data data, int64_t flags) {
+  // A declared type of no bytes gives no measure at all.
+  if (mapper->size == 0 && descriptor->element_size > 0)
+    data.count = element_count(descriptor, mapper->rank);
   int64_t first = (data.begin - descriptor->base) / data.stride, excess = descriptor->element_size - data.stride;
   data.begin += first * excess;
   data.stride += excess;
