@@ -1,4 +1,4 @@
-// `omp-repair-gpu-assignments`: a GPU can assign one mapped array of structures to another.
+// `omp-repair-gpu-assignments`: a GPU can assign one mapped array of structures to another, or take it for a mold.
 //
 // The runtime finds the components by the type's table, which a descriptor names. A mapped one names the host's. A
 // descriptor that the kernel makes itself names the GPU's, so each such call now passes one of those too.
@@ -20,27 +20,34 @@ class TypedAssignments : public mlir::PassInstrumentation {
       return;
     module.walk([&](mlir::Operation *op) {
       auto callee = is(op, "fir.call") ? op->getAttrOfType<mlir::FlatSymbolRefAttr>("callee") : nullptr;
-      if (callee && callee.getValue() == "_FortranAAssign")
-        addModel(module, op);
+      llvm::StringRef name = callee ? callee.getValue() : "";
+      bool assigns = name == "_FortranAAssign";
+      if (!assigns && name != "_FortranAAllocatableApplyMold" && name != "_FortranAPointerApplyMold")
+        return;
+      if (mlir::Value model = modelOfSecondArgument(op))
+        redirect(module, op, model, assigns ? "offload_opt_gpu_assign_structures" : "offload_opt_gpu_apply_mold");
     });
   }
 
-  static void addModel(mlir::ModuleOp module, mlir::Operation *call) {
-    mlir::Value untyped = call->getOperand(1), from = untyped;
-    if (is(from.getDefiningOp(), "fir.convert"))
-      from = from.getDefiningOp()->getOperand(0);
-    if (!describesStructures(from.getType()))
-      return;
+  // Null unless that has a derived type which the compiler knows.
+  static mlir::Value modelOfSecondArgument(mlir::Operation *call) {
+    mlir::Value untyped = call->getOperand(1), typed = untyped;
+    if (is(typed.getDefiningOp(), "fir.convert"))
+      typed = typed.getDefiningOp()->getOperand(0);
+    if (!describesStructures(typed.getType()))
+      return nullptr;
     mlir::OpBuilder builder(call);
-    mlir::Operation *model = create(builder, call->getLoc(), "fir.rebox", from, from.getType(),
+    mlir::Operation *model = create(builder, call->getLoc(), "fir.rebox", typed, typed.getType(),
                                     {{"operandSegmentSizes", builder.getDenseI32ArrayAttr({1, 0, 0})}});
-    model = create(builder, call->getLoc(), "fir.convert", model->getResult(0), untyped.getType());
-    call->insertOperands(call->getNumOperands(), model->getResult(0));
-    llvm::StringRef name = "offload_opt_gpu_assign_structures";
-    call->setAttr("callee", mlir::FlatSymbolRefAttr::get(builder.getContext(), name));
+    return create(builder, call->getLoc(), "fir.convert", model->getResult(0), untyped.getType())->getResult(0);
+  }
+
+  static void redirect(mlir::ModuleOp module, mlir::Operation *call, mlir::Value model, llvm::StringRef name) {
+    call->insertOperands(call->getNumOperands(), model);
+    call->setAttr("callee", mlir::FlatSymbolRefAttr::get(module.getContext(), name));
     if (module.lookupSymbol(name))
       return;
-    builder.setInsertionPointToStart(module.getBody());
+    auto builder = mlir::OpBuilder::atBlockBegin(module.getBody());
     mlir::FunctionType type = builder.getFunctionType(call->getOperandTypes(), {});
     auto function = mlir::func::FuncOp::create(builder, module.getLoc(), name, type);
     function.setPrivate();

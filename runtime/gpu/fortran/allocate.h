@@ -79,6 +79,14 @@ INLINE void apply_mold(Descriptor &array, const Descriptor &mold) {
   take_bounds(array, mold);
 }
 
+// The mold may name the host's table of its type. `omp-repair-gpu-assignments` adds a model that names the GPU's.
+extern "C" void offload_opt_gpu_apply_mold(Descriptor &array, const Descriptor &mold, int, const Descriptor &model) {
+  if (is_taken(array))
+    return;
+  apply_mold(array, mold);
+  take_type(array, model);
+}
+
 #define STATEMENTS(Kind)                                                                                               \
   ENTRY(void, Kind##SetBounds)(Descriptor & array, int axis, int64_t lower, int64_t upper) {                           \
     if (!is_taken(array))                                                                                              \
