@@ -79,7 +79,9 @@ impl<'m> Pass<'m> for Externals {
 
 /// A device's module still has the host's part of a routine with a target.
 fn compiled_code<'m>(program: &Program<'m>) -> Vec<Op<'m>> {
-    let mut ops: Vec<_> = program.device_code().into_iter().flat_map(Op::descendants).collect();
+    let routines = program.functions().map(Function::op).filter(|&op| !op.descendants().into_iter().any(is_target));
+    let kernels = program.module.descendants().into_iter().filter(|&op| is_target(op));
+    let mut ops: Vec<_> = routines.chain(kernels).flat_map(Op::descendants).collect();
     let names = ops.iter().flat_map(|&op| omp::private_arguments(op)).map(|(_, _, name)| name);
     let privatizers: Vec<_> = names.filter_map(|name| program.privatizer(name)).collect();
     ops.extend(privatizers.into_iter().flat_map(|privatizer| privatizer.op().descendants()));
@@ -116,10 +118,14 @@ fn refuse_io(facts: &Facts, log: &mut Log) {
     if !omp::is_gpu_module(facts.module) {
         return;
     }
-    let kernels = facts.module.descendants().into_iter().filter(|&op| Target::cast(op).is_some());
+    let kernels = facts.module.descendants().into_iter().filter(|&op| is_target(op));
     for op in kernels.flat_map(Op::descendants) {
         if let Some(function) = gpu_library::lacked_by(op).filter(|function| gpu_library::is_io(function)) {
             log.say(Diagnostic::error(op.location(), lack(function)).help(gpu_library::advice(function)));
         }
     }
+}
+
+fn is_target(op: Op) -> bool {
+    Target::cast(op).is_some()
 }
