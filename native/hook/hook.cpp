@@ -12,6 +12,7 @@
 #include "excerpt.h"
 #include "gpu_assignments.h"
 #include "gpu_target.h"
+#include "gpu_temporaries.h"
 #include "identities.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/Parser/Parser.h"
@@ -183,6 +184,8 @@ LogicalResult PassManager::run(Operation *op) {
     abandonJob();
   if (isSwitchedOn("omp-repair-gpu-assignments"))
     addInstrumentation(std::make_unique<offload::TypedAssignments>());
+  if (isSwitchedOn("omp-repair-gpu-heap"))
+    addInstrumentation(std::make_unique<offload::SmallTemporaries>());
   if (isSwitchedOn("omp-repair-gpu-complex"))
     addInstrumentation(std::make_unique<offload::ComplexOfAmd>());
   using Run = LogicalResult(PassManager *, Operation *);

@@ -12,8 +12,9 @@ void free(void *block);
 
 void *gpu_try_allocate(uint64_t bytes) { return malloc(bytes ? bytes : 1); }
 
+// flang puts a private allocatable on the stack, though the kernel may deallocate it.
 void gpu_free(void *block) {
-  if (block)
+  if (block && !__nvvm_isspacep_local(block) && !__nvvm_isspacep_shared(block))
     free(block);
 }
 

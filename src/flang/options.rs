@@ -5,8 +5,8 @@ use crate::{
     Pipeline,
     passes::{
         self, CALL_LOCATIONS, CHECK_LIFETIMES, CHECK_MAPS, CHECK_RUNTIME_CALLS, CPU_CLAUSES, CPU_PRIVATES,
-        DEVICE_REPAIRS, DYNAMIC_TYPES, GPU_HEAP, GPU_MATH, GPU_PASSES, GPU_STACK, HOST_FIXES, LABEL_MAPS,
-        LINKED_VARIABLES, MAP_DIRECTIONS, MERGE_MAPS, OVERLAP, REDUCTION_REPAIRS, REFUSE_GPU_IO,
+        DEVICE_REPAIRS, DYNAMIC_TYPES, GPU_MATH, GPU_PASSES, HOST_FIXES, LABEL_MAPS, LINKED_VARIABLES, MAP_DIRECTIONS,
+        MERGE_MAPS, OVERLAP, REDUCTION_REPAIRS, REFUSE_GPU_IO,
     },
     report::ReportFormat,
     rewrite::pass::{Body, Definition, Stage},
@@ -170,11 +170,6 @@ impl Options {
     /// Whether a GPU's mathematics goes to its vendor's library.
     pub fn has_gpu_math(&self) -> bool {
         self.has_passes() && !self.declines_gpu_libraries && !self.is_disabled(&GPU_MATH)
-    }
-
-    /// Whether a GPU's temporaries start on its stack, from where only the large ones go to its heap.
-    pub fn spares_gpu_heap(&self) -> bool {
-        !self.is_disabled(&GPU_HEAP) && !self.is_disabled(&GPU_STACK)
     }
 
     fn is_disabled(&self, pass: &Definition) -> bool {

@@ -13,7 +13,7 @@ pub use lints::{CHECK_LIFETIMES, CHECK_MAPS, CHECK_RUNTIME_CALLS};
 pub use maps::merge::PASS as MERGE_MAPS;
 pub use overlap::PASS as OVERLAP;
 pub use pairing::{follow::PASS as FOLLOW_PLAN, open::PASS as OPEN_PLAN, slots::PASS as FOLLOW_SLOTS};
-pub use translation::{CALL_LOCATIONS, DYNAMIC_TYPES, GPU_HEAP, GPU_STACK, LINKED_VARIABLES, MAP_DIRECTIONS};
+pub use translation::{CALL_LOCATIONS, DYNAMIC_TYPES, GPU_HEAP, LINKED_VARIABLES, MAP_DIRECTIONS};
 
 /// No pass may follow one of a later phase, whose edits it could no longer see through.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]

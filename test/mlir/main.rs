@@ -9,7 +9,7 @@ use std::{env, path::Path, process::Command};
 
 fn main() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("test/mlir");
-    let trials = support::files_under(&root, &["mlir", "f90", "test"])
+    let trials = support::files_under(&root, &["mlir", "f90", "F90", "test"])
         .into_iter()
         .map(|file| Trial::test(file.strip_prefix(&root).unwrap().display().to_string(), move || lit(&file)));
     libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit();

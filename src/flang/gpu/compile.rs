@@ -14,9 +14,6 @@ pub fn supply_fortran(runner: &Runner, job: &mut Job, options: &Options) -> io::
     let Some(vendor) = vendor.filter(|_| job.translates_openmp() && options.has_passes()) else { return Ok(()) };
     let bitcode = if vendor == Vendor::Nvidia { FORTRAN_FOR_NVIDIA } else { FORTRAN_FOR_AMD };
     job.insert(["-mlink-builtin-bitcode".into(), runner.scratch().write("fortran.bc", bitcode)?.into()]);
-    if options.spares_gpu_heap() {
-        job.insert(["-fstack-arrays".into()]);
-    }
     Ok(())
 }
 

@@ -5,6 +5,7 @@ use super::{
     transform::{Delivery, Route},
 };
 use crate::flang::runner::Finished;
+use crate::passes::GPU_HEAP;
 use rustix::{
     fs::{MemfdFlags, memfd_create},
     io::{FdFlags, fcntl_setfd},
@@ -49,7 +50,12 @@ pub fn run(handover: &Handover) -> io::Result<Option<Finished>> {
 
     let mut preload = OsString::from(format!("/proc/self/fd/{} ", library.as_raw_fd()));
     preload.push(env::var_os("LD_PRELOAD").unwrap_or_default());
-    let mut command = runner.command(handover.job)?;
+    let (fixes, mut job) = (handover.pipeline().fixes(), handover.job.clone());
+    // The hook then leaves only the small temporaries to that option.
+    if fixes.contains(&GPU_HEAP.name) {
+        job.insert(["-fstack-arrays".into()]);
+    }
+    let mut command = runner.command(&job)?;
     command.env("LD_PRELOAD", preload).env("OFFLOAD_HOOK_SOCKET", theirs.as_raw_fd().to_string());
     // A device's module that has lost all its kernels must still answer to the plan.
     if matches!(handover.side, Side::Device(Some(_))) || handover.kept_stem().is_some() {
@@ -61,8 +67,7 @@ pub fn run(handover: &Handover) -> io::Result<Option<Finished>> {
     if handover.kept_stem().is_some() {
         command.env("OFFLOAD_HOOK_SEND_AFTER", "1");
     }
-    command
-        .env("OFFLOAD_HOOK_FIXES", [handover.options.early_repairs(), handover.pipeline().fixes()].concat().join(","));
+    command.env("OFFLOAD_HOOK_FIXES", [handover.options.early_repairs(), fixes].concat().join(","));
 
     let (finished, progress) = runner.run(command, move || {
         drop(theirs);

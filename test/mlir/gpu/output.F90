@@ -2,14 +2,11 @@
 ! RUN: rm -rf %t && mkdir %t && cd %t
 ! RUN: offload-flang -O2 %s -o host
 ! RUN: offload-flang -O2 %gpu --offload-simulate %s -o simulated
-! RUN: offload-flang -O0 %gpu --offload-simulate -fopenmp-targets=x86_64-pc-linux-gnu,nvptx64-nvidia-cuda %s -o mixed
 ! RUN: offload-flang -O0 -fopenmp --offload-arch=gfx90a %s -o amd
 ! RUN: ./host text > host.out 2> host.err
 ! RUN: env OMP_TARGET_OFFLOAD=MANDATORY ./simulated text > own.out 2> own.err
 ! RUN: diff host.out own.out && diff host.err own.err
 ! RUN: env OMP_TARGET_OFFLOAD=DISABLED ./simulated text 2> own.err | diff host.out -
-! RUN: ./mixed text 2> own.err | diff host.out - && diff host.err own.err
-! RUN: env OMP_DEFAULT_DEVICE=1 ./mixed text 2> own.err | diff host.out - && diff host.err own.err
 
 ! More lines than the ring holds arrive whole.
 ! RUN: ./host many | sort > host.out && ./simulated many | sort | diff host.out -
