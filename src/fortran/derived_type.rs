@@ -81,6 +81,16 @@ pub fn holds_allocated_derived(symbols: &Symbols, table: &str) -> bool {
     })
 }
 
+/// Whether flang gives a private structure components of its original's shapes. It does not look into arrays of
+/// structures, where its runtime would go wrong.
+pub fn is_cloned(symbols: &Symbols, table: &str) -> bool {
+    let mut components = DerivedType::read(symbols, table).into_iter().flat_map(|structure| structure.components);
+    components.any(|component| match component.kind {
+        Kind::Structures { of, count } => count == 1 && is_cloned(symbols, of),
+        kind => matches!(kind, Kind::Allocatable { .. }),
+    })
+}
+
 fn holds(symbols: &Symbols, table: &str, is_wanted: fn(Kind) -> bool) -> bool {
     let (mut pending, mut seen) = (vec![table], vec![table]);
     while let Some(table) = pending.pop() {

@@ -3,7 +3,7 @@
 
 use crate::{
     fortran::{
-        derived_type::holds_allocatables,
+        derived_type::is_cloned,
         descriptor::{Described, describe_structure},
     },
     program::Program,
@@ -55,7 +55,7 @@ impl<'m> DerivedCopy<'m> {
         let init = privatizer.init().expect("the plan has found it");
         let (original, new) = (argument(init, 0), argument(init, 1));
         let mut missing = vec![Runtime::Initialize];
-        if privatizer.copy().is_none() && holds_allocatables(&program.symbols, self.table.name()) {
+        if privatizer.copy().is_none() && is_cloned(&program.symbols, self.table.name()) {
             missing.push(Runtime::InitializeClone);
         }
         missing.retain(|function| !calls(Some(init), function.name()));
