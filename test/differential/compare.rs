@@ -7,7 +7,6 @@ use crate::{
     generators::{self, Build, Device, Difference, Kind, Program, Share, Stock, Unit, keep_failure, verdict},
     model::Mode,
     reduce::reduce,
-    syntax::distinct,
 };
 
 /// Without this pass, a deferred target reads its launcher's data late, as under stock flang.
@@ -32,8 +31,6 @@ pub struct Tally {
     pub wrong: usize,
     /// Those of the wrong ones that stock flang gets right.
     pub worse: usize,
-    /// The seeds that need Fortran's runtime on a GPU in some build, as they do with stock flang.
-    pub unlinked: Vec<u64>,
     /// How many of the sample stock flang was given, compiles, and gets right.
     pub sampled: usize,
     pub stock_compiles: usize,
@@ -74,16 +71,11 @@ impl Batch {
             }
             runs.retain(|run| !faults.iter().any(|fault| fault.is_worse && fault.run.seed() == run.seed()));
         }
-        let is_unlinked = |fault: &mut Fault| fault.difference.kind == Kind::NeedsRuntime && !fault.is_worse;
-        tally.unlinked = distinct(faults.extract_if(.., is_unlinked).map(|fault| fault.run.seed()).collect());
         // One report is enough for a routine: the one that is worse than stock, or else that of the plainest build.
         faults.sort_by_key(|fault| (fault.run.seed(), !fault.is_worse));
         faults.dedup_by_key(|fault| fault.run.seed());
         (tally.wrong, tally.worse) = (faults.len(), faults.iter().filter(|fault| fault.is_worse).count());
-        let mut reports: Vec<_> = faults.iter().map(|fault| fault.report(setting.reduces)).collect();
-        if tally.unlinked.len() as u64 == ROUTINES_PER_PROGRAM {
-            reports.push("each routine needs Fortran's runtime, so a build has tested nothing".into());
-        }
+        let reports: Vec<_> = faults.iter().map(|fault| fault.report(setting.reduces)).collect();
         (tally, reports)
     }
 }
@@ -120,7 +112,6 @@ impl Tally {
         self.routines += other.routines;
         self.wrong += other.wrong;
         self.worse += other.worse;
-        self.unlinked.extend(&other.unlinked);
         self.sampled += other.sampled;
         self.stock_compiles += other.stock_compiles;
         self.stock_right += other.stock_right;
@@ -197,7 +188,7 @@ fn find_what_does_not_compile<'a>(build: &Build, runs: &[Run<'a>], difference: &
         let middle = runs.iter().position(|run| run.seed() == cases[cases.len() / 2].seed()).unwrap();
         let mut faults = find_faults(build, &runs[..middle]);
         faults.extend(find_faults(build, &runs[middle..]));
-        if faults.iter().any(|fault| fault.difference.kind.stops_the_build()) {
+        if faults.iter().any(|fault| fault.difference.kind == Kind::DoesNotCompile) {
             return faults;
         }
     }

@@ -23,7 +23,7 @@ use builds::{Builds, ROUTINES_PER_PROGRAM};
 use case::Case;
 use clap::Parser;
 use compare::{Batch, Setting, Tally};
-use generators::{SeedOptions, Stock, tell_of_unlinked};
+use generators::{SeedOptions, Stock};
 use libtest_mimic::{Arguments, Failed, Trial};
 use std::{
     ops::Range,
@@ -84,11 +84,10 @@ fn main() -> ExitCode {
 }
 
 fn summarize(tally: &Tally) {
-    let Tally { routines, wrong, worse, ref unlinked, sampled, stock_compiles, stock_right } = *tally;
+    let Tally { routines, wrong, worse, sampled, stock_compiles, stock_right } = *tally;
     if routines > 0 {
         eprintln!("{routines} routines, {wrong} with a difference, {worse} worse than stock.");
     }
-    tell_of_unlinked(unlinked.clone());
     if sampled > 0 {
         eprintln!("Of a sample of {sampled}, stock flang compiles {stock_compiles} and gets {stock_right} right.");
     }

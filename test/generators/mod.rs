@@ -9,7 +9,7 @@ mod seeds;
 mod split;
 
 pub use build::{Build, Device, Level, Stock};
-pub use difference::{Difference, Kind, tell_of_unlinked, verdict};
+pub use difference::{Difference, Kind, verdict};
 pub use map_log::MapLog;
 pub use program::{Program, Run, keep_failure};
 pub use seeds::{SeedOptions, Share};

@@ -46,10 +46,8 @@ impl Program {
         for command in write_files(build, units, folder.path()) {
             let output = execute(&command, folder.path());
             if !output.status.success() {
-                let needs_runtime =
-                    build.is_simulated() && (lacks_only_fortran_runtime(&output) || reduces_dynamic_shape(&output));
                 return Err(Difference {
-                    kind: if needs_runtime { Kind::NeedsRuntime } else { Kind::DoesNotCompile },
+                    kind: Kind::DoesNotCompile,
                     description: format!("does not compile: {}", ending(&output)),
                 });
             }
@@ -138,18 +136,6 @@ fn write_files(build: &Build, units: &[Unit], folder: &Path) -> Vec<Vec<String>>
 pub fn execute(words: &[String], folder: &Path) -> Output {
     let output = Command::new(&words[0]).args(&words[1..]).current_dir(folder).output();
     output.unwrap_or_else(|error| panic!("cannot run {}: {error}", words[0]))
-}
-
-/// Whether a link has failed for undefined symbols, all of which belong to Fortran's runtime.
-fn lacks_only_fortran_runtime(output: &Output) -> bool {
-    let text = String::from_utf8_lossy(&output.stderr);
-    let symbols: Vec<_> = text.split("Undefined reference to '").skip(1).collect();
-    !symbols.is_empty() && symbols.iter().all(|symbol| symbol.starts_with("_Fortran"))
-}
-
-/// flang stops at such a reduction for a GPU, before any pass has the module.
-fn reduces_dynamic_shape(output: &Output) -> bool {
-    String::from_utf8_lossy(&output.stderr).contains("Reduction of dynamically-shaped arrays are not supported yet")
 }
 
 /// Spells reals that are whole numbers as the models do.

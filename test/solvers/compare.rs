@@ -33,8 +33,6 @@ pub struct Tally {
     pub worse: usize,
     /// Those whose arrays have entered the device less often than their launches ask for.
     pub kept: usize,
-    /// The seeds that need Fortran's runtime on a GPU, as they do with stock flang.
-    pub unlinked: Vec<u64>,
 }
 
 struct Case {
@@ -76,10 +74,6 @@ impl Batch {
             let of_stock = examine(&stock.like(&build), &doubted).faults;
             for faults in by_solver {
                 let worse = faults.iter().find(|fault| fault.is_worse_than(&of_stock));
-                if worse.is_none() && faults[0].difference.kind == Kind::NeedsRuntime {
-                    tally.unlinked.push(faults[0].run.seed);
-                    continue;
-                }
                 reports.push(worse.unwrap_or(&faults[0]).report(&build, worse.is_some()));
                 tally.wrong += 1;
                 tally.worse += usize::from(worse.is_some());
@@ -109,7 +103,6 @@ impl Tally {
         self.wrong += other.wrong;
         self.worse += other.worse;
         self.kept += other.kept;
-        self.unlinked.extend(&other.unlinked);
     }
 }
 

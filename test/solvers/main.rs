@@ -17,7 +17,7 @@ mod syntax;
 
 use clap::Parser;
 use compare::{Batch, SOLVERS_PER_PROGRAM, Tally};
-use generators::{SeedOptions, Stock, tell_of_unlinked};
+use generators::{SeedOptions, Stock};
 use libtest_mimic::{Arguments, Failed, Trial};
 use std::{
     ops::Range,
@@ -77,10 +77,9 @@ fn main() -> ExitCode {
         trials.push(Trial::test("mistakes are pointed out", move || mistakes::check(&compiler, seed, count)));
     }
     let conclusion = libtest_mimic::run(&options.harness, trials);
-    let Tally { solvers, wrong, worse, kept, ref unlinked } = *total.lock().unwrap();
+    let Tally { solvers, wrong, worse, kept } = *total.lock().unwrap();
     if solvers > 0 {
         eprintln!("{solvers} solvers, {wrong} with a difference, {worse} worse than stock. {kept} have kept data.");
     }
-    tell_of_unlinked(unlinked.clone());
     conclusion.exit_code()
 }
