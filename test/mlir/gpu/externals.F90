@@ -35,7 +35,7 @@ program externals
   write(*, *, iostat=i) x
 #elif defined(WIDE)
   ! WIDE: externals.F90:[[@LINE+1]]:{{[0-9]+}}: error: no GPU has real(10)
-  x = sqrt(real(x, 10))
+  x = real(x * wide)
 #elif defined(IN_ROUTINES)
   call draw(x)
   ! LINK-DAG: externals.F90:[[@LINE+1]]:{{[0-9]+}}: error: a kernel calls 'elsewhere', which no file has compiled for the GPU

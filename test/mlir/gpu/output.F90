@@ -21,8 +21,8 @@
 
 ! RUN: not --crash ./simulated abort 2>&1 | FileCheck %s --check-prefix=ABORT
 ! ABORT: a kernel calls abort
-! RUN: not --crash ./simulated twice 2>&1 | FileCheck %s --check-prefix=TWICE
-! TWICE: output.F90:{{[0-9]+}}): {{.*}}already allocated
+! RUN: not --crash ./simulated zero 2>&1 | FileCheck %s --check-prefix=ZERO
+! ZERO: output.F90:{{[0-9]+}}): {{.*}}mod or modulo is zero
 ! RUN: not --crash ./simulated heap 2>&1 | FileCheck %s --check-prefix=HEAP
 ! HEAP: the GPU's heap has no room for an array of a kernel; set LIBOMPTARGET_HEAP_SIZE
 program output
@@ -61,12 +61,11 @@ program output
     do i = 1, 5000
       print *, 'iteration', i, 'of', 5000
     end do
-  case ('twice', 'heap')
+  case ('zero', 'heap')
     n = merge(2 ** 28, 1, what == 'heap')
     !$omp target private(scratch) map(tofrom: grid)
     allocate(scratch(n))
-    if (n == 1) allocate(scratch(2))
-    scratch(n) = 1
+    scratch(n) = modulo(grid(1, 1), grid(2, 2))
     print *, scratch(n:)
     !$omp end target
   case default

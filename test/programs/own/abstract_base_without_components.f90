@@ -1,4 +1,5 @@
 ! The declared type of a mapped object has no bytes, and its binding no `declare target`.
+! early: omp-repair-binding-tables
 module equations
   implicit none
   type, abstract :: equation
