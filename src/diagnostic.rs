@@ -46,6 +46,11 @@ impl Diagnostic {
         Self::new(Severity::Error, Some(Position { file: file.into(), line: 0, column: 0 }), text)
     }
 
+    /// A note about a whole file.
+    pub(crate) fn note_in_file(file: &Path, text: impl Into<String>) -> Self {
+        Self::new(Severity::Note, Some(Position { file: file.into(), line: 0, column: 0 }), text)
+    }
+
     pub(crate) fn note(mut self, at: Location, text: impl Into<String>) -> Self {
         self.notes.push(Message { severity: Severity::Note, position: at.position(), text: text.into() });
         self
@@ -136,6 +141,11 @@ impl<'s> Printer<'s> {
     }
 
     pub fn print(&mut self, diagnostic: &Diagnostic) {
+        let _ = io::stderr().write_all(self.render(diagnostic).as_bytes());
+    }
+
+    /// What `print` would write.
+    pub fn render(&mut self, diagnostic: &Diagnostic) -> String {
         let terminal = io::stderr().is_terminal();
         let colour = terminal && std::env::var_os("NO_COLOR").is_none();
         let theme = if colour { GraphicalTheme::unicode() } else { GraphicalTheme::none() };
@@ -153,7 +163,7 @@ impl<'s> Printer<'s> {
         if let Some(help) = &diagnostic.help {
             let _ = writeln!(text, "  help: {help}");
         }
-        let _ = io::stderr().write_all(text.as_bytes());
+        text
     }
 
     fn excerpt(&mut self, at: &Position) -> Option<Excerpt> {

@@ -1,18 +1,20 @@
 //! Runs the jobs of one command line in order, and carries each kernel plan from the host's job to the devices'.
 
 use super::{
+    attempt::Attempt,
     cpu_device, dynamic_types,
     gpu::{self, Device},
-    handover::{Handover, Side},
-    host_runtime,
+    handover::Side,
+    host_runtime, intrinsic_headers,
     jobs::{Job, is_cpu_triple},
     messages::{contains, tells_of_wrong_code},
     old_objects,
     options::Options,
+    respell::{Respelling, workarounds},
     runner::{Finished, Runner},
     unified_memory,
 };
-use crate::{diagnostic::Diagnostic, passes::UNIFIED_VARIABLES};
+use crate::{diagnostic::Diagnostic, driver::files, passes::UNIFIED_VARIABLES};
 use std::{
     collections::BTreeSet,
     fs,
@@ -27,6 +29,8 @@ pub struct Compilation<'a> {
     pub is_verbose: bool,
     /// The output of each host job so far, with the file for its plan. None if no plans are written.
     pub plans: Option<Vec<(PathBuf, PathBuf)>>,
+    /// The output of each host job so far whose directives have been respelt.
+    pub respelt: Vec<(PathBuf, Respelling)>,
 }
 
 impl Compilation<'_> {
@@ -66,19 +70,21 @@ impl Compilation<'_> {
         let side = self.side(job);
         let is_on_cpu = matches!(side, Some(Side::Device(_))) && job.is_for_cpu_device();
         let _plugins = if is_on_cpu { cpu_device::add_plugins(job, self.options)? } else { Vec::new() };
-        if self.is_verbose {
-            let _ = io::stderr().write_all(&job.line());
-        }
-        let mut finished = match side {
-            Some(side) => Handover { runner: self.runner, job, options: self.options, side }.run()?,
-            None => self.runner.run_job(job)?,
-        };
+        let (Attempt { mut finished, held }, notes) = self.attempt(job, side)?;
+        let report = held.release()?;
         let missing = gpu::missing::take_errors(&mut finished);
         if !missing.is_empty() {
             missing.iter().for_each(|diagnostic| self.runner.say(diagnostic));
             return Ok(1);
         }
         self.runner.show(&finished.messages);
+        notes.iter().for_each(|note| self.runner.say(note));
+        if !report.is_empty()
+            && let Err(error) = files::show(&report, job.output().unwrap_or(job.input()))
+        {
+            self.runner.say(&error);
+            return Ok(1);
+        }
         if !finished.status.success() {
             let shortage = self.runner.scratch().shortage(job.output(), &finished.messages);
             let cause =
@@ -92,6 +98,60 @@ impl Compilation<'_> {
             return Ok(1);
         }
         Ok(0)
+    }
+
+    /// Runs the job and, if flang refuses the source, runs it again with its directives respelt. Returns the attempt that
+    /// counts, and the notes that follow its messages.
+    fn attempt(&mut self, job: &Job, side: Option<Side>) -> io::Result<(Attempt, Vec<Diagnostic>)> {
+        // A device's directives are respelt just where the host's have been, or its kernels could differ from the host's.
+        if let Some((_, host)) = self.respelt.iter().rfind(|(host, _)| job.host_bitcode() == Some(host)) {
+            let respelling = Respelling::of(self.runner, job, Some(host))?;
+            return Ok((self.attempt_on(&respelling, job, side)?, Vec::new()));
+        }
+        let first = self.attempt_on(&Respelling::default(), job, side.clone())?;
+        if !job.checks_openmp() || !first.is_refused() || self.runner.interruption().is_some() {
+            return Ok((first, Vec::new()));
+        }
+        let follows_host = job.is_for_device() && self.plans.is_some();
+        let has_printed = first.finished.status.success() && job.output() == Some(Path::new("-"));
+        let respelling = if self.options.offload_no_respelling || follows_host || has_printed {
+            Respelling::default()
+        } else {
+            Respelling::of(self.runner, job, None)?
+        };
+        if respelling.text.is_none() {
+            let notes = [respelling.declined, advice(job, &first)].concat();
+            return Ok((first, notes));
+        }
+        if let Some(Side::Host(Some(plan))) = &side {
+            let _ = fs::remove_file(plan);
+        }
+        let mut second = self.attempt_on(&respelling, job, side)?;
+        if second.is_refused() {
+            // flang's own errors stand. The remarks tell which of them need no change.
+            let notes = [respelling.remarks, respelling.declined, advice(job, &second)].concat();
+            second.finished.messages = [first.finished.messages.clone(), second.errors_beyond(&first)].concat();
+            return Ok((second, notes));
+        }
+        self.runner.show(&respelling.messages);
+        let notes = if self.options.offload_show_respelling { respelling.remarks.clone() } else { Vec::new() };
+        self.respelt.extend(job.output().map(|output| (output.into(), respelling)));
+        Ok((second, notes))
+    }
+
+    /// Runs the job on the respelt text or, if there is none, as it is.
+    fn attempt_on(&mut self, respelling: &Respelling, job: &Job, side: Option<Side>) -> io::Result<Attempt> {
+        let (source, options, is_verbose) = (job.input(), self.options, self.is_verbose);
+        let run = |runner: &Runner, job: &Job| {
+            if is_verbose {
+                let _ = io::stderr().write_all(&job.line());
+            }
+            Attempt::run(runner, job, source, side, options)
+        };
+        match &respelling.text {
+            Some(text) => self.runner.with_input(text, |runner| run(runner, &respelling.job(runner, job))),
+            None => run(self.runner, job),
+        }
     }
 
     /// None if we have nothing to do with the job's module.
@@ -112,6 +172,9 @@ impl Compilation<'_> {
     fn adapt(&self, job: &mut Job) -> io::Result<()> {
         if job.lowers_openmp() && !self.options.offload_no_delayed_privatization {
             job.delay_privatization();
+        }
+        if job.reads_openmp() {
+            intrinsic_headers::supply(job);
         }
         // With -save-temps, flang 22 asks itself to assemble, which only clang can.
         if job.has("-cc1as") {
@@ -151,6 +214,12 @@ impl Compilation<'_> {
             "--offload-sanitize needs the CPU device, and this build is for {triple}: use -fopenmp-targets=x86_64-pc-linux-gnu alone"
         )))
     }
+}
+
+/// The manual's workarounds for the errors of an attempt.
+fn advice(job: &Job, attempt: &Attempt) -> Vec<Diagnostic> {
+    let note = || Diagnostic::note_in_file(job.input(), "if the directive is right, there is a workaround");
+    workarounds::of(&attempt.finished.messages).map(|workaround| note().help(workaround)).collect()
 }
 
 /// What a failed job's own messages leave unsaid.

@@ -54,8 +54,11 @@ pub fn is_cpu_triple(triple: &str) -> bool {
 
 /// The actions that take a module as far as LLVM IR.
 const TRANSLATING: [&str; 4] = ["-emit-obj", "-emit-llvm", "-emit-llvm-bc", "-S"];
+/// The actions that check the source, and stop before that.
+const EARLIER_ACTIONS: [&str; 4] = ["-fsyntax-only", "-emit-hlfir", "-emit-fir", "-emit-mlir"];
 /// The options of a front-end job whose next argument is a file.
 const FILE_OPTIONS: [&str; 4] = ["-o", "-fopenmp-host-ir-file-path", "-mlink-builtin-bitcode", "-load"];
+const HOST_TRIPLE: &str = "x86_64-pc-linux-gnu";
 const DELAYED_PRIVATIZATION: &str = "--enable-delayed-privatization-staging";
 
 impl Job {
@@ -109,6 +112,28 @@ impl Job {
         self.0.splice(2..2, arguments);
     }
 
+    /// Adds options to a front-end job after all others, where they win.
+    pub fn append(&mut self, arguments: impl IntoIterator<Item = OsString>) {
+        let last = self.0.len() - 1;
+        self.0.splice(last..last, arguments);
+    }
+
+    pub fn set_input(&mut self, input: impl Into<OsString>) {
+        *self.0.last_mut().expect("a job has a program") = input.into();
+    }
+
+    /// Makes the job write its module files to `folder`. It still finds those in the folder that it had.
+    pub fn divert_modules(&mut self, folder: &Path) {
+        let mut searched = Vec::new();
+        while let Some(position) = self.position_after("-module-dir").or_else(|| self.position_after("-J")) {
+            searched.extend(self.0.drain(position - 1..=position).skip(1));
+        }
+        searched.extend(self.values_after("-J").map(OsString::from));
+        self.0.retain(|word| !word.as_bytes().starts_with(b"-J"));
+        self.append(searched.into_iter().flat_map(|folder| ["-I".into(), folder]));
+        self.append(["-module-dir".into(), folder.into()]);
+    }
+
     /// Hands options to MLIR inside a front-end job.
     pub fn add_mlir_options(&mut self, options: impl IntoIterator<Item = OsString>) {
         self.insert(options.into_iter().flat_map(|option| ["-mmlir".into(), option]));
@@ -148,9 +173,14 @@ impl Job {
 
     /// A job that only prints the source after preprocessing, with its line numbers.
     pub fn preprocessing(&self) -> Self {
+        self.with_action(&["-E", "-fpreprocess-include-lines"])
+    }
+
+    /// The job with another action, whose result goes to standard output.
+    pub fn with_action(&self, action: &[&str]) -> Self {
         let mut job = self.clone();
-        job.0.retain(|word| word != "-P" && !TRANSLATING.iter().any(|action| word == action));
-        job.insert(["-E".into(), "-fpreprocess-include-lines".into()]);
+        job.0.retain(|word| word != "-P" && !TRANSLATING.iter().chain(&EARLIER_ACTIONS).any(|own| word == own));
+        job.insert(action.iter().map(OsString::from));
         job.set("-o", "-");
         job
     }
@@ -174,13 +204,23 @@ impl Job {
         self.0.get(1).is_some_and(|first| first == "-fc1")
     }
 
-    /// Whether the job lowers Fortran with OpenMP, for the host or for a device.
-    pub fn lowers_openmp(&self) -> bool {
+    /// Whether the job reads Fortran with OpenMP, if only to preprocess it.
+    pub fn reads_openmp(&self) -> bool {
         let takes_llvm_ir = match self.value_of("-x") {
             Some(language) => language == "ir",
             None => self.input().extension().is_some_and(|extension| extension == "ll" || extension == "bc"),
         };
-        self.is_front_end() && self.has("-fopenmp") && !takes_llvm_ir && !self.has("-E") && !self.has("-fsyntax-only")
+        self.is_front_end() && self.has("-fopenmp") && !takes_llvm_ir
+    }
+
+    /// Whether the job lowers Fortran with OpenMP, for the host or for a device.
+    pub fn lowers_openmp(&self) -> bool {
+        self.reads_openmp() && !self.has("-E") && !self.has("-fsyntax-only")
+    }
+
+    /// Whether the job checks or compiles Fortran with OpenMP, and does not just print it.
+    pub fn checks_openmp(&self) -> bool {
+        self.reads_openmp() && TRANSLATING.iter().chain(&EARLIER_ACTIONS).any(|action| self.has(action))
     }
 
     /// Whether the job takes a module with OpenMP as far as LLVM IR.
@@ -210,6 +250,15 @@ impl Job {
         folder.is_some_and(|(root, triple)| {
             Path::new(root).join("lib").join(triple).join("libflang_rt.runtime.a").is_file()
         })
+    }
+
+    /// The triples of the host and then of each device, as far as the job knows them.
+    pub fn triples(&self) -> Vec<String> {
+        let own = self.value_of("-triple").unwrap_or(HOST_TRIPLE.as_ref());
+        let host = self.is_for_device().then_some(OsStr::new(HOST_TRIPLE));
+        let lists = self.values_after("--offload-targets=").chain(self.values_after("-fopenmp-targets="));
+        let all = host.into_iter().chain([own]).chain(lists).map(OsStr::to_string_lossy);
+        all.flat_map(|list| list.split(',').map(String::from).collect::<Vec<_>>()).collect()
     }
 
     /// The output of the host's job, from which a device's job learns the kernels.

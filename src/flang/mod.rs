@@ -1,5 +1,6 @@
 //! The `offload-flang` command: flang's own jobs, with our passes in place of LLVM's.
 
+mod attempt;
 mod compilation;
 mod cpu_device;
 mod dynamic_types;
@@ -7,11 +8,13 @@ mod gpu;
 mod handover;
 mod host_runtime;
 mod inputs;
+mod intrinsic_headers;
 mod jobs;
 mod locate;
 mod messages;
 mod old_objects;
 mod options;
+mod respell;
 mod response;
 mod runner;
 mod scratch;
@@ -96,7 +99,7 @@ fn compile(flang: &Path, words: &[Word], arguments: &[OsString], options: &Optio
         let arguments: Vec<_> = colour.into_iter().chain(arguments.iter().cloned()).collect();
         let listing = jobs::list(flang, &arguments, has("-v"), runner.scratch())?;
         let Some(listing) =
-            listing.filter(|listing| listing.jobs.iter().any(|job| job.lowers_openmp() || job.links_devices()))
+            listing.filter(|listing| listing.jobs.iter().any(|job| job.reads_openmp() || job.links_devices()))
         else {
             runner.finish();
             return Ok(None);
@@ -109,7 +112,8 @@ fn compile(flang: &Path, words: &[Word], arguments: &[OsString], options: &Optio
     }
     // Whoever runs the host's job by hand runs the device's too, and gives it no plan.
     let plans = (!is_one_job).then(Vec::new);
-    let code = Compilation { runner: &mut runner, options, is_verbose: has("-v"), plans }.run(jobs);
+    let code =
+        Compilation { runner: &mut runner, options, is_verbose: has("-v"), plans, respelt: Vec::new() }.run(jobs);
     runner.finish();
     code.map(Some)
 }

@@ -57,6 +57,12 @@ pub struct Options {
     /// Leave delayed privatization off; flang then refuses private and firstprivate on target
     #[arg(long)]
     pub offload_no_delayed_privatization: bool,
+    /// Do not respell the directives that flang refuses
+    #[arg(long)]
+    pub offload_no_respelling: bool,
+    /// Say which directives are respelt, and how
+    #[arg(long)]
+    pub offload_show_respelling: bool,
     /// The flang to run, of version 22
     #[arg(long, value_name = "PATH", env = "OFFLOAD_FLANG")]
     pub offload_flang: Option<PathBuf>,

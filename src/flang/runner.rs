@@ -44,6 +44,34 @@ impl Finished {
     }
 }
 
+/// Our messages and report about a job's module, until it is known that the job counts. Our forks write them.
+pub struct Held {
+    messages: File,
+    report: File,
+}
+
+impl Held {
+    pub fn new() -> io::Result<Self> {
+        Ok(Self { messages: file_in_memory()?, report: file_in_memory()? })
+    }
+
+    pub fn add_message(&self, text: &str) {
+        let _ = (&self.messages).write_all(text.as_bytes());
+    }
+
+    pub fn add_report(&self, text: &str) {
+        let _ = (&self.report).write_all(text.as_bytes());
+    }
+
+    /// Prints the messages, and returns the report.
+    pub fn release(mut self) -> io::Result<String> {
+        self.messages.rewind()?;
+        let _ = io::copy(&mut self.messages, &mut io::stderr());
+        self.report.rewind()?;
+        io::read_to_string(self.report)
+    }
+}
+
 impl Runner {
     /// From here on, a signal stops the running job and leaves the caller to clean up.
     pub fn new() -> io::Result<Self> {
@@ -69,6 +97,16 @@ impl Runner {
         }
         self.input = Some(copy);
         Ok(())
+    }
+
+    /// Calls `work`, whose jobs have `text` as their standard input.
+    pub fn with_input<T>(&mut self, text: &[u8], work: impl FnOnce(&Self) -> io::Result<T>) -> io::Result<T> {
+        let mut input = file_in_memory()?;
+        input.write_all(text)?;
+        let own = self.input.replace(input);
+        let result = work(self);
+        self.input = own;
+        result
     }
 
     /// Removes the temporary folder. After an interruption, the process then dies of that signal.

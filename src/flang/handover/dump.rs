@@ -79,7 +79,6 @@ fn find_dump(folder: &Path) -> io::Result<Option<PathBuf>> {
 fn compiling(job: &Job, bitcode: &Path) -> Job {
     let mut job = job.clone();
     job.set("-x", "ir");
-    job.0.pop();
-    job.0.push(bitcode.into());
+    job.set_input(bitcode);
     job
 }

@@ -4,11 +4,12 @@ use crate::Pipeline;
 use crate::flang::{
     jobs::Job,
     options::Options,
-    runner::{Finished, Runner},
+    runner::{Finished, Held, Runner},
 };
 use std::path::{Path, PathBuf};
 
 /// Whose module a job compiles.
+#[derive(Clone)]
 pub enum Side {
     /// The kernel plan goes to this file. With none, the device jobs are not ours, and no kernel may change.
     Host(Option<PathBuf>),
@@ -19,6 +20,9 @@ pub enum Side {
 pub struct Handover<'a> {
     pub runner: &'a Runner,
     pub job: &'a Job,
+    /// The user's file. The job may read it respelt, from standard input.
+    pub source: &'a Path,
+    pub held: &'a Held,
     pub options: &'a Options,
     pub side: Side,
 }
@@ -46,12 +50,12 @@ impl Handover<'_> {
             (false, true) => Path::new(""),
             (false, false) => return None,
         };
-        Some(folder.join(job.input().file_stem()?))
+        Some(folder.join(self.source.file_stem()?))
     }
 
     /// What a job that ended well must be told if it has not been through our hands.
     pub(super) fn never_ran(&self, messages: Vec<u8>) -> Finished {
-        let error = crate::Diagnostic::in_file(self.job.input(), "flang compiled this file without running our passes")
+        let error = crate::Diagnostic::in_file(self.source, "flang compiled this file without running our passes")
             .help("an option such as -mmlir --disable-fir-to-llvmir, or a flang that is not stock, has left them out");
         self.runner.say(&error);
         Finished::failure(messages)

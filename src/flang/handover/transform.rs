@@ -41,11 +41,11 @@ impl Handover<'_> {
             self.keep("before.mlir", Driver::new(Pipeline::default()), source)?;
             let Some(checks) = self.checks() else { return Ok(true) };
             let driver = Driver { omits_unchanged: true, ..contained_driver(checks) };
-            Ok(print_diagnostics(driver.process(source, 0..source.bytes().len(), None)).is_some())
+            Ok(self.hold_diagnostics(driver.process(source, 0..source.bytes().len(), None)).is_some())
         })
     }
 
-    /// Runs the passes, and prints what they have to say. Returns whether it has called `deliver` with
+    /// Runs the passes, and holds what they have to say. Returns whether it has called `deliver` with
     /// their result.
     pub(super) fn transform(
         &self,
@@ -67,19 +67,19 @@ impl Handover<'_> {
 
     /// Runs `work` in a child process.
     fn contain(&self, module: Vec<u8>, work: impl FnOnce(&Source) -> Outcome<bool>) -> bool {
-        let input = self.job.input();
+        let input = self.source;
         let outcome = files::contain(NAME, input, || work(&input::accept(input, module)?));
         outcome.inspect_err(|crash| self.runner.say(crash)).unwrap_or(false)
     }
 
-    /// None after errors that have been printed.
+    /// None after errors, which are held.
     fn run_passes(&self, source: &Source, route: Route) -> Outcome<Option<Output>> {
         let driver = self.driver(route)?;
         if route == Route::Preload {
             self.keep("excerpt.mlir", Driver::new(Pipeline::default()), source)?;
         }
         let (outcome, report) = self.process(&driver, source);
-        let Some(output) = print_diagnostics(outcome) else { return Ok(None) };
+        let Some(output) = self.hold_diagnostics(outcome) else { return Ok(None) };
 
         if route == Route::Dump {
             self.keep(
@@ -96,7 +96,7 @@ impl Handover<'_> {
             self.keep_bytes("plan.json", plan.to_json().as_bytes())?;
         }
         if let Some((report, format)) = report.zip(self.options.offload_report) {
-            files::show(&report.render(format), self.job.output().unwrap_or(self.job.input()))?;
+            self.held.add_report(&report.render(format));
         }
         Ok(Some(output))
     }
@@ -126,6 +126,15 @@ impl Handover<'_> {
         (driver.process(source, 0..source.bytes().len(), report.as_mut()), report)
     }
 
+    fn hold_diagnostics(&self, outcome: Result<Output, Failure>) -> Option<Output> {
+        let diagnostics = outcome.as_ref().map_or_else(|failure| &failure.diagnostics, |output| &output.diagnostics);
+        let mut printer = Printer::new(NAME, None);
+        for diagnostic in diagnostics {
+            self.held.add_message(&printer.render(diagnostic));
+        }
+        outcome.ok()
+    }
+
     /// With `-save-temps`, keeps what `driver` makes of the module.
     fn keep(&self, suffix: &str, driver: Driver, source: &Source) -> Outcome<()> {
         if self.kept_stem().is_none() {
@@ -149,13 +158,4 @@ impl Handover<'_> {
 
 fn contained_driver(pipeline: Pipeline) -> Driver {
     Driver { threads: false, is_contained: true, ..Driver::new(pipeline).allow_unregistered_dialects(true) }
-}
-
-fn print_diagnostics(outcome: Result<Output, Failure>) -> Option<Output> {
-    let diagnostics = outcome.as_ref().map_or_else(|failure| &failure.diagnostics, |output| &output.diagnostics);
-    let mut printer = Printer::new(NAME, None);
-    for diagnostic in diagnostics {
-        printer.print(diagnostic);
-    }
-    outcome.ok()
 }

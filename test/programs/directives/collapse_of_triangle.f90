@@ -1,7 +1,4 @@
 ! The inner loop of a collapsed nest ends at the outer one's index.
-! levels: -O0
-! modes: device
-! fails: compile error: Trip count must be computable and invariant
 program collapse_of_triangle
   implicit none
   integer :: a(4, 4), i, j
