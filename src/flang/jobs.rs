@@ -80,6 +80,11 @@ impl Job {
         self.0[1..].iter().any(|known| known == argument)
     }
 
+    /// The one of these opposing options that wins.
+    pub fn last_of<'o>(&self, options: &[&'o str]) -> Option<&'o str> {
+        self.0.iter().rev().find_map(|word| options.iter().copied().find(|option| word == option))
+    }
+
     fn position_after(&self, flag: &str) -> Option<usize> {
         Some(self.0.iter().rposition(|known| known == flag)? + 1).filter(|&position| position < self.0.len())
     }

@@ -33,8 +33,7 @@ impl FrontEnd<'_> {
     /// The job, reading a `Source` from standard input. Macros have been expanded, and lines have no limit.
     pub fn job_for_source(&self) -> Job {
         let mut job = self.job.clone();
-        let chosen = job.0.iter().rfind(|word| *word == "-ffixed-form" || *word == "-ffree-form");
-        let is_fixed = match chosen {
+        let is_fixed = match job.last_of(&["-ffixed-form", "-ffree-form"]) {
             Some(form) => form == "-ffixed-form",
             None => job.input().extension().is_some_and(|own| FIXED_FORM.iter().any(|known| own == *known)),
         };

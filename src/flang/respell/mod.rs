@@ -44,7 +44,10 @@ impl Respelling {
         if let Some(host) = host.filter(|host| host.preprocessed == output.stdout) {
             return Ok(host.clone());
         }
-        let original = Source::read(&output.stdout);
+        let mut original = Source::read(&output.stdout);
+        if job.last_of(&["-fbackslash", "-fno-backslash"]) != Some("-fbackslash") {
+            original.halve_backslashes();
+        }
         if !output.status.success() || !(0..original.len()).any(|line| original.is_directive(line)) {
             return Ok(Self::default());
         }

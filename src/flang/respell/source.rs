@@ -51,6 +51,17 @@ impl Source {
         Self { lines }
     }
 
+    /// Unless backslashes are escapes, the preprocessor writes each twice.
+    pub fn halve_backslashes(&mut self) {
+        for line in &mut self.lines {
+            let mut is_first = false;
+            line.text.retain(|&byte| {
+                is_first = byte == b'\\' && !is_first;
+                byte != b'\\' || is_first
+            });
+        }
+    }
+
     /// The text to compile, whose markers name the user's files and lines.
     pub fn marked(&self) -> Vec<u8> {
         let (mut text, mut expected) = (Vec::new(), None);
