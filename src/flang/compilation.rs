@@ -174,7 +174,7 @@ impl Compilation<'_> {
             job.delay_privatization();
         }
         if job.reads_openmp() {
-            intrinsic_headers::supply(job);
+            intrinsic_headers::supply(job, self.runner.scratch());
         }
         // With -save-temps, flang 22 asks itself to assemble, which only clang can.
         if job.has("-cc1as") {

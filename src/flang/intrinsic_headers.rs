@@ -1,14 +1,18 @@
 //! `omp_lib.h` lies among flang's intrinsic modules, where flang does not look for an included file.
 
-use super::jobs::Job;
-use std::path::Path;
+use super::{jobs::Job, scratch::Scratch};
+use std::{fs, os::unix::fs::symlink, path::Path};
 
-/// Makes the job search that folder, after all of the user's.
-pub fn supply(job: &mut Job) {
+const HEADER: &str = "omp_lib.h";
+
+/// Makes the job find it, after all of the user's folders. It gets a folder of its own: modules that flang finds on a
+/// search path do not count as intrinsic, and calls such as `c_associated` would then not link.
+pub fn supply(job: &mut Job, scratch: &Scratch) {
     let Ok(flang) = Path::new(&job.0[0]).canonicalize() else { return };
-    let folder = flang.ancestors().nth(2).map(|prefix| prefix.join("include/flang"));
-    if let Some(folder) = folder.filter(|folder| folder.join("omp_lib.h").is_file()) {
-        // With -I, the folder's modules would not count as intrinsic.
+    let Some(header) = flang.ancestors().nth(2).map(|prefix| prefix.join("include/flang").join(HEADER)) else { return };
+    let folder = scratch.path().join("include");
+    // A file that does not include it must compile even if this fails.
+    if folder.is_dir() || fs::create_dir(&folder).and_then(|()| symlink(header, folder.join(HEADER))).is_ok() {
         job.append(["-fintrinsic-modules-path".into(), folder.into()]);
     }
 }
