@@ -17,6 +17,7 @@
 #include "outer_values.h"
 #include "reduced_arrays.h"
 #include "string_extents.h"
+#include "task_sharing.h"
 #include "unified_variables.h"
 #include "wide_powers.h"
 #include "workdistribute.h"
@@ -32,6 +33,7 @@ struct Repair {
 constexpr Repair repairs[] = {
     {"omp-repair-concurrent-reductions", separateReductions},
     {"omp-repair-main-variables", saveMainVariables},
+    {"omp-repair-task-sharing", shareWithTasks},
     {"omp-repair-outer-values", closeKernels},
     {"omp-repair-data-map-types", decayMapTypes},
     {"omp-repair-binding-tables", keepBindings},

@@ -9,4 +9,8 @@ namespace offload {
 // False after an error, which has been printed.
 bool repairEarly(mlir::ModuleOp module, llvm::StringRef names);
 
+// The variables that the clauses of the directive on this line make private, with commas between them. None if they may
+// make any so. The hook asks the driver.
+std::optional<std::string> askForPrivates(mlir::FileLineColLoc directive);
+
 } // namespace offload

@@ -35,6 +35,8 @@ enum Message : char {
   Before = 'B',
   Excerpt = 'E',
   After = 'A',
+  Question = 'Q',
+  Privates = 'P',
   Keep = 'K',
   Replace = 'R',
 };
@@ -163,6 +165,15 @@ struct Handover : mlir::PassWrapper<Handover, mlir::OperationPass<mlir::ModuleOp
 };
 
 } // namespace
+
+std::optional<std::string> offload::askForPrivates(mlir::FileLineColLoc directive) {
+  std::string names;
+  std::string place = std::to_string(directive.getLine()) + ' ' + directive.getFilename().str();
+  std::optional<Message> reply = say(Question, place) ? hear(names) : std::nullopt;
+  if (!reply)
+    abandonJob();
+  return reply == Privates ? std::optional(names) : std::nullopt;
+}
 
 namespace mlir {
 

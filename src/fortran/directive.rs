@@ -71,6 +71,15 @@ impl Directive {
         lists.filter_map(|rest| rest.split(')').next()).flat_map(|list| list.split(','))
     }
 
+    /// The variables of which its clauses give a task or a thread a copy, apart from reductions. None if `default` or
+    /// a common block may stand for more.
+    pub fn all_privates(&self) -> Option<Vec<&str>> {
+        let items = self.items("private(").chain(self.items("detach("));
+        let names: Vec<_> = items.map(|item| item.rsplit_once(':').map_or(item, |(_, name)| name)).collect();
+        let is_complete = self.items("default(").all(|kind| matches!(kind, "shared" | "none"));
+        (is_complete && !names.iter().any(|name| name.contains('/'))).then_some(names)
+    }
+
     /// Whether an item of a `reduction` clause has subscripts.
     pub fn reduces_section(&self) -> bool {
         self.items("reduction(").any(|item| item.contains('('))

@@ -8,9 +8,10 @@ use crate::rewrite::{
     pass::{Body, Definition, Stage},
 };
 
-pub static ALL: [&Definition; 18] = [
+pub static ALL: [&Definition; 19] = [
     &repair("omp-repair-concurrent-reductions", "Give each reduce of a do concurrent its own operator"),
     &repair("omp-repair-main-variables", "Keep a declare target variable of the main program on the device"),
+    &repair("omp-repair-task-sharing", "Let a task share the variables of the combined construct around it"),
     &repair("omp-repair-outer-values", "Let a kernel use a named constant, and call an internal procedure"),
     &repair("omp-repair-data-map-types", "Take tofrom for to on enter data, and for from on exit data"),
     &repair("omp-repair-binding-tables", "Keep the bindings of each type in a device's code"),

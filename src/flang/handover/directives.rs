@@ -1,7 +1,7 @@
 //! The directives of a job's source, as flang's preprocessor leaves them.
 
 use super::task::Handover;
-use crate::fortran::directive::{Directive, Directives};
+use crate::fortran::directive::{Directive, Directives, is_same_line};
 use dialects::ir::Position;
 use std::{
     path::Path,
@@ -16,6 +16,17 @@ pub fn of(handover: &Handover) -> Option<Directives> {
         let output = command.stderr(Stdio::null()).output().map(|output| output.stdout);
         directives(&String::from_utf8_lossy(&output.unwrap_or_default()))
     }))))
+}
+
+/// What the directives at a place may make private, with commas between the names. `place` is as in `12 file.f90`.
+/// None if that may be any variable.
+pub fn privates_at(directives: &Directives, place: &[u8]) -> Option<String> {
+    let place = String::from_utf8_lossy(place);
+    let (line, file) = place.split_once(' ')?;
+    let place = Position { file: file.into(), line: line.parse().ok()?, column: 1 };
+    let there = directives.iter().filter(|(at, _)| is_same_line(at, &place));
+    let lists: Vec<_> = there.map(|(_, directive)| directive.all_privates()).collect::<Option<_>>()?;
+    (!lists.is_empty()).then(|| lists.concat().join(","))
 }
 
 /// The text has markers of the forms `#line "file" 12` and `#line 12`.

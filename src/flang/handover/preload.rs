@@ -1,6 +1,7 @@
 //! The exchange with the library that we preload into a job. `native/hook/hook.cpp` is its other end.
 
 use super::{
+    directives,
     task::{Handover, Side},
     transform::{Delivery, Route},
 };
@@ -11,6 +12,7 @@ use rustix::{
     io::{FdFlags, fcntl_setfd},
 };
 use std::{
+    cell::OnceCell,
     env,
     ffi::OsString,
     fs::File,
@@ -27,6 +29,11 @@ const BEFORE: u8 = b'B';
 const EXCERPT: u8 = b'E';
 /// The whole module with which flang goes on, if we have asked for it.
 const AFTER: u8 = b'A';
+/// The line and the file of a directive, with a blank between them. An early repair asks what that makes private.
+const QUESTION: u8 = b'Q';
+// Our answers to a question: the names, with commas between them, or that they are not known.
+const PRIVATES: u8 = b'P';
+const UNKNOWN: u8 = b'U';
 // Our answers to an excerpt. To give none stops the job.
 const KEEP: u8 = b'K';
 const REPLACE: u8 = b'R';
@@ -84,6 +91,7 @@ pub fn run(handover: &Handover) -> io::Result<Option<Finished>> {
 /// A read or write fails only if flang has ended, and then its status tells whether all is well.
 fn converse(handover: &Handover, socket: UnixStream) -> Progress {
     let (mut progress, mut may_go_on) = (Progress::NotLoaded, true);
+    let source = OnceCell::new();
     while let Ok((kind, text)) = receive(&socket) {
         if kind != LOADED && handover.runner.interruption().is_some() {
             break;
@@ -91,6 +99,13 @@ fn converse(handover: &Handover, socket: UnixStream) -> Progress {
         match kind {
             LOADED => progress = Progress::Loaded,
             NOTHING_TO_SEE => return Progress::PassRan,
+            QUESTION => {
+                let source = source.get_or_init(|| directives::of(handover));
+                let _ = match source.as_ref().and_then(|source| directives::privates_at(source, &text)) {
+                    Some(names) => send(&socket, PRIVATES, names.as_bytes()),
+                    None => send(&socket, UNKNOWN, &[]),
+                };
+            }
             BEFORE => may_go_on = handover.inspect(text),
             EXCERPT => {
                 if !may_go_on || !answer(handover, &socket, text) {

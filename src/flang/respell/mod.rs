@@ -90,7 +90,6 @@ impl Work<'_> {
         self.apply(rules::SYNTAX, &[])?;
         // What a metadirective selects may need any of the rules.
         if self.settle()? && (!self.apply(rules::CHOICES, &[])? || self.settle()?) {
-            self.apply(rules::REPAIRS, &[])?;
             self.apply(rules::LOWERING, &[])?;
         }
         Ok(())

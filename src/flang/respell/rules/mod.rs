@@ -11,7 +11,6 @@ mod minus;
 mod requires;
 mod selector;
 mod stride;
-mod target_parallel;
 mod taskloop_simd;
 
 use super::site::{Outcome, Site};
@@ -35,7 +34,11 @@ pub const SEMANTICS: &[Rule] = &[
     Rule { answers: &["found lexically after device construct"], apply: requires::apply },
     Rule { answers: &["in IS_DEVICE_PTR clause must be of type C_PTR"], apply: device_pointer::apply },
     Rule {
-        answers: &["must not be larger than the number of nested loops", "Trip count must be"],
+        answers: &[
+            "must not be larger than the number of nested loops",
+            "must be perfectly nested",
+            "Trip count must be",
+        ],
         apply: collapse::apply,
     },
     Rule { answers: &["At most one DEFAULTMAP clause"], apply: defaultmap::apply },
@@ -44,9 +47,6 @@ pub const SEMANTICS: &[Rule] = &[
 
 /// For what it cannot lower. These wait until it has found the file sound, so that they hide no mistake.
 pub const CHOICES: &[Rule] = &[always(metadirective::plain), always(allocators::uses_allocators)];
-
-/// For what it compiles wrongly. A file that it takes never comes here.
-pub const REPAIRS: &[Rule] = &[always(target_parallel::apply)];
 
 /// The rest of what it cannot lower.
 pub const LOWERING: &[Rule] = &[
