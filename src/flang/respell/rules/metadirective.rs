@@ -60,22 +60,24 @@ fn choose(metadirective: &Directive, machine: Machine) -> Choice {
         match &*clause.name {
             "when" => {
                 let (selector, variant) = text::split_once(argument, ':').ok_or(MALFORMED)?;
+                let is_implicit = variant.trim().is_empty();
                 let (selector, variant) = (squeeze(selector), self::variant(variant)?);
                 if selector::holds(&selector, machine).ok_or("a selector is not known at compile time")? {
-                    matching.push((selector, variant));
+                    matching.push((selector, variant, is_implicit));
                 }
             }
             "otherwise" | "default" if otherwise.is_none() => otherwise = Some(variant(argument)?),
             _ => return Err(MALFORMED),
         }
     }
-    // Conditions alone have the same score, and then the first wins.
+    // Conditions alone have the same score. Then the first wins, but a variant that is left out comes after the others.
+    matching.sort_by_key(|&(_, _, is_implicit)| is_implicit);
     let is_condition = |selector: &str| selector.starts_with("user=") && text::split_once(selector, ',').is_none();
     match matching.first() {
         None => Ok(otherwise.flatten()),
-        Some((_, first))
-            if matching.iter().all(|(selector, _)| is_condition(selector))
-                || matching.iter().all(|(_, variant)| variant == first) =>
+        Some((_, first, _))
+            if matching.iter().all(|(selector, ..)| is_condition(selector))
+                || matching.iter().all(|(_, variant, _)| variant == first) =>
         {
             Ok(first.clone())
         }
