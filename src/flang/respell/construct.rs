@@ -5,6 +5,7 @@ use super::{
     source::Source,
     text::{self, is_name, squeeze},
 };
+use std::ops::Range;
 
 pub struct Loop {
     /// None for `do while`, `do concurrent` and a loop without control.
@@ -63,6 +64,11 @@ impl Loop {
         None
     }
 
+    /// The index of the loop that one of `statements` starts.
+    pub fn index_of(statement: &str) -> Option<String> {
+        Some(Self::starting(statement)?.control?.index)
+    }
+
     fn starting(statement: &str) -> Option<Self> {
         let (label, rest) = without_label(statement.strip_prefix("do")?);
         let rest = rest.strip_prefix(',').unwrap_or(rest);
@@ -90,6 +96,13 @@ impl Loop {
         }
         Some(nest)
     }
+}
+
+/// The statements of these lines, in lower case, without blanks, label or construct name.
+pub fn statements(source: &Source, lines: Range<usize>) -> Vec<String> {
+    let code: Vec<_> = lines.filter_map(|line| source.code(line)).map(|code| squeeze(&code)).collect();
+    let all = code.iter().flat_map(|code| text::split(code, ';'));
+    all.map(|statement| without_construct_name(without_label(statement).1).into()).collect()
 }
 
 fn without_label(statement: &str) -> (Option<u32>, &str) {

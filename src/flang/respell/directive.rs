@@ -63,6 +63,10 @@ impl Directive {
         self.name.contains(&word) && self.name[0] != "end"
     }
 
+    pub fn is_end(&self) -> bool {
+        self.name.first() == Some(&"end")
+    }
+
     /// Whether it is `target`, alone or combined, and no data directive.
     pub fn starts_kernel(&self) -> bool {
         self.name.first() == Some(&"target") && !self.is("data") && !self.is("update")
