@@ -29,6 +29,13 @@ pub fn apply(mut site: Site) -> Outcome {
     if COUNTING.iter().any(|clause| directive.has(clause)) || !directive.all("schedule").all(is_free) {
         return decline("another of its clauses depends on the collapsed iterations");
     }
+    let mut bounds = nest[kept..].iter().flat_map(|(_, control)| &control.bounds).flat_map(|bound| text::names(bound));
+    let is_index = |name: &str| nest.iter().any(|(_, control)| control.index == name);
+    if bounds.any(|name| !is_index(name) && directive.lists(&["private", "reduction"], name))
+        || directive.all("default").any(|default| default.squeezed() == "private")
+    {
+        return decline("the bounds of an inner loop would be read from a private copy that has no value");
+    }
     let mut indices: Vec<_> = nest[kept..].iter().map(|(_, control)| control.index.clone()).collect();
     indices.retain(|index| !directive.lists(&["private"], index));
     if indices.iter().any(|index| directive.lists(&["firstprivate", "map", "reduction", "shared"], index)) {
@@ -45,27 +52,31 @@ pub fn apply(mut site: Site) -> Outcome {
 
 /// Whether OpenMP allows the nest. If not, flang's error is right.
 fn is_canonical(nest: &[(&Loop, &Control)]) -> bool {
-    (1..nest.len()).all(|depth| {
-        let (around, bounds) = (nest[depth - 1].0, &nest[depth].1.bounds);
-        let inner_bounds = || nest[depth..].iter().flat_map(|(_, control)| &control.bounds);
-        let sets_bound = |statement: &str| {
-            text::split_once(statement, '=').is_some_and(|(name, _)| inner_bounds().any(|bound| mentions(bound, name)))
-        };
-        let mut open_blocks = 0;
-        let is_allowed = |item: &Item| match item {
-            Item::Directive => false,
-            Item::Loop(_) => open_blocks == 0,
-            Item::Statement(statement) => {
-                open_blocks += blocks_opened(statement);
-                !sets_bound(statement) && !jumps(statement)
-            }
-        };
-        let is_regular = |(_, outer): &(&Loop, &Control)| {
-            bounds.iter().take(2).all(|bound| is_linear(bound, &outer.index))
-                && !bounds.iter().skip(2).any(|step| mentions(step, &outer.index))
-        };
-        around.body.iter().all(is_allowed) && nest[..depth].iter().all(is_regular)
-    })
+    let is_exit = |item: &Item| matches!(item, Item::Statement(statement) if is_action(statement, "exit"));
+    let is_left_early = nest.last().is_some_and(|(innermost, _)| innermost.body.iter().any(is_exit));
+    !is_left_early
+        && (1..nest.len()).all(|depth| {
+            let (around, bounds) = (nest[depth - 1].0, &nest[depth].1.bounds);
+            let inner_bounds = || nest[depth..].iter().flat_map(|(_, control)| &control.bounds);
+            let sets_bound = |statement: &str| {
+                text::split_once(statement, '=')
+                    .is_some_and(|(name, _)| inner_bounds().any(|bound| mentions(bound, name)))
+            };
+            let mut open_blocks = 0;
+            let is_allowed = |item: &Item| match item {
+                Item::Directive => false,
+                Item::Loop(_) => open_blocks == 0,
+                Item::Statement(statement) => {
+                    open_blocks += blocks_opened(statement);
+                    !sets_bound(statement) && !is_action(statement, "cycle") && !is_action(statement, "exit")
+                }
+            };
+            let is_regular = |(_, outer): &(&Loop, &Control)| {
+                bounds.iter().take(2).all(|bound| is_linear(bound, &outer.index))
+                    && !bounds.iter().skip(2).any(|step| mentions(step, &outer.index))
+            };
+            around.body.iter().all(is_allowed) && nest[..depth].iter().all(is_regular)
+        })
 }
 
 /// Whether the bound has the index at most once, and only adds to it and multiplies it.
@@ -87,8 +98,9 @@ fn blocks_opened(statement: &str) -> i32 {
     }
 }
 
-fn jumps(statement: &str) -> bool {
+/// Whether the statement starts with the keyword, perhaps under `if`.
+fn is_action(statement: &str, keyword: &str) -> bool {
     let action =
         statement.strip_prefix("if").and_then(|rest| text::split_once(rest, ')')).map_or(statement, |parts| parts.1);
-    ["cycle", "exit"].iter().any(|word| action.starts_with(word)) && text::split_once(action, '=').is_none()
+    action.starts_with(keyword) && text::split_once(action, '=').is_none()
 }
