@@ -6,6 +6,7 @@
 
 use crate::flang::respell::{
     construct::last_line,
+    directive::Directive,
     site::{Outcome, Site, Verdict, decline},
     source::statement_line,
     text::{self, mentions},
@@ -22,6 +23,9 @@ pub fn apply(site: Site) -> Outcome {
         return Ok(Verdict::Unconcerned);
     }
     let Some(end) = last_line(site.source, site.line) else { return decline("it has no end directive") };
+    if site.source.directives(site.line + 1..end).any(|(_, nested)| copies_implicitly(&nested)) {
+        return decline("a construct within it may copy the variable, but would share an associate name");
+    }
     let symbols = site.flang.symbols(site.source)?.unwrap_or_default();
     if symbols.contains("StmtFunction") {
         return decline("a statement function could use the variable by its old name");
@@ -37,6 +41,14 @@ pub fn apply(site: Site) -> Outcome {
     site.source.surround(end, &[], &[statement_line("end associate")]);
     site.source.surround(site.line, &[statement_line(&opening)], &[]);
     Ok(Verdict::Respelt(format!("the construct is put in `{opening}`")))
+}
+
+/// Whether the construct can make a variable private that no clause lists.
+fn copies_implicitly(directive: &Directive) -> bool {
+    match directive.all("default").next() {
+        Some(default) => default.squeezed().ends_with("private"),
+        None => directive.is("task") || directive.is("taskloop"),
+    }
 }
 
 /// The listing does not tell which scope the construct is in, so all variables of the name must be plain.
