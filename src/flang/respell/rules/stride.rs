@@ -9,8 +9,11 @@ use crate::flang::respell::{
     source::{directive_line, statement_line},
     text::{self, mentions},
 };
+use std::io;
 
 const INDEX: &str = "offload_subscript_";
+/// What flang's listing says of a name that can stand for other storage, or for a function.
+const ALIASES: [&str; 4] = ["AssocEntity", "CrayPointee", "(Function", "POINTER"];
 
 /// A section with a stride.
 struct Section {
@@ -42,6 +45,9 @@ pub fn apply(mut site: Site) -> Outcome {
     if is_unsteady(&motions, &each, &strided) {
         return decline("its subscripts or clauses use an array that it copies back");
     }
+    if strided.iter().any(|(motion, _)| motion.name == "from") && may_read_alias(&site, &motions, &each)? {
+        return decline("its subscripts or clauses may reach, by another name, an array that it copies back");
+    }
 
     let has_others = site.directive.clauses.len() > each.clauses.len();
     let condition = each.remove(|clause| clause.name == "if").pop().map(|clause| clause.items().concat());
@@ -50,6 +56,8 @@ pub fn apply(mut site: Site) -> Outcome {
         lines.insert(0, statement_line(&format!("if ({condition}) then")));
         lines.push(statement_line("end if"));
     }
+    // A `block` straight after a directive would be taken for all of that directive's construct.
+    lines.insert(0, statement_line("continue"));
     if has_others {
         site.source.set(site.line, &site.directive);
     } else {
@@ -74,6 +82,28 @@ fn is_unsteady(motions: &[Clause], each: &Directive, strided: &[(&Clause, Sectio
         items.any(|item| item.split_once('(').is_some_and(|(_, rest)| reads(rest)))
             || each.clauses.iter().any(|clause| reads(&clause.squeezed()))
     })
+}
+
+/// Whether a subscript or a clause has a name that can stand for other storage, or for a function of the program's.
+fn may_read_alias(site: &Site, motions: &[Clause], each: &Directive) -> io::Result<bool> {
+    let items: Vec<_> = motions.iter().flat_map(Clause::items).collect();
+    let subscripts = items.iter().filter_map(|item| item.split_once('(')).map(|(_, rest)| rest.to_owned());
+    let expressions: Vec<_> = subscripts.chain(each.clauses.iter().map(Clause::squeezed)).collect();
+    // `is_unsteady` has seen to the arrays themselves.
+    let is_listed = |name: &str| items.iter().any(|item| mentions(item.split('(').next().unwrap_or_default(), name));
+    let names: Vec<_> = expressions.iter().flat_map(|text| text::names(text)).filter(|name| !is_listed(name)).collect();
+    if names.is_empty() {
+        return Ok(false);
+    }
+    let Some(symbols) = site.flang.symbols(site.source)? else { return Ok(true) };
+    let is_alias = |line: &str| {
+        text::names(line).next().is_some_and(|name| names.contains(&name))
+            && ALIASES.iter().any(|word| line.contains(word))
+            && !line.contains("INTRINSIC")
+    };
+    let is_equivalence =
+        |line: &str| line.contains("Equivalence Sets:") && names.iter().any(|name| mentions(line, name));
+    Ok(symbols.lines().any(|line| is_alias(line) || is_equivalence(line)))
 }
 
 impl Section {
