@@ -5,7 +5,7 @@
 
 use crate::flang::respell::{
     construct::{Loop, last_line},
-    directive::Clause,
+    directive::{Clause, Directive},
     site::{Outcome, Site, Verdict, decline},
 };
 
@@ -26,6 +26,10 @@ pub fn apply(mut site: Site) -> Outcome {
     let Some(nest) = outer.as_ref().zip(directive.loop_count()).and_then(|(outer, count)| outer.nest(count)) else {
         return decline("the indices of its loops are not plain to see");
     };
+    let rises = |step: &String| step.parse::<u64>().is_ok();
+    if !nest.iter().all(|(_, control)| control.bounds.get(2).is_none_or(rises)) {
+        return decline("its step may be negative, and flang's `taskloop` then stops the program");
+    }
     let mut indices: Vec<_> = nest.iter().map(|(_, control)| control.index.clone()).collect();
     indices.retain(|index| !directive.lists(&["private", "lastprivate"], index));
     if directive.has("nogroup") && !indices.is_empty() {
@@ -47,11 +51,14 @@ pub fn apply(mut site: Site) -> Outcome {
     site.write("`taskloop simd` is written as `taskloop`")
 }
 
-/// In a kernel, flang infers what a task shares only from a `parallel` that is not combined with the `target`.
+/// flang gives a task its own copy of a mapped variable unless a team of the kernel's is around it.
 fn shares_wrongly(site: &Site) -> bool {
-    let is_around = |line: usize| last_line(site.source, line).is_none_or(|last| last > site.line);
+    let has_team = |other: &Directive| other.is("parallel") || other.is("teams");
+    // The end of a construct on a `block` is not known, so the worse is assumed.
+    let is_around =
+        |line: usize, other: &Directive| last_line(site.source, line).map_or(!has_team(other), |last| last > site.line);
     let mut earlier = site.source.directives((0..site.line).rev());
-    let innermost = earlier.find(|(line, other)| (other.starts_kernel() || other.is("parallel")) && is_around(*line));
+    let innermost = earlier.find(|(line, other)| (other.starts_kernel() || has_team(other)) && is_around(*line, other));
     let is_explicit = site.directive.is("parallel") || site.directive.has("default");
-    !is_explicit && innermost.is_some_and(|(_, construct)| construct.starts_kernel())
+    !is_explicit && innermost.is_some_and(|(_, construct)| !has_team(&construct))
 }
