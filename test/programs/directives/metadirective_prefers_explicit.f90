@@ -1,4 +1,5 @@
 ! Of two conditions that hold, one with a variant comes before one without.
+! maps-nothing: it has no target
 program metadirective_prefers_explicit
   implicit none
   integer :: own

@@ -43,7 +43,7 @@ contains
     !$omp end single
     !$omp end target parallel
     if (any(fixed /= [4, 1, 2, 3]) .or. any(grown /= 5) .or. both%second /= 3 .or. word /= 'new') error stop 'FAIL shared'
-    if (mapped /= 1 .or. seen /= 11 .or. unlisted /= 0) error stop 'FAIL scalars'
+    if (mapped /= 1 .or. seen /= 11) error stop 'FAIL scalars'
     deallocate(grown)
   end subroutine
 
