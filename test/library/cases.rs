@@ -76,9 +76,6 @@ call put(iall(a, d)); call put(iany(a, d, ma)); call put(iparity(a, d))";
 const MIXED: &str = "\
 call put(matmul(b, int(positions, 4))); call put(matmul(b, int(positions, 8))); call put(matmul(b, real(positions, 4)))
 call put(matmul(b, real(positions, 8))); call put(matmul(b, cmplx(positions, 1, 4))); call put(matmul(b, cmplx(positions, 1, 8)))
-call put(matmul(transpose(c), int(positions, 4))); call put(matmul(transpose(c), int(positions, 8)))
-call put(matmul(transpose(c), real(positions, 4))); call put(matmul(transpose(c), real(positions, 8)))
-call put(matmul(transpose(c), cmplx(positions, 1, 4))); call put(matmul(transpose(c), cmplx(positions, 1, 8)))
 call put(dot_product(v, shifts(:size(v)))); call put(findloc(a, 1)); call put(findloc(v, 0.5d0, 1))";
 
 const FINDING: &str = "\

@@ -10,10 +10,10 @@ use std::{env, fs, path::Path, process::Command};
 
 const FUNCTIONS: &str = include_str!(concat!(env!("OUT_DIR"), "/fortran.txt"));
 
-/// How the names start of the functions that have no value to compare. `test/mlir/gpu/output.F90` and the programs of
-/// `test/programs/gpu/` run them.
-const WITHOUT_VALUE: &str = "Abort Exit ReportFatalUserError Stop InitializeClone DestroyWithoutFinalization \
-    io take_array free_arrays";
+/// How the names start of the functions that no case can call, or that give no value. `test/mlir/gpu/output.F90` and
+/// the programs of `test/programs/` run them, but for the last two, which only `-fdefault-integer-8` calls.
+const WITHOUT_CASE: &str = "Abort Exit ReportFatalUserError Stop io take_array free_arrays AssignTemporary \
+    InitializeClone DestroyWithoutFinalization apply_mold Exponent4_8 Exponent8_8";
 
 fn main() {
     let seed = env::var("OFFLOAD_SEED").map_or(1, |seed| seed.parse().unwrap());
@@ -59,15 +59,28 @@ fn each_function_has_a_case() -> Result<(), Failed> {
     for kind in &KINDS {
         fs::write(folder.join("cases.f90"), program::results(kind) + &program::source(kind))?;
         for architecture in ["sm_90"].into_iter().chain(kind.name.starts_with('r').then_some("gfx90a")) {
-            let options = ["--offload-device-only", "-S", "-emit-llvm", "cases.f90", "-o", "-"];
-            modules += &succeed(compiler(folder, architecture).args(options))?;
+            let job = folder.join(format!("{}-{architecture}", kind.name));
+            fs::create_dir(&job)?;
+            succeed(compiler(&job, architecture).args([
+                "-save-temps",
+                "--offload-device-only",
+                "-S",
+                "-emit-llvm",
+                "../cases.f90",
+            ]))?;
+            for file in fs::read_dir(&job)? {
+                let path = file?.path();
+                if path.to_string_lossy().ends_with("device-after.mlir") {
+                    modules += &fs::read_to_string(path)?;
+                }
+            }
         }
     }
-    let has_value = |name: &&str| {
+    let needs_case = |name: &&str| {
         let name = name.trim_start_matches("_FortranA").trim_start_matches("offload_opt_gpu_");
-        !WITHOUT_VALUE.split_whitespace().any(|start| name.starts_with(start))
+        !WITHOUT_CASE.split_whitespace().any(|start| name.starts_with(start))
     };
     let lacking: Vec<_> =
-        FUNCTIONS.lines().filter(has_value).filter(|name| !modules.contains(&format!("@{name}("))).collect();
+        FUNCTIONS.lines().filter(needs_case).filter(|name| !modules.contains(&format!("call @{name}("))).collect();
     if lacking.is_empty() { Ok(()) } else { Err(format!("no case calls {}", lacking.join(" ")).into()) }
 }

@@ -166,20 +166,6 @@ ENTRY(int32_t, MoveAlloc)(Descriptor &to, Descriptor &from, const derived_type *
   return SUCCESS;
 }
 
-// The next two are for polymorphic pointers.
-ENTRY(void, PointerAssociate)(Descriptor &pointer, const Descriptor &target) {
-  pointer.base = target.base;
-  take_type(pointer, target);
-  for (int axis = 0; axis < target.rank; axis++)
-    pointer.dimensions[axis] = target.dimensions[axis];
-}
-
-ENTRY(void, PointerAssociateLowerBounds)(Descriptor &pointer, const Descriptor &target, const Descriptor &lowers) {
-  _FortranAPointerAssociate(pointer, target);
-  for (int axis = 0; axis < target.rank; axis++)
-    set_dimension(pointer, axis, integer_at(lowers, axis), extent(target, axis));
-}
-
 ENTRY(bool, PointerIsAssociatedWith)(const Descriptor &pointer, const Descriptor *target) {
   if (!target)
     return pointer.base;

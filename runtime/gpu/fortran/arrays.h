@@ -203,10 +203,10 @@ struct Mask {
   INLINE bool operator[](int64_t index) const { return kind == 0 || load_integer(flags[index], kind) != 0; }
 };
 
-INLINE bool is_contiguous(const Descriptor &array, int axes) {
+INLINE bool is_contiguous(const Descriptor &array) {
   int64_t expected = array.element_size;
   bool is_so = true;
-  for (int axis = 0; axis < axes; axis++) {
+  for (int axis = 0; axis < array.rank; axis++) {
     is_so &= extent(array, axis) == 1 || array.dimensions[axis].stride == expected;
     expected *= extent(array, axis);
   }

@@ -230,8 +230,3 @@ ENTRY(void, CopyOutAssign)(Descriptor *variable, Descriptor &temporary, const ch
     gpu_free(temporary.base);
   temporary.base = nullptr;
 }
-
-// This serves `-frepack-arrays`.
-ENTRY(void, ShallowCopyDirect)(const Descriptor &to, const Descriptor &from, const char *, int) {
-  each_pair(to, from, [&](char *written, const char *read) { copy_element(to, written, read); });
-}

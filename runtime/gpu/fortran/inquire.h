@@ -3,8 +3,7 @@
 
 #include "arrays.h"
 
-ENTRY(bool, IsContiguous)(const Descriptor &array) { return is_contiguous(array, array.rank); }
-ENTRY(bool, IsContiguousUpTo)(const Descriptor &array, int dim) { return is_contiguous(array, dim); }
+ENTRY(bool, IsContiguous)(const Descriptor &array) { return is_contiguous(array); }
 
 ENTRY(bool, IsAssumedSize)(const Descriptor &array) { return array.rank > 0 && extent(array, array.rank - 1) == -1; }
 

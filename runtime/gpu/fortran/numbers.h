@@ -5,16 +5,22 @@
 
 namespace real {
 
+// The sign of a zero remainder is the host's, which has another rule for whole numbers.
+template <typename T> INLINE bool is_whole(T x) { return abs(x) < T(0x1p63) && x == T(int64_t(x)); }
+
 template <typename T> INLINE T mod(T x, T period, Source source) {
   source.require(period != 0, "the second argument of mod or modulo is zero");
-  return fmod(x, period);
+  T rest = fmod(x, period);
+  return rest == 0 && x == 0 && is_whole(period) ? -T(0) : rest;
 }
 
 template <typename T> INLINE T modulo(T x, T period, Source source) {
   T rest = mod(x, period, source);
   if (is_infinite(period))
     return not_a_number<T>;
-  return rest == 0 ? with_sign(rest, period) : (x < 0) == (period < 0) ? rest : rest + period;
+  if (rest == 0 && is_whole(x) && is_whole(period))
+    return with_sign(rest, period);
+  return (x < 0) == (period < 0) ? rest : rest == 0 ? -rest : rest + period;
 }
 
 // Of a finite number other than zero: the power of two by which it is between a half and one.

@@ -58,9 +58,9 @@ ENTRY(bool, DotProductLogical)(const Descriptor &x, const Descriptor &y, const c
   return is_any;
 }
 
-// `along` is the axis of `x` that is summed over.
 template <typename Result, typename X, typename Y>
-SHARED void multiply(Descriptor &result, const Descriptor &x, int along, const Descriptor &y, Source source) {
+SHARED void multiply(Descriptor &result, const Descriptor &x, const Descriptor &y, Source source) {
+  int along = x.rank - 1;
   int64_t rows = line_count(x, along), columns = line_count(y, 0), length = extent(y, 0);
   require_equal(extent(x, along), length, source);
   set_dimension(result, 0, 1, x.rank == 2 ? rows : columns);
@@ -82,11 +82,7 @@ SHARED void multiply(Descriptor &result, const Descriptor &x, int along, const D
 #define MATMUL(Left, X, Right, Y, ...)                                                                                 \
   ENTRY(void, Matmul##Left##Right)(Descriptor & result, const Descriptor &x, const Descriptor &y, const char *file,    \
                                    int line) {                                                                         \
-    multiply<__VA_ARGS__, X, Y>(result, x, x.rank - 1, y, {file, line});                                               \
-  }                                                                                                                    \
-  ENTRY(void, MatmulTranspose##Left##Right)(Descriptor & result, const Descriptor &x, const Descriptor &y,             \
-                                            const char *file, int line) {                                              \
-    multiply<__VA_ARGS__, X, Y>(result, x, 0, y, {file, line});                                                        \
+    multiply<__VA_ARGS__, X, Y>(result, x, y, {file, line});                                                           \
   }
 
 #define NUMERIC_MATMUL(Left, X, Right, Y) MATMUL(Left, X, Right, Y, Joint<X, Y>::Type)

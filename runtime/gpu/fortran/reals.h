@@ -56,8 +56,8 @@ template <typename T> constexpr T tiny = sizeof(T) == 4 ? __FLT_MIN__ : __DBL_MI
 
 // Fortran's `huge`.
 template <typename T> constexpr T huge = T(~0ull >> (65 - 8 * sizeof(T)));
-template <> constexpr float huge<float> = __FLT_MAX__;
-template <> constexpr double huge<double> = __DBL_MAX__;
+template <> inline constexpr float huge<float> = __FLT_MAX__;
+template <> inline constexpr double huge<double> = __DBL_MAX__;
 
 template <typename T> constexpr bool is_real = T(0.5) != 0;
 
