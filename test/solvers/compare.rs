@@ -3,7 +3,7 @@
 use crate::{
     fortran::{self, Text},
     generate,
-    generators::{Build, Device, Difference, Kind, Level, Program, Run, Share, Split, Stock, keep_failure, verdict},
+    generators::{Build, Device, Difference, Level, Program, Run, Share, Split, Stock, keep_failure, verdict},
     model::{self, Prediction},
     syntax::BYTES,
 };
