@@ -1,7 +1,7 @@
 //! Judges one batch of routines under its builds, and keeps the programs that fail.
 
 use crate::{
-    builds::{Builds, Check, ROUTINES_PER_PROGRAM},
+    builds::{Builds, Check},
     case::{Case, Peer},
     fortran,
     generators::{self, Build, Device, Difference, Kind, Program, Share, Stock, Unit, keep_failure, verdict},
