@@ -61,11 +61,6 @@ fn compile(runner: &Runner, link: &Job, name: &str, text: &str) -> io::Result<Os
     words.extend(
         ["-c", "-O2", "-fPIC", "-ffreestanding", "-fvisibility=hidden", "-Wall", "-Werror"].map(OsString::from),
     );
-    let finished = runner.run_job(&Job(words))?;
-    if finished.status.success() {
-        return Ok(object.into());
-    }
-    let messages = String::from_utf8_lossy(&finished.messages);
-    let error = io::Error::other(format!("clang cannot build the list of types: {}", messages.trim_end()));
-    Err(runner.scratch().shortage(None, &finished.messages).unwrap_or(error))
+    runner.build(&Job(words), "clang cannot build the list of types")?;
+    Ok(object.into())
 }

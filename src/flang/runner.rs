@@ -118,6 +118,16 @@ impl Runner {
         }
     }
 
+    /// Runs a job of our own making. If it fails, the error is `failure` with its messages.
+    pub fn build(&self, job: &Job, failure: &str) -> io::Result<()> {
+        let finished = self.run_job(job)?;
+        if finished.status.success() {
+            return Ok(());
+        }
+        let error = io::Error::other(format!("{failure}: {}", String::from_utf8_lossy(&finished.messages).trim_end()));
+        Err(self.scratch().shortage(None, &finished.messages).unwrap_or(error))
+    }
+
     pub fn scratch(&self) -> &Scratch {
         &self.scratch
     }

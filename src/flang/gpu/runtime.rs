@@ -120,13 +120,7 @@ impl Builder<'_> {
 
     fn run(&self, tool: &str, arguments: impl IntoIterator<Item = OsString>) -> io::Result<()> {
         let job = Job([self.tools.join(tool).into()].into_iter().chain(arguments).collect());
-        let finished = self.runner.run_job(&job)?;
-        if finished.status.success() {
-            return Ok(());
-        }
-        let messages = String::from_utf8_lossy(&finished.messages);
-        let error = io::Error::other(format!("{tool} cannot build the GPU's runtime: {}", messages.trim_end()));
-        Err(self.runner.scratch().shortage(None, &finished.messages).unwrap_or(error))
+        self.runner.build(&job, &format!("{tool} cannot build the GPU's runtime"))
     }
 }
 
