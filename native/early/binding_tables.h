@@ -53,7 +53,7 @@ inline void keepBindings(mlir::ModuleOp module, Report &) {
       mlir::omp::DeclareTargetCaptureClauseAttr::get(context, mlir::omp::DeclareTargetCaptureClause::to),
       mlir::BoolAttr::get(context, false));
   mlir::SymbolTable symbols(module);
-  if (auto isGpu = module->getAttrOfType<mlir::BoolAttr>("omp.is_gpu"); isGpu && isGpu.getValue())
+  if (isGpuModule(module))
     for (mlir::Operation *procedure : dispatchedTo(module, symbols))
       if (!procedure->hasAttr("omp.declare_target"))
         procedure->setDiscardableAttr("omp.declare_target", onDevice);

@@ -3,6 +3,7 @@
 // flang's own dialects are not in libMLIR, so their operations and types are known by name.
 #pragma once
 
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/OpenMP/OpenMPDialect.h"
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/BuiltinOps.h"
@@ -68,6 +69,23 @@ inline mlir::Value addMap(mlir::omp::TargetOp target, mlir::omp::MapInfoOp info)
 inline bool isDeviceModule(mlir::ModuleOp module) {
   auto flag = module->getAttrOfType<mlir::BoolAttr>("omp.is_target_device");
   return flag && flag.getValue();
+}
+
+inline bool isGpuModule(mlir::ModuleOp module) {
+  auto flag = module->getAttrOfType<mlir::BoolAttr>("omp.is_gpu");
+  return flag && flag.getValue();
+}
+
+// Declares the function of a runtime's that a `fir.call` names, unless the module has it.
+inline void declareCallee(mlir::ModuleOp module, mlir::Operation *call) {
+  llvm::StringRef name = call->getAttrOfType<mlir::FlatSymbolRefAttr>("callee").getValue();
+  if (module.lookupSymbol(name))
+    return;
+  auto builder = mlir::OpBuilder::atBlockBegin(module.getBody());
+  mlir::FunctionType type = builder.getFunctionType(call->getOperandTypes(), call->getResultTypes());
+  auto function = mlir::func::FuncOp::create(builder, module.getLoc(), name, type);
+  function.setPrivate();
+  function->setDiscardableAttr("fir.runtime", builder.getUnitAttr());
 }
 
 // The symbol must be `declare target`.

@@ -4,7 +4,6 @@
 #pragma once
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "report.h"
 
 namespace offload {
@@ -24,16 +23,11 @@ inline void callWidePowers(mlir::ModuleOp module, Report &) {
     if (width < 64)
       power = mlir::arith::ExtSIOp::create(builder, op->getLoc(), builder.getI64Type(), power);
     llvm::StringRef name = base.getType().isF32() ? "_FortranAFPow4k" : "_FortranAFPow8k";
-    op->replaceAllUsesWith(create(builder, op->getLoc(), "fir.call", {base, power}, base.getType(),
-                                  {{"callee", mlir::FlatSymbolRefAttr::get(builder.getContext(), name)}}));
+    mlir::Operation *call = create(builder, op->getLoc(), "fir.call", {base, power}, base.getType(),
+                                   {{"callee", mlir::FlatSymbolRefAttr::get(builder.getContext(), name)}});
+    declareCallee(module, call);
+    op->replaceAllUsesWith(call);
     op->erase();
-    if (module.lookupSymbol(name))
-      return;
-    builder.setInsertionPointToEnd(module.getBody());
-    mlir::FunctionType type = builder.getFunctionType({base.getType(), power.getType()}, base.getType());
-    auto function = mlir::func::FuncOp::create(builder, module.getLoc(), name, type);
-    function.setPrivate();
-    function->setDiscardableAttr("fir.runtime", builder.getUnitAttr());
   });
 }
 

@@ -5,7 +5,6 @@
 #pragma once
 
 #include "../early/report.h"
-#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassInstrumentation.h"
 
@@ -15,8 +14,7 @@ namespace offload {
 class TypedAssignments : public mlir::PassInstrumentation {
   void runBeforePass(mlir::Pass *pass, mlir::Operation *root) override {
     auto module = llvm::dyn_cast<mlir::ModuleOp>(root);
-    auto isGpu = module ? module->getAttrOfType<mlir::BoolAttr>("omp.is_gpu") : nullptr;
-    if (pass->getArgument() != "cg-rewrite" || !isGpu || !isGpu.getValue())
+    if (pass->getArgument() != "cg-rewrite" || !module || !isGpuModule(module))
       return;
     module.walk([&](mlir::Operation *op) {
       auto callee = is(op, "fir.call") ? op->getAttrOfType<mlir::FlatSymbolRefAttr>("callee") : nullptr;
@@ -45,13 +43,7 @@ class TypedAssignments : public mlir::PassInstrumentation {
   static void redirect(mlir::ModuleOp module, mlir::Operation *call, mlir::Value model, llvm::StringRef name) {
     call->insertOperands(call->getNumOperands(), model);
     call->setAttr("callee", mlir::FlatSymbolRefAttr::get(module.getContext(), name));
-    if (module.lookupSymbol(name))
-      return;
-    auto builder = mlir::OpBuilder::atBlockBegin(module.getBody());
-    mlir::FunctionType type = builder.getFunctionType(call->getOperandTypes(), {});
-    auto function = mlir::func::FuncOp::create(builder, module.getLoc(), name, type);
-    function.setPrivate();
-    function->setDiscardableAttr("fir.runtime", builder.getUnitAttr());
+    declareCallee(module, call);
   }
 
   // False for a polymorphic one, which is a `fir.class`.
