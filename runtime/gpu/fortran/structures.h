@@ -118,6 +118,22 @@ SHARED void initialize(const derived_type *type, char *first, int64_t count) {
   });
 }
 
+// Calls `visit` with each component of one structure that is allocated. Those in place are left to the walk.
+template <typename Visit> INLINE void each_allocated(Walk &walk, const derived_type &type, char *own, Visit visit) {
+  for (const component &part : Components{type}) {
+    char *at = own + part.offset;
+    if (part.genre == GENRE_IN_PLACE && owns_storage(part.type))
+      walk.add(part.type, at, at, structures_in(&part));
+    if (part.genre == GENRE_ALLOCATABLE && as<Descriptor>(at).base)
+      visit(part, as<Descriptor>(at));
+  }
+}
+
+INLINE void add_elements(Walk &walk, const component &part, const Descriptor &array) {
+  if (const derived_type *inner = type_in(part, array); owns_storage(inner))
+    walk.add(inner, array.base, array.base, size(array));
+}
+
 enum Finals { WITHOUT_FINALS, WITH_FINALS };
 
 // Frees the allocatable components.
@@ -127,18 +143,11 @@ SHARED void destroy(const derived_type *type, char *first, int64_t count, Finals
   walk.finish([&](const derived_type &type, char *own, const char *) {
     if (finals)
       refuse_finals(type);
-    for (const component &part : Components{type}) {
-      char *at = own + part.offset;
-      if (part.genre == GENRE_IN_PLACE && owns_storage(part.type))
-        walk.add(part.type, at, at, structures_in(&part));
-      Descriptor &array = as<Descriptor>(at);
-      if (part.genre != GENRE_ALLOCATABLE || !array.base)
-        continue;
+    each_allocated(walk, type, own, [&](const component &part, Descriptor &array) {
       walk.free_afterwards(array.base);
-      if (const derived_type *inner = type_in(part, array); owns_storage(inner))
-        walk.add(inner, array.base, array.base, size(array));
+      add_elements(walk, part, array);
       nullify(part, array);
-    }
+    });
   });
 }
 
@@ -147,19 +156,12 @@ SHARED void deepen(const derived_type *type, char *first, int64_t count) {
   Walk walk;
   walk.add(type, first, first, count);
   walk.finish([&](const derived_type &type, char *own, const char *) {
-    for (const component &part : Components{type}) {
-      char *at = own + part.offset;
-      if (part.genre == GENRE_IN_PLACE && owns_storage(part.type))
-        walk.add(part.type, at, at, structures_in(&part));
-      Descriptor &array = as<Descriptor>(at);
-      if (part.genre != GENRE_ALLOCATABLE || !array.base)
-        continue;
+    each_allocated(walk, type, own, [&](const component &part, Descriptor &array) {
       char *shared = array.base;
       array.base = (char *)gpu_allocate(byte_size(array));
       copy_bytes(array.base, shared, byte_size(array));
-      if (const derived_type *inner = type_in(part, array); owns_storage(inner))
-        walk.add(inner, array.base, array.base, size(array));
-    }
+      add_elements(walk, part, array);
+    });
   });
 }
 
