@@ -41,6 +41,8 @@ declare -A needs=(
     python3 python3
     cmake cmake
     make make
+    openmpi-bin mpirun
+    libopenmpi-dev mpif90
     gdb gdb"
   [bench]="mlir-$version-tools $llvm/bin/mlir-opt
     python3 python3
