@@ -88,6 +88,11 @@ pub fn as_written(name: &str) -> &str {
     name.strip_suffix(ADDED).unwrap_or(name)
 }
 
+/// The name of a map as the user knows it. Those of a `do concurrent` are symbols.
+pub fn without_symbol(name: &str) -> &str {
+    variable_in_symbol(name).unwrap_or(name)
+}
+
 /// Whether flang has made the target of a `do concurrent`. Only there are maps, such as its index's, named by symbols.
 pub fn is_do_concurrent(target: Target) -> bool {
     let maps = target.construct().map_operands().into_iter().filter_map(MapInfo::defining);

@@ -79,6 +79,12 @@ impl<'m> MapList<'m> {
         Ok(Self { construct, variables, is_regular })
     }
 
+    /// The items of `has_device_addr`, which are in no list of maps.
+    pub fn device_addresses(&self) -> Vec<Variable<'m>> {
+        let operands = self.construct.as_target().map(Target::device_address_operands).unwrap_or_default();
+        operands.into_iter().filter_map(MapInfo::defining).map(|info| Variable::apart(Entry::apart(info))).collect()
+    }
+
     /// The variable that brings the original of a private variable to the kernel.
     pub fn variable_of(&self, private: Private<'m>) -> Option<&Variable<'m>> {
         let index = usize::try_from(private.map_index?).ok()?;

@@ -10,6 +10,7 @@
 
 use crate::{
     analysis::Facts,
+    fortran::names::without_symbol,
     model::list::MapList,
     program::Program,
     rewrite::{
@@ -76,10 +77,10 @@ impl<'m> Pass<'m> for Labels {
 
 fn map_labels<'m>(program: &Program<'m>, list: &MapList<'m>, at: &Position) -> Vec<Label<'m>> {
     let mut labels = Vec::new();
-    for variable in &list.variables {
+    for variable in list.variables.iter().chain(&list.device_addresses()) {
         for entry in variable.entries() {
             let own_name = entry.listed_name();
-            let variable = without_subscripts(own_name.unwrap_or_else(|| variable.name(program)));
+            let variable = without_subscripts(without_symbol(own_name.unwrap_or_else(|| variable.name(program))));
             let name = format!("{variable}@{}", list.construct.kind().directive());
             labels.push(Label::Map { info: entry.info, name, at: at.clone() });
         }

@@ -8,6 +8,7 @@ use super::{
 use crate::{
     analysis::presence::Presence,
     diagnostic::Diagnostic,
+    fortran::names::without_symbol,
     journal::{ConstructKey, Journal, Remark},
     model::{
         list::{MapList, by_function},
@@ -86,6 +87,9 @@ fn with_remarks(
             None if remark.variable.as_deref() == Some(UNNAMED) => {}
             None => passes.push(remark),
         }
+    }
+    for variable in &mut variables {
+        variable.name = without_symbol(&variable.name).to_owned();
     }
     ConstructReport {
         file: site.position.as_ref().map(|at| at.file.display().to_string()).unwrap_or_default(),

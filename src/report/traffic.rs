@@ -55,6 +55,16 @@ impl<'m> Meter<'_, 'm> {
                 rows.push(VariableReport::new(name, &passed, traffic));
             }
         }
+        for item in list.device_addresses() {
+            // LLVM passes any other address as it is.
+            let is_mapped = item.parent.flags.contains(MapFlags::ALWAYS);
+            let traffic = if is_mapped { self.variable(list.construct, &item) } else { Traffic::default() };
+            let name = item.name(self.program);
+            // flang also makes such an item of each `is_device_ptr`.
+            if !rows.iter().any(|row| row.name == name) {
+                rows.push(VariableReport::new(name, "device address", traffic));
+            }
+        }
         for private in list.construct.as_target().map(Target::privates).unwrap_or_default() {
             if private.map_index.is_none() {
                 let name = variable_of_privatizer(private.symbol).unwrap_or(private.symbol);

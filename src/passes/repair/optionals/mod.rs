@@ -23,10 +23,9 @@ mod remote;
 use crate::{
     analysis::Facts,
     diagnostic::Diagnostic,
-    fortran::descriptor::Described,
     kernel_edit::{change::Edit, copied::Copied},
     kernel_plan::{Capture, Change},
-    model::{entry::Entry, list::MapList, variable::Variable},
+    model::{list::MapList, variable::Variable},
     program::Program,
     rewrite::{
         codes::{Action, Reason},
@@ -37,7 +36,7 @@ use crate::{
 };
 use dialects::{
     ir::Rewriter,
-    omp::{Construct, MapInfo, Target},
+    omp::{Construct, Target},
 };
 use find::{Absent, Passing};
 use fix::Fixer;
@@ -116,12 +115,9 @@ fn capture<'m>(list: &MapList<'m>, variable: &Variable<'m>) -> Capture {
 
 /// The items of `has_device_addr` whose descriptors flang copies. Any other address reaches the kernel as it is.
 fn device_addresses<'m>(list: &MapList<'m>) -> Vec<(Variable<'m>, Capture)> {
-    let operands = list.construct.as_target().map(Target::device_address_operands).unwrap_or_default();
-    let maps = operands.into_iter().filter_map(MapInfo::defining).enumerate();
-    let descriptors = maps.filter(|(_, info)| info.var_type().is_descriptor());
-    descriptors
-        .map(|(position, info)| (Variable::apart(Entry::apart(info)), Capture::DeviceAddress(position)))
-        .collect()
+    let items = list.device_addresses().into_iter().enumerate();
+    let descriptors = items.filter(|(_, item)| item.is_descriptor(&item.parent));
+    descriptors.map(|(position, item)| (item, Capture::DeviceAddress(position))).collect()
 }
 
 /// None if the kernel does not ask, or sees the null address itself.
