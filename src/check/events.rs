@@ -7,6 +7,7 @@ use crate::{
         calls::{Behaviour, waits_for_dependences},
         effects::{Callee, Effect},
         flow::Flow,
+        solver::Solver,
     },
     fortran::{
         descriptor::Described,
@@ -21,7 +22,7 @@ use dialects::{
     omp::{self, Construct, ConstructKind, Tasking},
 };
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::iter::successors;
+use std::{cell::RefCell, iter::successors};
 
 pub enum Event<'m> {
     Nothing,
@@ -35,6 +36,8 @@ pub enum Event<'m> {
     Call {
         may_wait: bool,
         may_unmap: bool,
+        /// Whether this file shows the directive by which it may.
+        shows_exit: bool,
     },
     /// Starts a task or a team. The first successor is what the starting task does next, and the
     /// second is the body.
@@ -82,6 +85,8 @@ struct GraphBuilder<'a, 'm> {
     exits: FxHashMap<Op<'m>, &'a MapList<'m>>,
     /// The places that hold a pointer to mapped data.
     holders: FxHashSet<Place<'m>>,
+    /// For each callee so far, whether it or one of its own has a `target exit data`.
+    exiting: RefCell<FxHashMap<Function<'m>, bool>>,
     watched: FxHashSet<Op<'m>>,
     graph: Graph<'m>,
 }
@@ -103,6 +108,7 @@ impl<'m> Graph<'m> {
             facts,
             exits: exits.map(|&list| (list.construct.op(), list)).collect(),
             holders: entries.filter_map(|entry| entry.place(facts).pointer()).collect(),
+            exiting: RefCell::default(),
             watched,
             graph: Self { nodes: Vec::new(), after: FxHashMap::default(), watched: FxHashMap::default() },
         };
@@ -215,7 +221,7 @@ impl<'m> GraphBuilder<'_, 'm> {
             self.facts.callee(op).map_or(Behaviour::empty(), |callee| self.facts.summaries().of_callee(callee));
         let (may_wait, may_unmap) = (behaviour.contains(Behaviour::WAITS), behaviour.contains(Behaviour::UNMAPS));
         if may_wait || may_unmap {
-            return Some(Event::Call { may_wait, may_unmap });
+            return Some(Event::Call { may_wait, may_unmap, shows_exit: may_unmap && self.shows_exit(op) });
         }
         match Tasking::of(op) {
             Some(Tasking::Taskwait) => return Some(Event::Taskwait),
@@ -226,6 +232,26 @@ impl<'m> GraphBuilder<'_, 'm> {
         let places = self.redirected_by(op).into_iter().map(|address| self.facts.place(address));
         let holders: Vec<_> = places.filter(|place| self.holders.contains(place)).collect();
         if holders.is_empty() { None } else { Some(Event::Redirect(holders)) }
+    }
+
+    fn shows_exit(&self, call: Op<'m>) -> bool {
+        let defined = |op| match self.facts.callee(op)? {
+            Callee::Defined(function) => Some(function),
+            Callee::Library(_) | Callee::Unknown => None,
+        };
+        let is_exit = |op| Construct::cast(op).is_some_and(|construct| construct.kind() == ConstructKind::ExitData);
+        let search = |callee| {
+            let mut callees = Solver::starting_at([callee]);
+            while let Some((function, ())) = callees.next() {
+                let ops = Function::op(function).descendants();
+                if ops.iter().copied().any(is_exit) {
+                    return true;
+                }
+                callees.reach(ops.into_iter().filter_map(defined));
+            }
+            false
+        };
+        defined(call).is_some_and(|callee| *self.exiting.borrow_mut().entry(callee).or_insert_with(|| search(callee)))
     }
 
     fn replacement(&self, op: Op<'m>) -> Option<Replacement> {

@@ -6,7 +6,7 @@
 //! - an allocatable that gets other storage while it is mapped.
 //!
 //! It warns only when it finds a path. A call that it cannot see into, or anything else that might
-//! wait or unmap, ends the search in silence.
+//! wait or unmap, ends the search in silence. Only a local array is taken to stay mapped across such a call.
 
 use super::{
     events::{Graph, Replacement},

@@ -115,6 +115,8 @@ impl<'a, 'm> Search<'a, 'm> {
         }
         let owner = variable.owner.filter(|_| object.is_direct() || self.deallocated.contains(object));
         let (storage, holder) = (aliases.of_map(variable.entry.info), object.clone().pointer());
+        // A structure may have a destructor elsewhere. A routine that enters an array of its own seldom leaves the exit to another file.
+        let is_own_array = owner.is_some() && !variable.item.contains('%') && !variable.entry.is_derived();
         self.run(entry, variable, true, |op, event, _| match event {
             Event::Return if owner.is_some() => Step::Found(Death::OutOfScope(op)),
             Event::Leave(end) if Some(op) == owner => Step::Found(Death::OutOfScope(*end)),
@@ -122,7 +124,11 @@ impl<'a, 'm> Search<'a, 'm> {
                 Step::Found(Death::Replaced(op, how))
             }
             Event::Finalize(structure) if structure.root == variable.root => Step::Safe,
-            Event::Call { may_unmap: true, .. } if aliases.is_exposed(storage) => Step::Safe,
+            &Event::Call { may_unmap: true, shows_exit, .. }
+                if aliases.is_exposed(storage) && (shows_exit || !is_own_array) =>
+            {
+                Step::Safe
+            }
             Event::Unmap(entries) if self.may_take_off(op, entries, variable) => Step::Safe,
             Event::Redirect(places)
                 if op.is_any_call() && holder.as_ref().is_some_and(|holder| places.contains(holder)) =>

@@ -182,3 +182,15 @@ subroutine entered_twice_and_left_once
   !$omp target enter data map(to: twice)
   !$omp target exit data map(from: twice)
 end subroutine
+
+subroutine given_to_other_files(n)
+  integer :: n, fixed(10), automatic(n)
+  integer, allocatable :: heap(:)
+  allocate(heap(n))
+  ! CHECK: :[[@LINE+3]]:{{.*}} warning: the local 'fixed' may still be mapped
+  ! CHECK: :[[@LINE+2]]:{{.*}} warning: the local 'automatic' may still be mapped
+  ! CHECK: :[[@LINE+1]]:{{.*}} warning: the local 'heap' may still be mapped
+  !$omp target enter data map(alloc: fixed, automatic, heap)
+  call compute(fixed, automatic, heap)
+  call compute_more(fixed, automatic, heap)
+end subroutine
