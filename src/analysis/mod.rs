@@ -7,6 +7,7 @@ pub mod affine;
 pub mod alias;
 pub mod calls;
 pub mod clauses;
+mod descriptors;
 pub mod effects;
 pub mod element_update;
 mod facts;

@@ -146,8 +146,13 @@ fn reason_to_stay<'m>(facts: &Facts<'m>, list: &MapList<'m>, motion: &Motion) ->
 
 /// `target data` exits the addresses that it entered, but `target exit data` reads them anew.
 fn may_change_descriptor<'m>(facts: &Facts<'m>, list: &MapList<'m>) -> bool {
-    let mut holders = list.variables.iter().flat_map(Variable::entries).filter_map(|entry| entry.holder());
-    holders.any(|holder| facts.body_may_change(list.construct, facts.aliases().at(holder)))
+    list.variables.iter().any(|variable| {
+        if variable.is_lone_descriptor() {
+            return facts.body_may_change_descriptor(list.construct, variable.parent.info.var_ptr());
+        }
+        let mut holders = variable.entries().filter_map(Entry::holder);
+        holders.any(|holder| facts.body_may_change(list.construct, facts.aliases().at(holder)))
+    })
 }
 
 fn split<'m>(program: &mut Program<'m>, rewriter: &Rewriter<'m>, list: &MapList<'m>, motion: &Motion<'m>) {
