@@ -2,4 +2,6 @@
 
 #define _GNU_SOURCE
 #include "profile/charges.c"
+#include "profile/files.c"
 #include "profile/output.c"
+#include "profile/trace.c"

@@ -7,8 +7,7 @@
 #include "../watch/callbacks.h"
 #include "../watch/calls.h"
 #include "../watch/labels.h"
-
-#include <time.h>
+#include "trace.h"
 
 // The residency runtime holds no more than this.
 enum { MOST_EARLY = 64 };
@@ -26,12 +25,6 @@ static _Thread_local struct {
   int early_count;
 } thread;
 
-static double now(void) {
-  struct timespec time;
-  clock_gettime(CLOCK_MONOTONIC, &time);
-  return time.tv_sec + time.tv_nsec * 1e-9;
-}
-
 static struct construct *payer_of(const struct call *call) {
   return call && call->construct ? call->construct : unknown_construct();
 }
@@ -41,6 +34,7 @@ static void charge_copy(struct variable *variable, struct copy copy) {
   variable->traffic.copies++;
   *(copy.is_to_device ? &variable->traffic.bytes_to : &variable->traffic.bytes_from) += copy.size;
   pthread_mutex_unlock(&labels_lock);
+  trace_copy(variable, copy);
 }
 
 static void charge(struct construct *construct, int launches, double seconds) {
@@ -91,6 +85,8 @@ void profile_call_begins(const struct call *call) {
 
 void profile_call_ends(const struct call *call) {
   double seconds = now() - thread.started;
+  if (call->construct)
+    trace_construct(call->construct, thread.started, thread.started + seconds);
   if (call->is_early)
     thread.early[thread.early_count - 1].seconds = seconds;
   else if (call->construct || thread.payer)
@@ -99,7 +95,10 @@ void profile_call_ends(const struct call *call) {
     charge(unknown_construct(), 0, seconds);
 }
 
-void profile_launch(const struct call *call) { charge(payer_of(call), 1, 0); }
+void profile_launch(const struct call *call, struct period period) {
+  charge(payer_of(call), 1, 0);
+  trace_kernel(payer_of(call), period);
+}
 
 void profile_copy(const struct call *call, struct copy copy, struct allocation *allocation) {
   if (call && call->is_early && !thread.early[thread.early_count - 1].copy.size) {

@@ -2,8 +2,9 @@
 
 #include "../../abi.h"
 #include "../watch/labels.h"
+#include "files.h"
+#include "trace.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <locale.h>
 
@@ -64,42 +65,47 @@ static struct amount amount(int64_t count) {
   return shown;
 }
 
-static void print_figures(double seconds, int64_t launches, struct traffic traffic) {
-  fprintf(stderr, "%10.6f %9" PRId64 " %9" PRId64 " %10s %10s  ", seconds, launches, traffic.copies,
+static void print_figures(FILE *out, double seconds, int64_t launches, struct traffic traffic) {
+  fprintf(out, "%10.6f %9" PRId64 " %9" PRId64 " %10s %10s  ", seconds, launches, traffic.copies,
           amount(traffic.bytes_to).text, amount(traffic.bytes_from).text);
 }
 
-static void print_table(const struct row *rows, int count) {
-  fprintf(stderr, "\nOffload profile\n%10s %9s %9s %10s %10s  %s\n", "seconds", "launches", "copies", "to device",
-          "to host", "construct");
+static void draw_table(FILE *out, const struct row *rows, int count) {
+  fputs("\nOffload profile", out);
+  if (process_rank() >= 0)
+    fprintf(out, " of rank %d", process_rank());
+  fprintf(out, "\n%10s %9s %9s %10s %10s  %s\n", "seconds", "launches", "copies", "to device", "to host", "construct");
   struct construct all = {0};
   struct traffic total = {0};
   for (const struct row *row = rows; row < rows + count; row++) {
     const struct construct *construct = row->construct;
-    print_figures(construct->seconds, construct->launches, row->total);
-    const char *slash = strrchr(construct->file, '/');
+    print_figures(out, construct->seconds, construct->launches, row->total);
     if (construct->line)
-      fprintf(stderr, "%s:%d %s", slash ? slash + 1 : construct->file, construct->line, construct->directive);
+      fprintf(out, "%s:%d %s", short_file(construct), construct->line, construct->directive);
     else
-      fputs("library routines, and code without --offload-profile", stderr);
+      fputs("library routines, and code without --offload-profile", out);
     for (int rank = 0; rank < row->variable_count && rank < VARIABLES_IN_TABLE; rank++) {
       const struct variable *variable = row->variables[rank];
-      fprintf(stderr, "%s %s %s", rank ? "," : ":", variable->name, amount(bytes(variable->traffic)).text);
+      fprintf(out, "%s %s %s", rank ? "," : ":", variable->name, amount(bytes(variable->traffic)).text);
     }
-    fputc('\n', stderr);
+    fputc('\n', out);
     all.seconds += construct->seconds;
     all.launches += construct->launches;
     add(&total, row->total);
   }
-  print_figures(all.seconds, all.launches, total);
-  fputs("in all\n", stderr);
+  print_figures(out, all.seconds, all.launches, total);
+  fputs("in all\n", out);
 }
 
-static void write_string(FILE *out, const char *key, const char *text) {
-  fprintf(out, "\"%s\": \"", key);
-  for (const unsigned char *next = (const unsigned char *)text; *next; next++)
-    fprintf(out, *next < ' ' || *next == '"' || *next == '\\' ? "\\u%04x" : "%c", *next);
-  fputs("\", ", out);
+// In one piece, as the ranks of a job share the stream.
+static void print_table(const struct row *rows, int count) {
+  char *text;
+  size_t size;
+  FILE *out = needed(open_memstream(&text, &size));
+  draw_table(out, rows, count);
+  fclose(out);
+  fwrite(text, 1, size, stderr);
+  free(text);
 }
 
 static void write_traffic(FILE *out, struct traffic traffic) {
@@ -107,12 +113,11 @@ static void write_traffic(FILE *out, struct traffic traffic) {
           traffic.bytes_to, traffic.bytes_from);
 }
 
-// Returns whether it could.
-static bool write_json(const char *path, const struct row *rows, int count) {
-  FILE *out = fopen(path, "w");
-  if (!out)
-    return false;
-  fprintf(out, "{\"version\": %d, \"constructs\": [", FORMAT_VERSION);
+static void write_json(FILE *out, const struct row *rows, int count) {
+  fprintf(out, "{\"version\": %d, ", FORMAT_VERSION);
+  if (process_rank() >= 0)
+    fprintf(out, "\"rank\": %d, ", process_rank());
+  fputs("\"constructs\": [", out);
   for (const struct row *row = rows; row < rows + count; row++) {
     const struct construct *construct = row->construct;
     fputs(row == rows ? "\n  {" : ",\n  {", out);
@@ -131,8 +136,6 @@ static bool write_json(const char *path, const struct row *rows, int count) {
     fputs("]}", out);
   }
   fputs("\n]}\n", out);
-  bool has_failed = ferror(out);
-  return !fclose(out) && !has_failed;
 }
 
 static void report(void) {
@@ -147,11 +150,12 @@ static void report(void) {
   }
   if (rows)
     qsort(rows, count, sizeof *rows, compare_rows);
-  const char *path = getenv("OFFLOAD_PROFILE");
-  if (!path || !*path)
+  struct output output = open_output("OFFLOAD_PROFILE", "profile");
+  if (!output.path)
     print_table(rows, count);
-  else if (!write_json(path, rows, count))
-    fprintf(stderr, "offload-flang: warning: cannot write the profile to '%s': %s\n", path, strerror(errno));
+  else if (output.file)
+    write_json(output.file, rows, count);
+  close_output(output);
   while (count)
     free(rows[--count].variables);
   free(rows);
@@ -161,6 +165,7 @@ EXPORTED void count_profiles(int32_t change) {
   static _Atomic int users;
   if (users += change)
     return;
+  finish_trace();
   // A program may have chosen a decimal comma.
   locale_t plain = needed(newlocale(LC_ALL_MASK, "C", NULL)), chosen = uselocale(plain);
   pthread_mutex_lock(&labels_lock);

@@ -7,7 +7,8 @@
 
 OPTIONAL void profile_call_begins(const struct call *call);
 OPTIONAL void profile_call_ends(const struct call *call);
-OPTIONAL void profile_launch(const struct call *call);
+// Comes once the kernel has ended. `call` may be null.
+OPTIONAL void profile_launch(const struct call *call, struct period period);
 // `call` and `allocation` may be null.
 OPTIONAL void profile_copy(const struct call *call, struct copy copy, struct allocation *allocation);
 

@@ -1,4 +1,7 @@
 // The wrappers of libomptarget's entry points. `src/flang/host_runtime.rs` lists them for the linker.
+//
+// A deferred construct has a task of its own. On a GPU its call would return once the work is queued, and tell nothing
+// of its time. So we make each call wait for its work. The task is still deferred, and its dependences are its own.
 
 #include "calls.h"
 
@@ -60,7 +63,11 @@ struct kernel_arguments {
   char **bases, **begins;
   int64_t *sizes, *types;
   const char **names;
+  void **mappers;
+  uint64_t trips, flags;
 };
+
+enum { FLAG_NOWAIT = 1 };
 
 typedef int Launch(struct location *where, int64_t device, int32_t teams, int32_t threads, void *kernel,
                    struct kernel_arguments *);
@@ -74,6 +81,7 @@ EXPORTED int __wrap___tgt_target_kernel(struct location *where, int64_t device, 
                       .sizes = maps->sizes,
                       .types = maps->types,
                       .names = maps->names};
+  maps->flags &= ~FLAG_NOWAIT;
   struct call *outer = begin_call(&call, device, (char *)&call);
   int result = __real___tgt_target_kernel(where, device, teams, threads, kernel, maps);
   end_call(outer);
@@ -84,9 +92,9 @@ EXPORTED int __wrap___tgt_target_kernel(struct location *where, int64_t device, 
   struct location *where, int64_t device, int32_t count, char **bases, char **begins, int64_t *sizes, int64_t *types,  \
       const char **names, void **mappers
 #define MAP_ARGUMENTS where, device, count, bases, begins, sizes, types, names, mappers
-#define WRAP(name, parameters, arguments, ...)                                                                         \
-  void __real_##name parameters;                                                                                       \
-  EXPORTED void __wrap_##name parameters {                                                                             \
+#define WRAP(name, ...)                                                                                                \
+  void __real_##name##_mapper(MAP_PARAMETERS);                                                                         \
+  EXPORTED void __wrap_##name##_mapper(MAP_PARAMETERS) {                                                               \
     struct call call = {.count = count,                                                                                \
                         .bases = bases,                                                                                \
                         .begins = begins,                                                                              \
@@ -95,23 +103,21 @@ EXPORTED int __wrap___tgt_target_kernel(struct location *where, int64_t device, 
                         .names = names,                                                                                \
                         __VA_ARGS__};                                                                                  \
     struct call *outer = begin_call(&call, device, NULL);                                                              \
-    __real_##name arguments;                                                                                           \
+    __real_##name##_mapper(MAP_ARGUMENTS);                                                                             \
     end_call(outer);                                                                                                   \
+  }                                                                                                                    \
+  EXPORTED void __wrap_##name##_nowait_mapper(MAP_PARAMETERS, int32_t waits UNUSED, void *awaited UNUSED,              \
+                                              int32_t other_waits UNUSED, void *others UNUSED) {                       \
+    __wrap_##name##_mapper(MAP_ARGUMENTS);                                                                             \
   }
-#define WRAP_DEFERRED(name)                                                                                            \
-  WRAP(name, (MAP_PARAMETERS, int32_t waits, void *awaited, int32_t other_waits, void *others),                        \
-       (MAP_ARGUMENTS, waits, awaited, other_waits, others))
 
 static bool is_of_residency(const struct location *where) {
   return where && where->source && !strcmp(where->source, OFFLOAD_RESIDENCY_SOURCE);
 }
 
-WRAP(__tgt_target_data_begin_mapper, (MAP_PARAMETERS), (MAP_ARGUMENTS), .is_early = is_of_residency(where))
-WRAP(__tgt_target_data_end_mapper, (MAP_PARAMETERS), (MAP_ARGUMENTS), .is_late = is_of_residency(where))
-WRAP(__tgt_target_data_update_mapper, (MAP_PARAMETERS), (MAP_ARGUMENTS))
-WRAP_DEFERRED(__tgt_target_data_begin_nowait_mapper)
-WRAP_DEFERRED(__tgt_target_data_end_nowait_mapper)
-WRAP_DEFERRED(__tgt_target_data_update_nowait_mapper)
+WRAP(__tgt_target_data_begin, .is_early = is_of_residency(where))
+WRAP(__tgt_target_data_end, .is_late = is_of_residency(where))
+WRAP(__tgt_target_data_update)
 
 void __real___tgt_push_mapper_component(void *list, char *base, char *begin, int64_t size, int64_t type, void *name);
 

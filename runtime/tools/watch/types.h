@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 // A program and its shared libraries must all use the first copy of these.
 #define EXPORTED __attribute__((visibility("default")))
@@ -51,6 +52,8 @@ struct allocation {
   unsigned char *is_written, *host_then;
   // The sanitizer's: the map that dropped results which this block should hold.
   struct variable *dropped_by;
+  // The sanitizer's: the data that nothing had written when a kernel last copied it here.
+  struct variable *unwritten_source;
 };
 
 // One call of libomptarget that takes maps.
@@ -66,11 +69,24 @@ struct call {
   bool is_early, is_late;
 };
 
+// When and where something was done, in the seconds of `now`.
+struct period {
+  double began, ended;
+  int device;
+};
+
 struct copy {
   char *host, *device;
   int64_t size;
   bool is_to_device;
+  struct period period;
 };
+
+static inline double now(void) {
+  struct timespec time;
+  clock_gettime(CLOCK_MONOTONIC, &time);
+  return time.tv_sec + time.tv_nsec * 1e-9;
+}
 
 static inline void *needed(void *memory) {
   if (!memory) {
