@@ -308,11 +308,23 @@ void sanitize_read_4(struct site *site, char *address, char *base) OFFLOAD_SYMBO
 void sanitize_write_4(struct site *site, char *address, char *base) OFFLOAD_SYMBOL(sanitize_write_4);
 void sanitize_read_8(struct site *site, char *address, char *base) OFFLOAD_SYMBOL(sanitize_read_8);
 void sanitize_write_8(struct site *site, char *address, char *base) OFFLOAD_SYMBOL(sanitize_write_8);
+// A read whose value the kernel only stores elsewhere. After each such store comes `sanitize_stored_copy`.
+void sanitize_read_to_copy(struct site *site, char *address, char *base, size_t size)
+    OFFLOAD_SYMBOL(sanitize_read_to_copy);
+void sanitize_stored_copy(char *address, size_t size) OFFLOAD_SYMBOL(sanitize_stored_copy);
+// The same two, around an assignment by Fortran's runtime.
+void sanitize_read_array_to_copy(struct site *site, const struct descriptor *array)
+    OFFLOAD_SYMBOL(sanitize_read_array_to_copy);
+void sanitize_stored_array_copy(const struct descriptor *array) OFFLOAD_SYMBOL(sanitize_stored_array_copy);
 // Each comes just before a kernel hands the array to Fortran's runtime.
 void sanitize_read_array(struct site *site, const struct descriptor *array) OFFLOAD_SYMBOL(sanitize_read_array);
 void sanitize_write_array(struct site *site, const struct descriptor *array) OFFLOAD_SYMBOL(sanitize_write_array);
 // A thread calls this before others can learn an address in its frame.
 void sanitize_share_stack(void) OFFLOAD_SYMBOL(sanitize_share_stack);
+
+// The program and each of its libraries give their list of offload entries as they start, and take it back as they end.
+void sanitize_add_entries(const void *begin, const void *end) OFFLOAD_SYMBOL(sanitize_add_entries);
+void sanitize_remove_entries(const void *begin) OFFLOAD_SYMBOL(sanitize_remove_entries);
 
 // The device's image calls these for each block of its heap.
 void sanitize_heap_allocated(char *block, size_t size) OFFLOAD_SYMBOL(sanitize_heap_allocated);

@@ -84,6 +84,57 @@ bool needsCheck(Value *address, const DataLayout &layout) {
   return !isa<AllocaInst>(object) && !isCallOf(object, "malloc") && !isOfTask(object);
 }
 
+// Follows values through a kernel's own variables and temporaries, whose accesses have no checks.
+class Copies {
+public:
+  explicit Copies(Module &module) : layout(module.getDataLayout()) {
+    for (Function &function : module)
+      for (Instruction &instruction : instructions(function))
+        for (Use &operand : instruction.operands())
+          if (Value *variable = operand->getType()->isPointerTy() ? variableAt(operand) : nullptr)
+            note(variable, operand);
+  }
+
+  // Whether the value is only stored in what may be mapped data, perhaps by way of such variables. Gathers the stores.
+  bool isOnlyCopied(LoadInst *value, SmallPtrSetImpl<Value *> &seen, SmallVectorImpl<StoreInst *> &stores) {
+    return all_of(value->users(), [&](User *user) {
+      auto *store = dyn_cast<StoreInst>(user);
+      if (!store || value->getType()->isPointerTy())
+        return false;
+      Value *variable = variableAt(store->getPointerOperand());
+      if (!variable) {
+        stores.push_back(store);
+        return needsCheck(store->getPointerOperand(), layout);
+      }
+      auto isCopy = [&](LoadInst *reader) { return isOnlyCopied(reader, seen, stores); };
+      return !escaped.contains(variable) && (!seen.insert(variable).second || all_of(readers.lookup(variable), isCopy));
+    });
+  }
+
+private:
+  Value *variableAt(Value *address) {
+    Value *object = originOf(address, layout);
+    return isa<AllocaInst>(object) || isCallOf(object, "malloc") ? object : nullptr;
+  }
+
+  void note(Value *variable, Use &address) {
+    User *user = address.getUser();
+    auto *store = dyn_cast<StoreInst>(user);
+    // To store the address in another variable is how a region captures it.
+    bool readsNothing = store ? !!variableAt(store->getPointerOperand())
+                              : isa<GetElementPtrInst, LifetimeIntrinsic>(user) || isCallOf(user, "free");
+    if (auto *load = dyn_cast<LoadInst>(user))
+      readers[variable].push_back(load);
+    else if (!readsNothing)
+      escaped.insert(variable);
+  }
+
+  const DataLayout &layout;
+  DenseMap<Value *, SmallVector<LoadInst *>> readers;
+  // Those that more than loads may read.
+  DenseSet<Value *> escaped;
+};
+
 // The checks for one kind of access.
 struct Checks {
   RuntimeFunction anySize, fourBytes, eightBytes, array;
@@ -95,7 +146,8 @@ const Checks writes{RUNTIME(sanitize_write), RUNTIME(sanitize_write_4), RUNTIME(
 
 class Sanitizer {
 public:
-  explicit Sanitizer(Module &module) : module(module), layout(module.getDataLayout()), builder(module.getContext()) {}
+  explicit Sanitizer(Module &module)
+      : module(module), layout(module.getDataLayout()), builder(module.getContext()), copies(module) {}
 
   void run() {
     SmallVector<std::pair<Instruction *, DILocation *>> all;
@@ -120,21 +172,53 @@ public:
 private:
   void instrument(Instruction *instruction) {
     if (auto *load = dyn_cast<LoadInst>(instruction)) {
-      // flang loads the original of a reduction even where nothing needs it.
-      if (!load->use_empty())
-        check(reads, load->getPointerOperand(), sizeOf(load));
+      instrumentLoad(load);
     } else if (auto *store = dyn_cast<StoreInst>(instruction)) {
       check(writes, store->getPointerOperand(), sizeOf(store->getValueOperand()));
     } else if (isa<AtomicRMWInst, AtomicCmpXchgInst>(instruction)) {
       for (const Checks &kind : {reads, writes})
         check(kind, instruction->getOperand(0), sizeOf(instruction->getOperand(1)));
     } else if (auto *fill = dyn_cast<MemIntrinsic>(instruction)) {
-      if (auto *copy = dyn_cast<MemTransferInst>(fill))
-        check(reads, copy->getRawSource(), copy->getLength());
-      check(writes, fill->getRawDest(), fill->getLength());
+      instrumentFill(fill);
     } else if (auto *call = dyn_cast<CallInst>(instruction)) {
       instrumentCall(call, call->getCalledOperand()->getName());
     }
+  }
+
+  void instrumentLoad(LoadInst *load) {
+    // flang loads the original of a reduction even where nothing needs it.
+    if (load->use_empty() || !needsCheck(load->getPointerOperand(), layout))
+      return;
+    SmallPtrSet<Value *, 4> seen;
+    SmallVector<StoreInst *> stores;
+    if (!copies.isOnlyCopied(load, seen, stores))
+      return check(reads, load->getPointerOperand(), sizeOf(load));
+    checkSourceOfCopy(load->getPointerOperand(), sizeOf(load));
+    for (StoreInst *store : stores)
+      if (followed.insert(store).second)
+        follow(store, RUNTIME(sanitize_stored_copy), {store->getPointerOperand(), sizeOf(store->getValueOperand())});
+  }
+
+  void instrumentFill(MemIntrinsic *fill) {
+    auto *copy = dyn_cast<MemTransferInst>(fill);
+    Value *size = builder.CreateZExt(fill->getLength(), builder.getInt64Ty());
+    bool isFollowed = copy && needsCheck(copy->getRawSource(), layout) && needsCheck(copy->getRawDest(), layout);
+    if (isFollowed)
+      checkSourceOfCopy(copy->getRawSource(), size);
+    else if (copy)
+      check(reads, copy->getRawSource(), size);
+    check(writes, fill->getRawDest(), size);
+    if (isFollowed)
+      follow(copy, RUNTIME(sanitize_stored_copy), {copy->getRawDest(), size});
+  }
+
+  void checkSourceOfCopy(Value *address, Value *size) {
+    callSanitizer(RUNTIME(sanitize_read_to_copy), {site(), address, getUnderlyingObject(address, 0), size});
+  }
+
+  void follow(Instruction *store, RuntimeFunction callee, ArrayRef<Value *> arguments) {
+    builder.SetInsertPoint(store->getNextNode());
+    callSanitizer(callee, arguments);
   }
 
   void instrumentCall(CallInst *call, StringRef name) {
@@ -152,8 +236,9 @@ private:
     bool isReduction = startsWithAny({"SumInteger", "SumReal", "ProductInteger", "ProductReal", "MaxvalInteger",
                                       "MaxvalReal", "MinvalInteger", "MinvalReal"});
     if (name == "Assign") {
-      checkArray(reads, 1);
+      callSanitizer(RUNTIME(sanitize_read_array_to_copy), {site(), call->getArgOperand(1)});
       checkArray(writes, 0);
+      follow(call, RUNTIME(sanitize_stored_array_copy), {call->getArgOperand(0)});
     } else if (startsWithAny({"DotProduct"})) {
       checkArray(reads, 0);
       checkArray(reads, 1);
@@ -215,9 +300,11 @@ private:
   Module &module;
   const DataLayout &layout;
   IRBuilder<> builder;
+  Copies copies;
   DILocation *place = nullptr;
   std::map<std::pair<std::string, unsigned>, Constant *> sites;
   StringMap<Constant *> files;
+  DenseSet<StoreInst *> followed;
 };
 
 void revise(Module &module) {

@@ -26,3 +26,16 @@ EXPORTED void sanitize_read_array(struct site *site, const struct descriptor *ar
 EXPORTED void sanitize_write_array(struct site *site, const struct descriptor *array) {
   check_array(sanitize_write, site, array);
 }
+
+EXPORTED void sanitize_read_array_to_copy(struct site *site, const struct descriptor *array) {
+  check_array(sanitize_read_to_copy, site, array);
+}
+
+static void note_stored(struct site *site UNUSED, char *address, char *base UNUSED, size_t size) {
+  sanitize_stored_copy(address, size);
+}
+
+EXPORTED void sanitize_stored_array_copy(const struct descriptor *array) {
+  if (array->base)
+    check_elements(note_stored, NULL, array, array->rank, array->base);
+}

@@ -107,7 +107,7 @@ static int search_image(struct dl_phdr_info *image, size_t size UNUSED, void *co
 
 INTERNAL struct area area_at(const char *address, const struct site *site) {
   pthread_rwlock_rdlock(&allocations_lock);
-  const struct allocation *allocation = allocation_at(address);
+  struct allocation *allocation = allocation_at(address);
   struct area area = {0};
   if (allocation)
     area = (struct area){allocation->range,     allocation->is_written ? allocation : NULL, allocation->is_written,

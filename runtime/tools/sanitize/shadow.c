@@ -3,17 +3,16 @@
 #include "shadow.h"
 
 #include "../../abi.h"
-#include "../../openmp.h"
 #include "../watch/allocations.h"
 #include "../watch/callbacks.h"
-#include "../watch/labels.h"
+#include "declared.h"
 #include "lost.h"
 #include "memory.h"
 #include "messages.h"
 
 INTERNAL atomic_uint generation = 1;
 
-static void add_shadow(struct allocation *allocation) {
+INTERNAL void add_shadow(struct allocation *allocation) {
   allocation->is_written = needed(calloc(2, length(allocation->range)));
   allocation->host_then = allocation->is_written + length(allocation->range);
 }
@@ -48,60 +47,6 @@ void sanitize_copied(struct copy copy, struct allocation *allocation) {
     memcpy(allocation->host_then + offset, host, copy.size);
   if (copy.is_to_device && allocation->host && host == copy.host)
     mark_outdated(copy, allocation);
-}
-
-// What the compilers list of a program's kernels and `declare target` variables.
-struct entry {
-  uint64_t reserved;
-  uint16_t version, kind;
-  uint32_t flags;
-  char *address;
-  const char *symbol;
-  uint64_t size, data;
-  void *other;
-};
-
-extern OPTIONAL const struct entry __start_llvm_offload_entries[], __stop_llvm_offload_entries[];
-
-// flang's symbols end in `E` and the name, which is in lower case.
-static const char *name_in(const char *symbol) {
-  const char *mark = strrchr(symbol, 'E');
-  return !strncmp(symbol, "_Q", 2) && mark ? mark + 1 : symbol;
-}
-
-static void watch_declared(const struct entry *entry, char *on_device) {
-  struct variable *variable = variable_of(unknown_construct(), name_in(entry->symbol));
-  pthread_rwlock_wrlock(&allocations_lock);
-  struct allocation *allocation = add_allocation((struct range){on_device, on_device + entry->size});
-  allocation->host = entry->address;
-  allocation->base = on_device;
-  allocation->variable = variable;
-  add_shadow(allocation);
-  memset(allocation->is_written, COPIED, entry->size);
-  memcpy(allocation->host_then, on_device, entry->size);
-  pthread_rwlock_unlock(&allocations_lock);
-}
-
-// They are part of each device's image, so OMPT does not tell of them.
-static void watch_declared_variables(int64_t device) {
-  enum { IS_REQUIREMENT = 0x10, UNIFIED_SHARED_MEMORY = 0x8, MOST_DEVICES = 64 };
-  static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-  static atomic_bool is_watched[MOST_DEVICES];
-  if (device == DEFAULT_DEVICE)
-    device = omp_get_default_device();
-  if (device < 0 || device >= MOST_DEVICES || is_watched[device] || device >= omp_get_num_devices())
-    return;
-  pthread_mutex_lock(&lock);
-  for (const struct entry *entry = __start_llvm_offload_entries;
-       !is_watched[device] && entry < __stop_llvm_offload_entries; entry++) {
-    if (entry->flags == IS_REQUIREMENT && entry->data & UNIFIED_SHARED_MEMORY)
-      has_unified_memory = true;
-    char *on_device = !entry->flags && entry->size ? omp_get_mapped_ptr(entry->address, device) : NULL;
-    if (on_device && on_device != entry->address)
-      watch_declared(entry, on_device);
-  }
-  is_watched[device] = true;
-  pthread_mutex_unlock(&lock);
 }
 
 void sanitize_call_begins(const struct call *call UNUSED, int64_t device, char *frame) {

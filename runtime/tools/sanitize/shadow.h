@@ -8,3 +8,5 @@
 // Counts the events after which an area may no longer be what it was.
 INTERNAL atomic_uint generation;
 INTERNAL atomic_bool has_unified_memory;
+
+INTERNAL void add_shadow(struct allocation *allocation);

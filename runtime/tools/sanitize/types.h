@@ -21,7 +21,7 @@ struct access {
 struct area {
   struct range range;
   // These three are null unless it is mapped data.
-  const struct allocation *allocation;
+  struct allocation *allocation;
   unsigned char *is_written, *host_then;
   // Null unless the host's copy is known, and can be read.
   const unsigned char *host;
