@@ -4,6 +4,7 @@
 #define _GNU_SOURCE
 #define INTERNAL static
 #include "sanitize/access.c"
+#include "sanitize/constructs.c"
 #include "sanitize/declared.c"
 #include "sanitize/descriptors.c"
 #include "sanitize/lost.c"

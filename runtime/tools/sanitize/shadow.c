@@ -5,7 +5,6 @@
 #include "../../abi.h"
 #include "../watch/allocations.h"
 #include "../watch/callbacks.h"
-#include "declared.h"
 #include "lost.h"
 #include "memory.h"
 #include "messages.h"
@@ -48,12 +47,3 @@ void sanitize_copied(struct copy copy, struct allocation *allocation) {
   if (copy.is_to_device && allocation->host && host == copy.host)
     mark_outdated(copy, allocation);
 }
-
-void sanitize_call_begins(const struct call *call UNUSED, int64_t device, char *frame) {
-  watch_declared_variables(device);
-  if (frame)
-    enter_stack(frame);
-  generation++;
-}
-
-void sanitize_call_ends(void) { leave_stack(); }
