@@ -73,6 +73,12 @@ impl<'m> Instruction<'m> {
             }
             op::LLVM_INTR_MEMSET if plain_block() => Self::Fill { to: op.operand(0), length: op.operand(2) },
             op::LLVM_CALL => Self::Call(Call(op)),
+            // flang converts reals to integers so. MLIR knows nothing of what such a call does.
+            op::LLVM_CALL_INTRINSIC
+                if matches!(op.string(attr::INTRIN), Some("llvm.fptosi.sat" | "llvm.fptoui.sat")) =>
+            {
+                Self::Pure
+            }
             op::LLVM_INTR_DBG_DECLARE | op::LLVM_INTR_DBG_VALUE | op::LLVM_INTR_DBG_LABEL => Self::Debug,
             op::LLVM_ICMP => Self::Compare,
             op::OMP_MAP_INFO | op::OMP_MAP_BOUNDS => Self::Other,

@@ -25,6 +25,7 @@ names! {
     FUNCTION_TYPE = "function_type" on [LLVM_FUNC],
     GLOBAL_NAME = "global_name" on [LLVM_MLIR_ADDRESSOF],
     GLOBAL_TYPE = "global_type" on [LLVM_MLIR_GLOBAL],
+    INTRIN = "intrin" on [LLVM_CALL_INTRINSIC],
     IS_VOLATILE = "isVolatile" on [LLVM_INTR_MEMCPY, LLVM_INTR_MEMMOVE, LLVM_INTR_MEMSET],
     LINKAGE = "linkage" on [LLVM_FUNC, LLVM_MLIR_GLOBAL],
     LOOP_INCLUSIVE = "loop_inclusive" on [OMP_LOOP_NEST],

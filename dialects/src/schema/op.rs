@@ -27,6 +27,7 @@ names! {
     LLVM_BITCAST = "llvm.bitcast",
     LLVM_BR = "llvm.br",
     LLVM_CALL = "llvm.call",
+    LLVM_CALL_INTRINSIC = "llvm.call_intrinsic",
     LLVM_COND_BR = "llvm.cond_br",
     LLVM_EXTRACTELEMENT = "llvm.extractelement",
     LLVM_EXTRACTVALUE = "llvm.extractvalue",
