@@ -12,6 +12,7 @@ pub mod effects;
 pub mod element_update;
 mod facts;
 pub mod flow;
+pub mod holders;
 pub mod host_eval;
 pub mod kernel;
 mod liveness;
