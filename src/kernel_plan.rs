@@ -132,6 +132,9 @@ pub struct Passed {
     pub kind: ArgumentKind,
     /// Whether it comes in the launch's packed copy, and not as words.
     pub packed: bool,
+    /// Whether `parameter` counts the items of `has_device_addr` instead.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub device_address: bool,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

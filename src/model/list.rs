@@ -81,8 +81,10 @@ impl<'m> MapList<'m> {
 
     /// The items of `has_device_addr`, which are in no list of maps.
     pub fn device_addresses(&self) -> Vec<Variable<'m>> {
-        let operands = self.construct.as_target().map(Target::device_address_operands).unwrap_or_default();
-        operands.into_iter().filter_map(MapInfo::defining).map(|info| Variable::apart(Entry::apart(info))).collect()
+        let Some(target) = self.construct.as_target() else { return Vec::new() };
+        let mut arguments = target.device_address_arguments().into_iter();
+        let infos = target.device_address_operands().into_iter().map_while(MapInfo::defining);
+        infos.map(|info| Variable::apart(Entry { argument: arguments.next(), ..Entry::apart(info) })).collect()
     }
 
     /// The variable that brings the original of a private variable to the kernel.
@@ -96,6 +98,11 @@ impl<'m> MapList<'m> {
         let (target, index) = (self.target(), variable.parent.index.map(|index| index as i64));
         let position = target.privates().iter().position(|private| private.map_index == index)?;
         omp::private_arguments(target.op()).get(position).map(|&(argument, ..)| argument)
+    }
+
+    /// How many parameters a target's kernel has.
+    pub fn parameter_count(&self) -> usize {
+        self.variables.len() + self.target().device_address_operands().len()
     }
 
     /// On a target, the number of the kernel's parameter.

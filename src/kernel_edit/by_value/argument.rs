@@ -28,17 +28,20 @@ pub struct Argument<'m> {
     pub size: u64,
     /// What the kernel calls its private copy.
     pub private: Option<Value<'m>>,
+    /// Its position in `has_device_addr`, if it is an item of that.
+    pub device_address: Option<usize>,
 }
 
 impl<'m> Argument<'m> {
     pub fn find(program: &Program<'m>, list: &MapList<'m>, passed: Passed) -> Result<Self, Reason> {
-        let variable = list.variables.get(passed.parameter).ok_or(Reason::NoSuchParameter)?;
+        let variable = &passed_variable(list, passed).ok_or(Reason::NoSuchParameter)?;
         let argument = variable.parent.argument.ok_or(Reason::NoBody)?;
-        let private = list.private_copy(variable);
+        let private = variable.parent.index.and_then(|_| list.private_copy(variable));
         let ty = variable.privatizers.first().map_or(variable.parent.info.var_type(), |privatizer| privatizer.ty());
 
         let is_device = omp::is_device_module(program.module);
         let fits_kind = match passed.kind {
+            kind if passed.device_address => kind == ArgumentKind::Value && !passed.packed && ty.is_descriptor(),
             ArgumentKind::Value => true,
             // The other passes edit the host's maps alone, so a device's may have other members.
             ArgumentKind::Shared => {
@@ -56,8 +59,8 @@ impl<'m> Argument<'m> {
         if variable.parts().iter().any(|member| member.first_use().is_some()) {
             return Err(Reason::UnknownPassing);
         }
-        let must_keep =
-            matches!(passed.kind, ArgumentKind::Shared | ArgumentKind::Private | ArgumentKind::Firstprivate);
+        let must_keep = passed.device_address
+            || matches!(passed.kind, ArgumentKind::Shared | ArgumentKind::Private | ArgumentKind::Firstprivate);
         if must_keep && !kernel::keeps_descriptor(program, private.unwrap_or(argument), true) {
             return Err(Reason::DescriptorWritten);
         }
@@ -69,12 +72,21 @@ impl<'m> Argument<'m> {
             ty,
             size: program.layout.size(ty).ok_or(Reason::NoFixedSize)?,
             private,
+            device_address: passed.device_address.then_some(passed.parameter),
         })
     }
 
     /// The offset of each word.
     pub fn words(&self) -> impl Iterator<Item = u64> + use<> {
         (0..self.size).step_by(WORD as usize)
+    }
+}
+
+pub fn passed_variable<'m>(list: &MapList<'m>, passed: Passed) -> Option<Variable<'m>> {
+    if passed.device_address {
+        list.device_addresses().into_iter().nth(passed.parameter)
+    } else {
+        list.variables.get(passed.parameter).cloned()
     }
 }
 

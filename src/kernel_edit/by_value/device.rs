@@ -38,7 +38,9 @@ pub fn receive<'m>(
         let first_word = if item.is_packed { count } else { count - item.words().count() };
         let maps: Vec<_> = (0..count).map(|position| parameter(rewriter, target, position >= first_word)).collect();
         let added = target.construct().push_maps(rewriter, &maps);
-        editor.exchange(&item.variable, parameter(rewriter, target, false));
+        if item.device_address.is_none() {
+            editor.exchange(&item.variable, parameter(rewriter, target, false));
+        }
 
         let (data, words) = added.split_at(first_word);
         let object =
@@ -81,10 +83,7 @@ fn rebuild<'m>(
     if item.is_packed {
         builder.copy_bytes(local, packed, item.size);
     }
-    for (offset, &word) in item.words().zip(parameters.words) {
-        let place = builder.offset(local, builder.constant(64, offset as i64));
-        builder.copy_bytes(place, word, WORD.min(item.size - offset));
-    }
+    unpack(builder, local, item.size, parameters.words);
 
     let descriptor = DescriptorCode { builder, address: local, ty: item.ty };
     match item.kind {
@@ -104,12 +103,23 @@ fn rebuild<'m>(
         return local;
     }
     let shared = if item.is_packed { packed } else { team_word(program, builder, parameters.first_word) };
-    let copy = builder.copy(shared, local, builder.constant(64, item.size as i64));
-    builder.rewriter().mark(copy, SAME_IN_EACH_THREAD);
+    share(builder, shared, local, item.size);
     shared
 }
 
-fn team_word<'m>(program: &mut Program<'m>, builder: Builder<'_, 'm>, number: usize) -> Value<'m> {
+pub(super) fn unpack<'m>(builder: Builder<'_, 'm>, local: Value<'m>, size: u64, words: &[Value<'m>]) {
+    for (offset, &word) in (0..size).step_by(WORD as usize).zip(words) {
+        let place = builder.offset(local, builder.constant(64, offset as i64));
+        builder.copy_bytes(place, word, WORD.min(size - offset));
+    }
+}
+
+pub(super) fn share<'m>(builder: Builder<'_, 'm>, shared: Value<'m>, local: Value<'m>, size: u64) {
+    let copy = builder.copy(shared, local, builder.constant(64, size as i64));
+    builder.rewriter().mark(copy, SAME_IN_EACH_THREAD);
+}
+
+pub(super) fn team_word<'m>(program: &mut Program<'m>, builder: Builder<'_, 'm>, number: usize) -> Value<'m> {
     let words = program.global(TEAM_WORDS).unwrap_or_else(|| {
         let rewriter = builder.rewriter();
         let ty = rewriter.array_type(rewriter.integer_type(WORD as u32 * 8), MOST_WORDS);
@@ -121,7 +131,7 @@ fn team_word<'m>(program: &mut Program<'m>, builder: Builder<'_, 'm>, number: us
 }
 
 /// A device's module launches nothing, so its maps need only be distinct, and say how each is passed.
-fn parameter<'m>(rewriter: &Rewriter<'m>, target: Target<'m>, is_word: bool) -> MapInfo<'m> {
+pub(super) fn parameter<'m>(rewriter: &Rewriter<'m>, target: Target<'m>, is_word: bool) -> MapInfo<'m> {
     let (ty, flags) = if is_word { (WORD as u32 * 8, MapFlags::IMPLICIT) } else { (8, MapFlags::TO) };
     let ty = rewriter.integer_type(ty);
     rewriter.before(target.op()).map_info(rewriter.frame_slot(target.op(), ty), ty, flags, is_word)

@@ -63,7 +63,10 @@ pub fn send<'m>(rewriter: &Rewriter<'m>, target: Target<'m>, items: &[Sent<'m>])
             extras.push(launch.private_copy());
         }
         in_place.set_name(rewriter, item.name);
-        editor.exchange(&item.variable, in_place);
+        match item.device_address {
+            Some(position) => editor.exchange_device_address(position, parent, in_place),
+            None => editor.exchange(&item.variable, in_place),
+        }
         for info in extras {
             info.set_name(rewriter, item.name);
             rewriter.mark(info.op(), EXTRA_ARGUMENT);
@@ -76,6 +79,21 @@ pub fn send<'m>(rewriter: &Rewriter<'m>, target: Target<'m>, items: &[Sent<'m>])
     }
     editor.finish();
     rewriter.mark(target.op(), BY_VALUE);
+}
+
+/// A map for each of `count` words in the launcher's frame, which `fill` writes.
+pub fn words<'m>(
+    builder: Builder<'_, 'm>,
+    target: Target<'m>,
+    count: usize,
+    fill: impl FnOnce(Value<'m>),
+) -> Vec<MapInfo<'m>> {
+    let rewriter = builder.rewriter();
+    let word = rewriter.integer_type(WORD as u32 * 8);
+    let room = rewriter.frame_slot(target.op(), rewriter.array_type(word, count));
+    fill(room);
+    let address = |number| builder.offset(room, builder.constant(64, number as i64 * WORD as i64));
+    (0..count).map(|number| builder.map_info(address(number), word, MapFlags::IMPLICIT, true)).collect()
 }
 
 /// Builds the maps of one item.
@@ -110,12 +128,10 @@ impl<'m> Launch<'_, 'm> {
 
     /// They are read at the launch, even a deferred one, from a copy that has whole and aligned words.
     fn words(&self) -> Vec<MapInfo<'m>> {
-        let (builder, item, rewriter) = (self.builder, &self.sent.item, self.builder.rewriter());
-        let word = rewriter.integer_type(WORD as u32 * 8);
-        let copy = rewriter.frame_slot(self.target.op(), rewriter.array_type(word, item.words().count()));
-        builder.copy_bytes(copy, self.original(), item.size);
-        let address = |offset| builder.offset(copy, builder.constant(64, offset as i64));
-        item.words().map(|offset| builder.map_info(address(offset), word, MapFlags::IMPLICIT, true)).collect()
+        let item = &self.sent.item;
+        words(self.builder, self.target, item.words().count(), |copy| {
+            self.builder.copy_bytes(copy, self.original(), item.size)
+        })
     }
 
     /// The data with the user's flags and section, and no bytes if it is not allocated.
@@ -135,7 +151,11 @@ impl<'m> Launch<'_, 'm> {
                 rewriter.integer_type(8)
             }
         };
-        let info = builder.map_info(address, ty, data.flags, false);
+        // A clone has the marks of earlier passes.
+        let info = builder.clone_map(data.info);
+        info.set_addresses(rewriter, address, None);
+        info.set_var_type(rewriter, ty);
+        info.set_flags(rewriter, data.flags);
         self.with_bounds(info, &bounds)
     }
 

@@ -10,13 +10,16 @@
 //! | shared | the data | the descriptor's address, then its words or a private copy |
 //! | the others | the descriptor's address | a private buffer, then the words or a private copy |
 //!
-//! Shared data keeps its place, as the order of the entries decides which of two aliases is copied.
+//! An item of `has_device_addr` is a value, and keeps its place in that clause. Shared data keeps its place, as the order
+//! of the entries decides which of two aliases is copied.
 
 mod argument;
 mod argument_list;
+mod descriptor;
 mod device;
 mod host;
 mod rewrite;
 
 pub use argument_list::{ArgumentList, launches};
+pub use descriptor::{has_descriptor, kind_of_descriptor};
 pub use rewrite::ByValue;

@@ -24,7 +24,8 @@ enum Side<'m> {
 
 impl<'m> ByValue<'m> {
     pub fn plan(program: &Program<'m>, list: &MapList<'m>, passed: &[Passed]) -> Result<Self, Reason> {
-        if !passed.is_sorted_by(|left, right| left.parameter < right.parameter) {
+        let rank = |passed: &Passed| (passed.device_address, passed.parameter);
+        if !passed.is_sorted_by(|left, right| rank(left) < rank(right)) {
             return Err(Reason::NoSuchParameter);
         }
         let items =

@@ -18,19 +18,19 @@
 //! Other code may find the descriptor itself on the device: a callee, if it is a `declare target`
 //! variable under another name, or a kernel that maps the structure which holds it. The `attach` entry keeps
 //! such a copy up to date, and costs a transfer only when it has changed. Only a dummy needs one.
+//!
+//! The descriptor of an item of `has_device_addr` has the device's address already, and travels as it is.
 
 use crate::{
     analysis::{
         Facts,
         kernel::{self, Names},
     },
-    fortran::descriptor::Described,
-    kernel_edit::by_value::{ArgumentList, ByValue, launches},
-    kernel_plan::ArgumentKind,
+    fortran::names::is_temporary,
+    kernel_edit::by_value::{ArgumentList, ByValue, has_descriptor, kind_of_descriptor, launches},
     model::{
-        entry::Entry,
-        section::Section,
-        variable::{Shape, Variable},
+        list::{MapList, has_parts},
+        variable::Variable,
     },
     program::Program,
     rewrite::{
@@ -39,7 +39,7 @@ use crate::{
         pass::{Body, Definition, Pass, Stage, drive},
     },
 };
-use dialects::{ir::Rewriter, omp::MapFlags};
+use dialects::ir::Rewriter;
 
 pub static PASS: Definition = Definition {
     name: "omp-pass-descriptors",
@@ -55,12 +55,14 @@ impl<'m> Pass<'m> for PassDescriptors {
     type Plan = ByValue<'m>;
 
     fn plan(&mut self, facts: &Facts<'m>, log: &mut Log) -> Vec<ByValue<'m>> {
-        let mut plans = Vec::new();
-        for list in launches(facts, log).iter().filter(|list| list.variables.iter().any(has_descriptor)) {
+        let (mut lists, mut plans) = (launches(facts, log), Vec::new());
+        lists.retain(|list| list.variables.iter().any(has_descriptor) || list.target().uses_device_addresses());
+        for list in &lists {
             let names = Names::of(facts, list.target());
-            plans.extend(
-                ArgumentList::new(facts, list).plan(log, has_descriptor, |variable| choose(facts, &names, variable)),
-            );
+            let arguments = ArgumentList::new(facts, list)
+                .with_variables(log, has_descriptor, |variable| kind_of_descriptor(facts, &names, variable))
+                .with_device_addresses(log, |item| check_device_address(facts, list, &names, item));
+            plans.extend(arguments.plan(log));
         }
         plans
     }
@@ -70,32 +72,30 @@ impl<'m> Pass<'m> for PassDescriptors {
     }
 }
 
-fn has_descriptor(variable: &Variable) -> bool {
-    let is_sent = |entry: &Entry| entry.info.var_type().is_descriptor() && entry.flags.contains(MapFlags::TO);
-    !variable.is_privatized() && !variable.parent.info.is_by_copy() && variable.entries().any(is_sent)
-}
-
-fn choose<'m>(facts: &Facts<'m>, names: &Names<'m>, variable: &Variable<'m>) -> Result<ArgumentKind, Reason> {
-    if names.finds(facts, variable) {
+fn check_device_address<'m>(
+    facts: &Facts<'m>,
+    list: &MapList<'m>,
+    names: &Names<'m>,
+    item: &Variable<'m>,
+) -> Result<(), Reason> {
+    let (launch, info) = (list.construct.op(), item.parent.info);
+    let is_copy = is_temporary(info.var_ptr());
+    // flang's map refreshes a copy that the device has under another name.
+    if names.finds(facts, item) || (item.may_be_found(facts) && names.first_route.is_some()) {
         return Err(Reason::DescriptorGlobal);
     }
-    // This is all that is left of a variable that is private inside the kernel.
-    if variable.parent.flags == MapFlags::PRIV | MapFlags::TO && variable.is_one_entry() {
-        return Ok(ArgumentKind::Value);
-    }
-    let (Shape::Described(data) | Shape::String(data)) = variable.shape() else {
-        return Err(Reason::DescriptorInStructure);
-    };
-    if !variable.is_ordinary() || variable.parent.flags.contains(MapFlags::FROM) {
+    if has_parts(info) || !item.is_ordinary() {
         return Err(Reason::SpecialModifier);
     }
-    if data.first_use().is_some() || Section::of(facts, data).is_none() {
+    if list.duplicates(facts, item).next().is_some() {
+        return Err(Reason::MappedTwice);
+    }
+    // The launch reads it at once, when it may be absent, or a task may have yet to set it.
+    if !is_copy && (launch.has_dependences() || item.optional(facts, launch).is_some()) {
         return Err(Reason::UnknownPassing);
     }
-    let descriptor = variable.parent.argument.ok_or(Reason::NoBody)?;
-    // No procedure can change the descriptor of an assumed-shape array, so any may be given it.
-    if !kernel::keeps_descriptor(facts, descriptor, variable.has_unshared_descriptor(facts)) {
-        return Err(Reason::DescriptorWritten);
-    }
-    Ok(ArgumentKind::Shared)
+    let descriptor = item.parent.argument.ok_or(Reason::NoBody)?;
+    // flang's copy is of an assumed-shape array, which no procedure can change, unless the dummy is optional.
+    let is_fixed = is_copy && item.optional(facts, launch).is_none();
+    if kernel::keeps_descriptor(facts, descriptor, is_fixed) { Ok(()) } else { Err(Reason::DescriptorWritten) }
 }

@@ -104,6 +104,12 @@ impl<'r, 'm> Editor<'r, 'm> {
         variable.members.iter().for_each(|member| self.remove(member));
     }
 
+    /// Puts another map in the place of an item of a target's `has_device_addr`.
+    pub fn exchange_device_address(&mut self, position: usize, item: &Entry<'m>, info: MapInfo<'m>) {
+        self.construct.as_target().expect("it is a target").set_device_address(self.rewriter, position, info);
+        self.released.push(item.info);
+    }
+
     /// Leaves of a variable a private copy of its parent, which never enters the runtime's table. No
     /// other construct can find it, and a descriptor that is attached on the device stays so.
     pub fn keep_shape_only(&mut self, variable: &Variable<'m>) {

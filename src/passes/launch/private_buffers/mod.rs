@@ -60,7 +60,9 @@ impl<'m> Pass<'m> for PrivateBuffers {
         let mut plans = Vec::new();
         for list in launches(facts, log).iter().filter(|list| list.variables.iter().any(is_sent_original)) {
             plans.extend(
-                ArgumentList::new(facts, list).plan(log, is_sent_original, |variable| choose(facts, list, variable)),
+                ArgumentList::new(facts, list)
+                    .with_variables(log, is_sent_original, |variable| choose(facts, list, variable))
+                    .plan(log),
             );
         }
         plans
