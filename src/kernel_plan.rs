@@ -120,6 +120,8 @@ pub enum Change {
     OwnComponents { privatizer: String, table: String },
     /// These objects travel as parameters, in the order of their positions.
     PassByValue { items: Vec<Passed> },
+    /// Each item gets a flag and words, which the kernel reads in the place of its parameter if the flag is set.
+    PassSmallData { items: Vec<SmallData> },
     /// On a device alone, the privatizer copies its array without Fortran's runtime, if it can.
     InlineCopy { privatizer: String },
 }
@@ -135,6 +137,16 @@ pub struct Passed {
     /// Whether `parameter` counts the items of `has_device_addr` instead.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub device_address: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SmallData {
+    pub parameter: usize,
+    /// What travels, in ascending order. Each range starts at a whole word.
+    pub bytes: Vec<Range<u64>>,
+    /// Whether that is all of the object. If not, the kernel reads only components that lie in those bytes.
+    pub whole: bool,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

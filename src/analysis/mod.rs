@@ -11,6 +11,7 @@ mod descriptors;
 pub mod effects;
 pub mod element_update;
 mod facts;
+pub mod fields;
 pub mod flow;
 pub mod holders;
 pub mod host_eval;
@@ -22,6 +23,7 @@ pub mod presence;
 pub mod reach;
 pub mod slice;
 pub mod solver;
+pub mod sweep;
 pub mod uses;
 
 pub use facts::Facts;

@@ -4,8 +4,13 @@
 //! target. One that does not fit is refused before any edit.
 
 use super::{
-    by_value::ByValue, copied::Copied, derived_copy::DerivedCopy, inline_copy::InlineCopy, last_index::LastIndex,
-    loan::Loan, teams_clause::PassedClause,
+    by_value::{ByValue, Images},
+    copied::Copied,
+    derived_copy::DerivedCopy,
+    inline_copy::InlineCopy,
+    last_index::LastIndex,
+    loan::Loan,
+    teams_clause::PassedClause,
 };
 use crate::{
     fortran::{
@@ -46,6 +51,7 @@ pub enum Edit<'m> {
     LookUp(Copied<'m>),
     AddUnused(Target<'m>),
     PassByValue(ByValue<'m>),
+    PassSmallData(Images<'m>),
     InlineCopy(Option<InlineCopy<'m>>),
     OwnComponents(DerivedCopy<'m>),
 }
@@ -103,6 +109,7 @@ impl<'m> Edit<'m> {
                 Ok(Self::InlineCopy(program.privatizer(privatizer).and_then(|found| InlineCopy::plan(program, found))))
             }
             Change::PassByValue { ref items } => Ok(Self::PassByValue(ByValue::plan(program, list, items)?)),
+            Change::PassSmallData { ref items } => Ok(Self::PassSmallData(Images::plan(program, list, items)?)),
             Change::PassPresence { of } => Ok(Self::PassPresence(Copied::find(program, list, of)?)),
             Change::PassAddress { parameter, comes_back } => Ok(Self::PassAddress {
                 copied: Copied::find(program, list, Capture::Parameter(parameter))?,
@@ -152,6 +159,7 @@ impl<'m> Edit<'m> {
             Self::InlineCopy(Some(rewrite)) => rewrite.apply(program, rewriter),
             Self::InlineCopy(None) => {}
             Self::PassByValue(rewrite) => rewrite.apply(program, rewriter),
+            Self::PassSmallData(images) => images.apply(program, rewriter),
             Self::PassPresence(copied) => pass_presence(rewriter, &copied),
             Self::PassAddress { copied, flags } => pass_address(rewriter, &copied, flags),
             Self::Lend { copied, loan } => {

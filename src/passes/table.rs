@@ -76,6 +76,7 @@ static TABLE: &[(Option<Phase>, &[&Definition])] = &[
         &[
             &privatize::PASS,
             &launch::private_buffers::PASS,
+            &launch::small_data::PASS,
             &launch::descriptors::PASS,
             &launch::inner_copies::PASS,
             &launch::packing::PASS,

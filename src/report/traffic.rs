@@ -126,6 +126,7 @@ impl<'m> Meter<'_, 'm> {
         let noted_size = entry.info.op().mark_number(BYTES).and_then(|size| size.try_into().ok());
         let (name, element) = (name.map(as_written), self.program.layout.size(entry.info.var_type().innermost()));
         match (noted_size.or_else(|| entry.size(self.program)), name.zip(element)) {
+            _ if noted_size == Some(0) => Amount::fixed(0),
             // A mapper adds the components.
             _ if entry.info.mapper().is_some() => Amount::unknown(),
             (Some(size), _) => Amount::fixed(size),

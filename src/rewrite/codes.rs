@@ -107,6 +107,8 @@ coded!(
         CopiedFromBuffer = "copied_from_buffer": "the kernel may deallocate it, so it copies the runtime's buffer to its heap",
         DescriptorAsArguments = "descriptor_as_arguments": "its descriptor is passed as kernel arguments",
         DescriptorPacked = "descriptor_packed": "its descriptor is in the launch's one packed copy, as the kernel has many parameters",
+        DataAsArguments = "data_as_arguments": "only read: passed as kernel arguments, unless it is resident",
+        DataAsArgumentsIfSmall = "data_as_arguments_if_small": "only read: passed as kernel arguments if it has at most 8 elements and is not resident",
         InlinedCopy = "inlined_copy": "each thread or team copies it without Fortran's runtime",
         Kept = "kept": "stays on the device between launches, until the host touches it",
         NotSent = "not_sent": "not sent if the loops cover all of it",
@@ -176,6 +178,8 @@ coded!(
         DescriptorInStructure = "descriptor_in_record": "its descriptors are copied, as they are mapped with a structure",
         OwnsAllocations = "owns_allocations": "the kernel makes its own copy, as the type has pointers, allocatables or first values",
         TooManyParameters = "too_many_parameters": "it is copied, as the kernel has no room for more parameters",
+        KernelReachesMore = "kernel_reaches_more": "small, but copied: the kernel calls a procedure, names a global or synchronizes",
+        SharedWithRecord = "shared_with_record": "small, but copied: it may hold another entry, or lie in another entry's structure",
         NoAllocator = "no_allocator": "the module gives malloc or free another meaning",
 
         HostNeedsData = "host_needs_data": "all that is kept comes back for code that may use it",

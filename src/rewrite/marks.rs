@@ -12,6 +12,9 @@ pub const EXTRA_ARGUMENT: &str = "offload_opt.extra_argument";
 /// On a map whose bounds are no longer constant: the bytes that it maps when its data is allocated.
 pub const BYTES: &str = "offload_opt.bytes";
 
+/// On a map of small data, which has no address and no bytes if the launch passes the data as words.
+pub const OR_WORDS: &str = "offload_opt.or_words";
+
 /// On a privatizer whose structures own their components.
 pub const COMPLETED: &str = "offload_opt.completed";
 

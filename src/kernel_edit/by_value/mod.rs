@@ -18,8 +18,12 @@ mod argument_list;
 mod descriptor;
 mod device;
 mod host;
+mod images;
 mod rewrite;
 
+pub use argument::{MOST_WORDS, WORD};
 pub use argument_list::{ArgumentList, launches};
 pub use descriptor::{has_descriptor, kind_of_descriptor};
+pub use host::words;
+pub use images::{Images, word_count};
 pub use rewrite::ByValue;

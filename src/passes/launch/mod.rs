@@ -4,3 +4,4 @@ pub mod descriptors;
 pub mod inner_copies;
 pub mod packing;
 pub mod private_buffers;
+pub mod small_data;

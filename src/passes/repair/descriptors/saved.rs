@@ -21,7 +21,7 @@ use crate::{
         variable::Variable,
     },
     program::Program,
-    rewrite::{codes::Action, editor::Editor, helpers::Helper},
+    rewrite::{codes::Action, editor::Editor, helpers::Helper, marks::OR_WORDS},
 };
 use dialects::{
     ir::{Builder, Op, Value},
@@ -79,7 +79,8 @@ impl<'m> Repair<'m> for Saved<'m> {
             |entry: &Entry| entry.flags.contains(MapFlags::FROM) && (!entry.is_by_address() || holds_pointers(entry));
         let is_at_once = !construct.is_nowait() && !construct.op().has_dependences();
         let is_many = |entry: &Entry| {
-            entry.info.mapper().is_some() || (holds_pointers(entry) && entry.is_array() && !entry.is_container())
+            let is_array = entry.is_array() && !entry.info.op().is_marked(OR_WORDS);
+            entry.info.mapper().is_some() || (holds_pointers(entry) && is_array && !entry.is_container())
         };
         if (construct.as_target().is_some() && variable.entries().any(is_many))
             || !is_at_once
