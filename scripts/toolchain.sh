@@ -41,8 +41,15 @@ declare -A needs=(
     python3 python3
     cmake cmake
     make make
-    openmpi-bin mpirun
-    libopenmpi-dev mpif90
+    ninja-build ninja
+    autoconf autoconf
+    automake automake
+    libtool libtoolize
+    python3-venv /usr/lib/python3*/ensurepip
+    openmpi-bin mpirun.openmpi
+    libopenmpi-dev /usr/lib/*/libmpi_mpifh.so
+    mpich mpirun.mpich
+    libmpich-dev /usr/lib/*/libmpichfort.so
     gdb gdb"
   [bench]="mlir-$version-tools $llvm/bin/mlir-opt
     python3 python3
@@ -84,6 +91,13 @@ fetch_gpu_tools() {
   need gpu
   # apt may have no lists yet, or old ones.
   "$built/offload-flang" --offload-fetch="$1" || { update_apt && "$built/offload-flang" --offload-fetch="$1"; }
+}
+
+# Installs the build systems whose Debian packages are too old for the tests, where test/mlir/lit.cfg.py looks.
+fetch_build_systems() {
+  local folder
+  folder=$(dirname "$built")/build-systems
+  [[ -x $folder/bin/meson ]] || { python3 -m venv "$folder" && "$folder/bin/pip" install -q fpm==0.12.0 meson==1.13.1; }
 }
 
 update_apt() {

@@ -1,6 +1,7 @@
 //! The `offload-flang` command: flang's own jobs, with our passes in place of LLVM's.
 
 mod attempt;
+mod cache;
 mod compilation;
 mod cpu_device;
 mod dynamic_types;
@@ -12,6 +13,7 @@ mod intrinsic_headers;
 mod jobs;
 mod locate;
 mod messages;
+mod mpi;
 mod old_objects;
 mod options;
 mod respell;
@@ -55,17 +57,18 @@ pub fn main(arguments: Vec<OsString>) -> ExitCode {
         let _ = writeln!(io::stdout(), "{}", command().render_help());
     }
     let outcome = locate::flang(options.offload_flang.as_deref())
-        .and_then(|flang| run(&flang, &words, &options).map_err(|error| Diagnostic::general(error.to_string()).into()));
+        .and_then(|flang| run(&flang, words, &options).map_err(|error| Diagnostic::general(error.to_string()).into()));
     ExitCode::from(outcome.inspect_err(|error| Printer::new(NAME, None).print(error)).unwrap_or(1))
 }
 
-fn run(flang: &Flang, words: &[Word], options: &Options) -> io::Result<u8> {
+fn run(flang: &Flang, mut words: Vec<Word>, options: &Options) -> io::Result<u8> {
     if !options.offload_fetch.is_empty() {
         return gpu::fetch::run(&flang.path, &options.offload_fetch).map(|()| 0);
     }
-    let arguments = response::collapse(words)?;
-    if may_use_openmp(flang, words)
-        && let Some(code) = compile(&flang.path, words, &arguments, options)?
+    mpi::supply(&flang.path, &mut words);
+    let arguments = response::collapse(&words)?;
+    if may_use_openmp(flang, &words)
+        && let Some(code) = compile(&flang.path, &words, &arguments, options)?
     {
         return Ok(code);
     }

@@ -22,6 +22,7 @@ if "XDG_CACHE_HOME" in os.environ:
 suite.substitutions += [
     ("%gpu", "-fopenmp --offload-arch=sm_90"),
     ("%cpu", "-fopenmp -fopenmp-targets=x86_64-pc-linux-gnu"),
+    ("%{tools}", str(Path(parameters["commands"]).parent / "build-systems" / "bin")),
     ("%root", str(Path(__file__).parents[2])),
     ("%exits", f"bash {Path(__file__).parent}/Inputs/exits.sh"),
 ]

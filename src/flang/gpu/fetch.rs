@@ -5,9 +5,10 @@
 use super::{
     Vendor,
     cuda::Toolkit,
-    packages::{self, CUDA, NVLINK, OPENMP, Origin, Package, ROCM},
+    packages::{CUDA, NVLINK, OPENMP, Origin, Package, ROCM},
     rocm, runtime,
 };
+use crate::flang::cache;
 use std::{
     fs,
     io::{self, Write},
@@ -34,7 +35,7 @@ pub fn run(flang: &Path, vendors: &[Vendor]) -> io::Result<()> {
 
 /// A package appears in the cache whole, or not at all.
 fn fetch(package: &Package) -> io::Result<()> {
-    let cache = packages::cache()?;
+    let cache = cache::folder()?;
     let place = cache.join(package.folder);
     let _ = writeln!(io::stderr(), "Fetching {} into {}", package.description, place.display());
     let scratch = fs::create_dir_all(&cache).and_then(|()| tempfile::tempdir_in(&cache));

@@ -1,7 +1,8 @@
 //! The packages that `--offload-fetch` puts into the user's cache, and their places there.
 
 use super::Vendor;
-use std::{env, io, path::PathBuf};
+use crate::flang::cache;
+use std::{io, path::PathBuf};
 
 pub struct Package {
     /// Its folder in the cache. The name holds the version, so another release of ours never takes it for its own.
@@ -56,16 +57,10 @@ pub const OPENMP: Package = Package {
     contents: "usr/lib/llvm-19/lib",
 };
 
-pub fn cache() -> io::Result<PathBuf> {
-    let named = env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|folder| folder.is_absolute());
-    let base = named.or_else(|| Some(env::home_dir()?.join(".cache")));
-    Ok(base.ok_or_else(|| io::Error::other("there is no cache folder: set XDG_CACHE_HOME"))?.join("offload-opt"))
-}
-
 impl Package {
     /// The folder of its contents, if it has been fetched.
     pub fn find(&self) -> Option<PathBuf> {
-        Some(cache().ok()?.join(self.folder).join(self.contents)).filter(|folder| folder.is_dir())
+        Some(cache::folder().ok()?.join(self.folder).join(self.contents)).filter(|folder| folder.is_dir())
     }
 
     /// The same, or an error that tells how to get it.
