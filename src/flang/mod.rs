@@ -16,6 +16,7 @@ mod messages;
 mod mpi;
 mod old_objects;
 mod options;
+mod other_compilers;
 mod respell;
 mod response;
 mod runner;
@@ -65,6 +66,7 @@ fn run(flang: &Flang, mut words: Vec<Word>, options: &Options) -> io::Result<u8>
     if !options.offload_fetch.is_empty() {
         return gpu::fetch::run(&flang.path, &options.offload_fetch).map(|()| 0);
     }
+    other_compilers::translate(&mut words);
     mpi::supply(&flang.path, &mut words);
     let arguments = response::collapse(&words)?;
     if may_use_openmp(flang, &words)
