@@ -4,6 +4,7 @@ use std::{env, fs::File, path::PathBuf, process::Command};
 
 const RUNTIMES: &[&str] = &[
     "cpu_device",
+    "cpu_types",
     "gpu/console_host",
     "launches",
     "residency/residency",

@@ -7,12 +7,16 @@
 // A record does not lead to its type's table, which may hold itself, or name procedures that only the host has.
 // `src/flang/dynamic_types.rs` knows the records by their symbols, and pairs them with the host's tables.
 //
+// Another link than ours has no such pairs. So the host's table also gets a hash of its symbol, by which the CPU device
+// finds the record in a section of them all.
+//
 // The CPU device keeps flang's tests too. Where one of them finds a match, it is right.
 #pragma once
 
 #include "gpu_locals.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/ConstantFold.h"
+#include "llvm/Support/xxhash.h"
 
 namespace offload {
 
@@ -21,12 +25,16 @@ public:
   explicit DynamicTypes(llvm::Module &module) : module(module), builder(module.getContext()) {}
 
   bool repair() {
-    if (!module.getModuleFlag("openmp-device"))
-      return false;
     llvm::SmallVector<llvm::GlobalVariable *> tables;
     for (llvm::GlobalVariable &global : module.globals())
       if (isTable(global) && !global.getName().starts_with("_QM__fortran"))
         tables.push_back(&global);
+    if (!module.getModuleFlag("openmp-device")) {
+      for (llvm::GlobalVariable *table : tables)
+        if (table->hasInitializer())
+          setSpareField(*table, keyOf(*table));
+      return !tables.empty();
+    }
     for (llvm::GlobalVariable *table : tables)
       recordOf(*table);
 
@@ -82,6 +90,17 @@ private:
                                                       : nullptr;
   }
 
+  // It is odd, and so no address.
+  llvm::Constant *keyOf(llvm::GlobalVariable &table) {
+    return llvm::ConstantExpr::getIntToPtr(builder.getInt64(llvm::xxh3_64bits(table.getName()) | 1),
+                                           builder.getPtrTy());
+  }
+
+  static void setSpareField(llvm::GlobalVariable &table, llvm::Constant *value) {
+    table.setInitializer(
+        llvm::ConstantFoldInsertValueInstruction(table.getInitializer(), value, {Bindings, TypeOfElements}));
+  }
+
   llvm::Constant *recordOf(llvm::GlobalVariable &table) {
     // PTX has no minus in a name, which that of a negative kind parameter holds.
     std::string symbol = ("offload_opt_type$" + table.getName() + "$").str();
@@ -106,11 +125,15 @@ private:
       fields[0] = partOf(table, {Bindings, Address});
     if (llvm::GlobalVariable *parent = parentOf(table))
       fields[1] = recordOf(*parent);
+    if (!isGpu) {
+      fields[2] = record;
+      fields[3] = keyOf(table);
+      record->setSection("offload_opt_records");
+    }
     record->setInitializer(llvm::ConstantArray::get(type, fields));
     record->setLinkage(llvm::GlobalValue::WeakODRLinkage);
     record->setAlignment(llvm::Align(8));
-    table.setInitializer(llvm::ConstantFoldInsertValueInstruction(
-        table.getInitializer(), llvm::ConstantExpr::getPointerCast(record, pointer), {Bindings, TypeOfElements}));
+    setSpareField(table, llvm::ConstantExpr::getPointerCast(record, pointer));
     return record;
   }
 

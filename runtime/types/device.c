@@ -3,12 +3,19 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#ifndef API
+#define API
+#endif
+
 struct type_record {
   const void *bindings;
   const struct type_record *parent;
+  // The rest is the CPU device's. Several files may define a record, and this is the one that the link has chosen.
+  const struct type_record *chosen;
+  uintptr_t key, unused[4];
 };
 
-// A type's table. One of the host's names no record.
+// A type's table. One of the host's has the key of its record, which is odd, in place of the address.
 struct type_table {
   const void *bindings;
   int64_t rest_of_bindings[5];
@@ -58,22 +65,40 @@ static const struct type_record *record_of_host(const void *table) {
   return nearest->address == (uintptr_t)table ? records[nearest->position] : 0;
 }
 #else
-static const struct type_record *record_of_host(const void *table) { return 0; }
+static const struct type_record *record_of_host(const void *table) {
+  (void)table;
+  return 0;
+}
+#endif
+
+#if defined(__NVPTX__) || defined(__AMDGPU__)
+static const struct type_record *record_in(const struct type_table *table) {
+  // The link has taken the table from an object of stock flang's. The CPU device still has flang's test then.
+  if (!table->record || (uintptr_t)table->record & 1)
+    __builtin_trap();
+  return table->record;
+}
+#else
+extern __attribute__((weak, visibility("hidden"))) const struct type_record __start_offload_opt_records[],
+    __stop_offload_opt_records[];
+
+// The CPU device can read a table of the host's that no list has, as one of a shared library.
+static const struct type_record *record_in(const struct type_table *table) {
+  uintptr_t key = (uintptr_t)table->record;
+  if (!(key & 1))
+    return table->record;
+  for (const struct type_record *record = __start_offload_opt_records; record < __stop_offload_opt_records; record++)
+    if (record->key == key)
+      return record->chosen;
+  return 0;
+}
 #endif
 
 // The result starts with the address of the bindings, as both a table and a record do.
-const void *offload_opt_dynamic_type_bindings(const void *table) { return record_of_host(table) ?: table; }
+API const void *offload_opt_dynamic_type_bindings(const void *table) { return record_of_host(table) ?: table; }
 
-const struct type_record *offload_opt_dynamic_type_record(const struct type_table *table) {
-  if (!table)
-    return 0;
-  const struct type_record *record = record_of_host(table) ?: table->record;
-#if defined(__NVPTX__) || defined(__AMDGPU__)
-  // The link has taken the table from an object of stock flang's. The CPU device still has flang's test then.
-  if (!record)
-    __builtin_trap();
-#endif
-  return record;
+API const struct type_record *offload_opt_dynamic_type_record(const struct type_table *table) {
+  return table ? record_of_host(table) ?: record_in(table) : 0;
 }
 
 static bool has_intrinsic_type(const struct typed_descriptor *variable) {
@@ -89,7 +114,8 @@ static const struct type_record *record_of(const struct typed_descriptor *variab
   return offload_opt_dynamic_type_record(table_of(variable));
 }
 
-bool offload_opt_dynamic_type_is_of_class(const struct typed_descriptor *variable, const struct type_record *ancestor) {
+API bool offload_opt_dynamic_type_is_of_class(const struct typed_descriptor *variable,
+                                              const struct type_record *ancestor) {
   // The CPU device can read the table of an extension that only another link knows.
   const struct type_table *table = table_of(variable);
   const struct type_record *type;
@@ -100,7 +126,7 @@ bool offload_opt_dynamic_type_is_of_class(const struct typed_descriptor *variabl
   return type;
 }
 
-bool offload_opt_dynamic_type_is_same(const struct typed_descriptor *one, const struct typed_descriptor *other) {
+API bool offload_opt_dynamic_type_is_same(const struct typed_descriptor *one, const struct typed_descriptor *other) {
   if (has_intrinsic_type(one) || has_intrinsic_type(other))
     return one->type_code == other->type_code;
   const struct type_record *type = record_of(one);
@@ -108,7 +134,8 @@ bool offload_opt_dynamic_type_is_same(const struct typed_descriptor *one, const 
 }
 
 // All extend an unlimited polymorphic mold that has no type.
-bool offload_opt_dynamic_type_extends(const struct typed_descriptor *variable, const struct typed_descriptor *mold) {
+API bool offload_opt_dynamic_type_extends(const struct typed_descriptor *variable,
+                                          const struct typed_descriptor *mold) {
   if (has_intrinsic_type(mold))
     return variable->type_code == mold->type_code;
   return !table_of(mold) || offload_opt_dynamic_type_is_of_class(variable, record_of(mold));

@@ -10,7 +10,7 @@ use std::{collections::BTreeSet, ffi::OsString, io, path::Path};
 /// The symbol of a record is this, the symbol of the table, and a dollar sign.
 const RECORD: &str = "offload_opt_type$";
 /// How the functions of `runtime/types/device.c` start.
-const QUESTION: &str = "offload_opt_dynamic_type_";
+pub const QUESTION: &str = "offload_opt_dynamic_type_";
 const ON_DEVICE: &str = include_str!("../../runtime/types/device.c");
 const ON_HOST: &str = include_str!("../../runtime/types/host.c");
 

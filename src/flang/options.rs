@@ -208,7 +208,7 @@ impl Options {
             // That fix merges the duplicates that only the run can find.
             let merges = passes.contains(&&MERGE_MAPS);
             let fixes = HOST_FIXES.into_iter().filter(|&fix| merges || *fix != MAP_DIRECTIONS);
-            passes.extend([&CPU_PRIVATES].into_iter().chain(REDUCTION_REPAIRS).chain(fixes));
+            passes.extend([&CPU_PRIVATES].into_iter().chain(REDUCTION_REPAIRS).chain(fixes).chain([&DYNAMIC_TYPES]));
         } else {
             // It changes only a module that stock flang refuses.
             passes.push(&CALL_LOCATIONS);
