@@ -180,9 +180,20 @@ impl Compilation<'_> {
         if job.has("-cc1as") {
             job.0[0] = Path::new(&job.0[0]).with_file_name("clang").into();
         }
+        if let Some(question) = job.asking_for_version() {
+            *job = question;
+        }
         if job.links_devices() {
+            if self.is_verbose {
+                job.quieten_host_link();
+            }
             old_objects::refuse(job)?;
-            let devices = self.devices_of(job)?;
+            let mut devices = self.devices_of(job)?;
+            // The wrapper takes an archive's code only for a device that it has met, or a GPU that the driver names.
+            if devices.is_empty() {
+                job.insert(["--should-extract=generic".into()]);
+                devices = self.devices_of(job)?;
+            }
             self.require_cpu_device(
                 devices.iter().map(|device| &*device.triple).find(|triple| !is_cpu_triple(triple)),
             )?;
@@ -190,6 +201,9 @@ impl Compilation<'_> {
             let types = dynamic_types::add(self.runner, job, &devices)?;
             gpu::link::prepare(self.runner, job, &devices, self.options, &types)?;
             host_runtime::add(self.runner, job, self.options)?;
+        }
+        if job.packs_images() && self.options.has_passes() {
+            cpu_device::carry_runtime(self.runner, job)?;
         }
         gpu::compile::supply_toolkit(job, self.options)?;
         gpu::compile::supply_fortran(self.runner, job, self.options)?;

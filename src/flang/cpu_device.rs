@@ -1,23 +1,30 @@
-//! Compiles kernels for the CPU device with our plugins, and links our runtime into its images.
+//! Compiles kernels for the CPU device with our plugins, and gets our runtime into its images.
 
 use super::{
+    dynamic_types,
     gpu::Device,
-    jobs::{Job, is_cpu_triple},
+    jobs::{IMAGE, Job, is_cpu_triple},
     options::Options,
     runner::Runner,
 };
+use memchr::memmem;
 use native::libraries::{CPU_DEVICE_PLUGIN, SANITIZER_PLUGIN};
 use rustix::fs::{MemfdFlags, memfd_create};
 use std::{
     collections::BTreeSet,
-    ffi::OsString,
-    fs::File,
+    ffi::{OsStr, OsString},
+    fs::{self, File},
     io::{self, Write},
-    os::fd::AsRawFd,
+    os::{fd::AsRawFd, unix::ffi::OsStrExt},
 };
 
 const RUNTIME: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/cpu_device.o"));
+const TYPES: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/cpu_types.o"));
 const SANITIZER: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/sanitize_device.o"));
+
+/// What a device's object carries, if it has a name with one of these in it.
+const CARRIED: [(&str, &[u8], &[&str]); 2] =
+    [("cpu_device.o", RUNTIME, &["__kmpc_", "omp_", "_cpu_"]), ("cpu_types.o", TYPES, &[dynamic_types::QUESTION])];
 
 /// What `runtime/tools/sanitize_device.c` wraps.
 const ALLOCATORS: [&str; 7] = ["malloc", "calloc", "aligned_alloc", "realloc", "omp_alloc", "free", "omp_free"];
@@ -39,6 +46,34 @@ pub fn add_plugins(job: &mut Job, options: &Options) -> io::Result<Vec<File>> {
     Ok(files)
 }
 
+/// Joins the runtime to the device's object that the job wraps, so that a link by clang or flang has it too. Its
+/// symbols are weak, so all kernels of an image use the first copy. An image of its own would serve but for
+/// `-save-temps`, under which LLVM's wrapper gives all of an object's images one file.
+pub fn carry_runtime(runner: &Runner, packager: &mut Job) -> io::Result<()> {
+    const TRIPLE: &[u8] = b",triple=";
+    for (position, word) in packager.0.iter_mut().enumerate() {
+        let Some(image) = word.as_bytes().strip_prefix(IMAGE.as_bytes()) else { continue };
+        let Some((file, device)) = memmem::rfind(image, TRIPLE).map(|at| image.split_at(at)) else { continue };
+        if !is_cpu_triple(&String::from_utf8_lossy(&device[TRIPLE.len()..])) {
+            continue;
+        }
+        let (file, joined) = (OsStr::from_bytes(file), runner.scratch().path().join(format!("joined-{position}.o")));
+        let (code, mut parts) = (fs::read(file)?, Vec::new());
+        for (name, bytes, signs) in CARRIED {
+            if code.starts_with(b"\x7fELF") && signs.iter().any(|sign| memmem::find(&code, sign.as_bytes()).is_some()) {
+                parts.push(runner.scratch().write(name, bytes)?.into());
+            }
+        }
+        if !parts.is_empty() {
+            let words = ["ld".as_ref(), "-r".as_ref(), "-o".as_ref(), joined.as_os_str(), file].map(OsStr::to_owned);
+            runner.build(&Job([words.into(), parts].concat()), "ld cannot add the CPU device's runtime")?;
+            *word = OsString::from_iter([IMAGE.as_ref(), joined.as_os_str(), OsStr::from_bytes(device)]);
+        }
+    }
+    Ok(())
+}
+
+/// Objects of stock flang's carry no runtime, so our own link adds it all the same.
 pub fn add_runtime(runner: &Runner, link: &mut Job, devices: &BTreeSet<Device>, options: &Options) -> io::Result<()> {
     let write = |name: &str, bytes: &[u8]| runner.scratch().write(name, bytes).map(OsString::from);
     let mut arguments = vec![write("device_runtime.o", RUNTIME)?];

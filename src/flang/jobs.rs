@@ -58,6 +58,8 @@ const TRANSLATING: [&str; 4] = ["-emit-obj", "-emit-llvm", "-emit-llvm-bc", "-S"
 const EARLIER_ACTIONS: [&str; 4] = ["-fsyntax-only", "-emit-hlfir", "-emit-fir", "-emit-mlir"];
 /// The options of a front-end job whose next argument is a file.
 const FILE_OPTIONS: [&str; 4] = ["-o", "-fopenmp-host-ir-file-path", "-mlink-builtin-bitcode", "-load"];
+/// How the argument starts that gives the packager a device's code.
+pub const IMAGE: &str = "--image=file=";
 const HOST_TRIPLE: &str = "x86_64-pc-linux-gnu";
 const DELAYED_PRIVATIZATION: &str = "--enable-delayed-privatization-staging";
 
@@ -275,19 +277,41 @@ impl Job {
         contains(Path::new(&self.0[0]).file_name().unwrap_or_default().as_bytes(), b"clang-linker-wrapper")
     }
 
+    /// Whether the job wraps the devices' code, for the host's object.
+    pub fn packs_images(&self) -> bool {
+        self.values_after(IMAGE).next().is_some()
+    }
+
+    /// For a link of devices that is asked for its version, the job that asks the host's linker. Meson goes by that.
+    pub fn asking_for_version(&self) -> Option<Self> {
+        let linker = self.values_after("--linker-path=").last().filter(|_| self.has("--version"))?;
+        Some(Self(vec![linker.into(), "--version".into()]))
+    }
+
     pub fn is_relocatable(&self) -> bool {
         self.has("-r") || self.has("--relocatable")
     }
 
-    /// The job as one line that a shell could run.
+    /// The job as one line that a shell could run. Autoconf finds the libraries in it only if they have no quotes.
     pub fn line(&self) -> Vec<u8> {
-        let quoted = self.0.iter().flat_map(|word| {
-            let escaped = word
-                .as_bytes()
-                .iter()
-                .flat_map(|&byte| b"\"\\$`".contains(&byte).then_some(b'\\').into_iter().chain([byte]));
-            b" \"".iter().copied().chain(escaped).chain([b'"'])
-        });
-        quoted.chain([b'\n']).collect()
+        let mut line = Vec::new();
+        for (position, word) in self.0.iter().map(|word| word.as_bytes()).enumerate() {
+            let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || b"+,-./:=@_".contains(byte);
+            let quote = (position == 0 || word.is_empty() || !word.iter().all(is_plain)).then_some(b'"');
+            let escaped =
+                word.iter().flat_map(|&byte| b"\"\\$`".contains(&byte).then_some(b'\\').into_iter().chain([byte]));
+            line.extend([b' '].into_iter().chain(quote).chain(escaped).chain(quote));
+        }
+        line.push(b'\n');
+        line
+    }
+
+    /// With `-v`, the driver has the host's linker list each file that it tries, and the wrapper print `-l NAME` as two
+    /// words. Autoconf would take all those for libraries. Options of the user's stand elsewhere, and stay.
+    pub fn quieten_host_link(&mut self) {
+        if let Some(position) = self.0.iter().position(|word| word == "--wrapper-verbose") {
+            self.0.remove(position);
+        }
+        self.0.pop_if(|word| word == "--verbose");
     }
 }

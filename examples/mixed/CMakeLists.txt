@@ -1,0 +1,16 @@
+cmake_minimum_required(VERSION 3.24)
+project(mixed CXX Fortran)
+
+add_library(solver STATIC solver.f90)
+add_executable(mixed main.cpp)
+target_link_libraries(mixed solver)
+
+option(LINK_WITH_CLANG "Leave the link to clang++, which serves for the CPU device" OFF)
+if(LINK_WITH_CLANG)
+  set(cpu_device -fopenmp -fopenmp-targets=x86_64-pc-linux-gnu)
+  target_compile_options(solver PUBLIC ${cpu_device})
+  target_link_options(solver PUBLIC ${cpu_device})
+else()
+  find_package(OffloadFlang REQUIRED)
+  offload_flang_targets(solver mixed)
+endif()
