@@ -62,11 +62,11 @@ pub fn main(arguments: Vec<OsString>) -> ExitCode {
     ExitCode::from(outcome.inspect_err(|error| Printer::new(NAME, None).print(error)).unwrap_or(1))
 }
 
-fn run(flang: &Flang, mut words: Vec<Word>, options: &Options) -> io::Result<u8> {
+fn run(flang: &Flang, words: Vec<Word>, options: &Options) -> io::Result<u8> {
     if !options.offload_fetch.is_empty() {
         return gpu::fetch::run(&flang.path, &options.offload_fetch).map(|()| 0);
     }
-    other_compilers::translate(&mut words);
+    let mut words = other_compilers::translate(words);
     mpi::supply(&flang.path, &mut words);
     let arguments = response::collapse(&words)?;
     if may_use_openmp(flang, &words)
