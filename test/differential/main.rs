@@ -7,7 +7,7 @@ mod compare;
 mod flang_faults;
 mod fortran;
 mod generate;
-#[allow(dead_code, reason = "each test target uses its own part")]
+#[allow(dead_code, unused_imports, reason = "each test target uses its own part")]
 #[path = "../generators/mod.rs"]
 mod generators;
 mod model;

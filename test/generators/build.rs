@@ -1,6 +1,6 @@
 //! The commands that compile a program, with our compiler or with stock flang.
 
-use super::{Split, program::execute};
+use super::{Split, program::execute, split::file_name};
 use crate::support;
 use std::path::{Path, PathBuf};
 use tempfile::TempDir;
@@ -45,6 +45,14 @@ impl Device {
     }
 }
 
+/// What becomes of a file that is not just another of the executable's.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Maker {
+    Stock,
+    /// It may name what the executable defines.
+    SharedLibrary,
+}
+
 /// One way to compile.
 #[derive(Clone)]
 pub struct Build {
@@ -55,6 +63,8 @@ pub struct Build {
     /// For each compile, and for the link.
     pub flags: Vec<String>,
     pub link_flags: Vec<String>,
+    /// By the numbers of the files.
+    pub makers: &'static [(usize, Maker)],
 }
 
 impl Build {
@@ -66,6 +76,7 @@ impl Build {
             device: Some(Device::Cpu),
             flags: Vec::new(),
             link_flags: Vec::new(),
+            makers: &[],
         }
     }
 
@@ -96,20 +107,45 @@ impl Build {
 
     /// A compile of each file, and then the link of `program`.
     pub fn commands(&self, files: &[&str]) -> Vec<Vec<String>> {
-        let compiler = self.compiler.display().to_string();
-        let mut common = vec![compiler.as_str(), "-fopenmp", "-fopenmp-version=52"];
-        common.extend_from_slice(self.device.map_or(&[], Device::flags));
-        common.extend(self.level.flags());
-        common.extend(self.flags.iter().map(String::as_str));
-        let command = |rest: &[&str]| common.iter().chain(rest).map(|&word| word.to_owned()).collect::<Vec<_>>();
-
-        let mut commands: Vec<_> = files.iter().map(|file| command(&["-c", file])).collect();
-        // The default linker would take a tenth of the time of the whole test.
-        let mut link = command(&["-fuse-ld=lld", "-o", "program"]);
-        link.extend(files.iter().map(|file| file.replace(".f90", ".o")));
-        link.extend(self.link_flags.iter().cloned());
-        commands.push(link);
+        let (mut commands, mut inputs) = (Vec::new(), Vec::new());
+        for &file in files {
+            let maker = self.makers.iter().find(|&&(number, _)| file_name(number) == file).map(|&(_, maker)| maker);
+            let is_library = maker == Some(Maker::SharedLibrary);
+            let output =
+                if is_library { format!("./{}", file.replace(".f90", ".so")) } else { file.replace(".f90", ".o") };
+            commands.push(match maker {
+                None => self.command(&["-c", file]),
+                Some(Maker::Stock) => self.by_stock().command(&["-c", file]),
+                Some(Maker::SharedLibrary) => self.link(&output, &["-fPIC", "-shared", file]),
+            });
+            inputs.push(output);
+        }
+        commands.push(self.link("program", &inputs.iter().map(String::as_str).collect::<Vec<_>>()));
         commands
+    }
+
+    fn command(&self, rest: &[&str]) -> Vec<String> {
+        let compiler = self.compiler.display().to_string();
+        let mut words = vec![compiler.as_str(), "-fopenmp", "-fopenmp-version=52"];
+        words.extend_from_slice(self.device.map_or(&[], Device::flags));
+        words.extend(self.level.flags());
+        words.extend(self.flags.iter().map(String::as_str));
+        words.iter().chain(rest).map(|&word| word.to_owned()).collect()
+    }
+
+    fn link(&self, output: &str, inputs: &[&str]) -> Vec<String> {
+        // The default linker would take a tenth of the time of the whole test.
+        let words = self.command(&[&["-fuse-ld=lld", "-o", output], inputs].concat());
+        [words, self.link_flags.clone()].concat()
+    }
+
+    /// The same compiles by stock flang, without our flags.
+    fn by_stock(&self) -> Self {
+        // flang by itself links nothing for a GPU. This is its code, with the device runtime that ours has.
+        if self.is_simulated() {
+            return Self { flags: vec!["--offload-passes=none".into()], ..self.clone() };
+        }
+        Self { compiler: support::llvm().join("bin/flang"), flags: Vec::new(), ..self.clone() }
     }
 }
 
@@ -129,15 +165,14 @@ impl Stock {
 
     /// The level, the split and the device of one of our builds, without its flags.
     pub fn like(&self, ours: &Build) -> Build {
-        // flang by itself links nothing for a GPU. This is its code, with the device runtime that ours has.
         if ours.is_simulated() {
-            return Build { flags: vec!["--offload-passes=none".into()], ..ours.clone() };
+            return ours.by_stock();
         }
         // Unlike ours, its programs do not know where the OpenMP libraries are.
         let mut link_flags = vec![format!("-Wl,-rpath,{}", support::llvm().join("lib").display())];
         if ours.device.is_some() {
             link_flags.extend(["-Xoffload-linker".into(), self.folder.path().join("runtime.o").display().to_string()]);
         }
-        Build { compiler: support::llvm().join("bin/flang"), flags: Vec::new(), link_flags, ..ours.clone() }
+        Build { link_flags, ..ours.by_stock() }
     }
 }

@@ -8,7 +8,7 @@ mod program;
 mod seeds;
 mod split;
 
-pub use build::{Build, Device, Level, Stock};
+pub use build::{Build, Device, Level, Maker, Stock};
 pub use difference::{Difference, Kind, verdict};
 pub use map_log::MapLog;
 pub use program::{Program, Run, keep_failure};

@@ -12,11 +12,12 @@ use tempfile::TempDir;
 const SECONDS: &str = "60";
 
 /// Fresh device memory holds a fixed pattern, and never the right values of an earlier kernel.
-/// Threads that sleep when idle keep the host's teams parallel and cheap.
-const ENVIRONMENT: [&str; 4] = [
+/// Threads that sleep when idle keep the host's teams parallel and cheap. A host access that misses kept data fails at once.
+const ENVIRONMENT: [&str; 5] = [
     "LIBOMPTARGET_MEMORY_MANAGER_THRESHOLD=0",
     "GLIBC_TUNABLES=glibc.malloc.perturb=165:glibc.malloc.tcache_count=0",
     "OMP_WAIT_POLICY=passive",
+    "OFFLOAD_KEEP_CHECK=1",
     MapLog::SETTING,
 ];
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-/// Files are compiled in the order of their numbers, from 0 to this.
+/// Files are compiled in the order of their numbers. The layers go from 0 to this.
 pub const LAST_FILE: usize = 2;
 
 /// A module, an external procedure or the main program. It comes after the modules that it uses, and in no split is
@@ -45,8 +45,12 @@ impl Split {
             };
             *texts.entry(file).or_default() += &unit.text;
         }
-        texts.into_iter().map(|(file, text)| (format!("file{file}.f90"), text)).collect()
+        texts.into_iter().map(|(file, text)| (file_name(file), text)).collect()
     }
+}
+
+pub fn file_name(number: usize) -> String {
+    format!("file{number}.f90")
 }
 
 /// It calls `run` of the module `{stem}_{seed}`, for the seed that is its argument.
