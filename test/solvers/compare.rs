@@ -3,19 +3,27 @@
 use crate::{
     fortran::{self, Text},
     generate,
-    generators::{Build, Device, Difference, Level, Program, Run, Share, Split, Stock, keep_failure, verdict},
+    generators::{Build, Device, Difference, Level, Maker, Program, Run, Share, Split, Stock, keep_failure, verdict},
     model::{self, Prediction},
-    syntax::BYTES,
+    syntax::{BYTES, SHARED_FILE, STOCK_FILE},
 };
 use std::path::Path;
 
-pub const SOLVERS_PER_PROGRAM: u64 = 25;
+/// Who compiles the files of the seeded split, where that is not `offload-flang` for the executable.
+const MAKERS: &[(usize, Maker)] = &[(SHARED_FILE, Maker::SharedLibrary), (STOCK_FILE, Maker::Stock)];
 
 /// One program in this many is built in a second split. It shares no factor with the number of levels.
 const SAMPLE: usize = 5;
 
 /// There is then room to spare for one array.
-const LITTLE_ROOM: &str = "OFFLOAD_KEEP_BYTES=52";
+const LITTLE_ROOM: &str = "OFFLOAD_KEEP_BYTES=124";
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Depth {
+    Full,
+    /// One build at `-O2`, which runs on its device alone.
+    ModelOnly,
+}
 
 /// The solvers of one program.
 pub struct Batch {
@@ -23,6 +31,7 @@ pub struct Batch {
     /// Decides the builds.
     number: usize,
     device: Device,
+    depth: Depth,
 }
 
 #[derive(Default)]
@@ -38,6 +47,7 @@ pub struct Tally {
 struct Case {
     text: Text,
     prediction: Prediction,
+    depth: Depth,
 }
 
 struct Fault<'a> {
@@ -54,12 +64,22 @@ struct Findings<'a> {
     kept: usize,
 }
 
+impl Depth {
+    pub fn solvers_per_program(self) -> u64 {
+        match self {
+            Self::Full => 20,
+            Self::ModelOnly => 100,
+        }
+    }
+}
+
 impl Batch {
-    pub fn new(Share { seeds, device }: Share) -> Self {
+    pub fn new(Share { seeds, device }: Share, depth: Depth) -> Self {
         Self {
-            number: (seeds.start / SOLVERS_PER_PROGRAM) as usize,
-            cases: seeds.map(|seed| Case::new(seed, device)).collect(),
+            number: (seeds.start / depth.solvers_per_program()) as usize,
+            cases: seeds.map(|seed| Case::new(seed, device, depth)).collect(),
             device,
+            depth,
         }
     }
 
@@ -71,29 +91,36 @@ impl Batch {
             let Findings { faults, kept } = examine(&build, &cases);
             let by_solver: Vec<_> = faults.chunk_by(|one, next| one.run.seed == next.run.seed).collect();
             let doubted: Vec<_> = by_solver.iter().map(|faults| faults[0].case).collect();
-            let of_stock = examine(&stock.like(&build), &doubted).faults;
+            let of_stock = (self.depth == Depth::Full).then(|| examine(&stock.like(&build), &doubted).faults);
             for faults in by_solver {
-                let worse = faults.iter().find(|fault| fault.is_worse_than(&of_stock));
-                reports.push(worse.unwrap_or(&faults[0]).report(&build, worse.is_some()));
+                let worse =
+                    of_stock.as_ref().and_then(|of_stock| faults.iter().find(|fault| fault.is_worse_than(of_stock)));
+                let verdict = if of_stock.is_some() { verdict(worse.is_some()) } else { "stock flang was not asked" };
+                reports.push(worse.unwrap_or(&faults[0]).report(&build, verdict));
                 tally.wrong += 1;
                 tally.worse += usize::from(worse.is_some());
             }
             tally.kept = tally.kept.max(kept);
             cases.retain(|case| faults.iter().all(|fault| fault.run.seed != case.text.seed));
         }
-        if tally.kept == 0 && tally.solvers as u64 == SOLVERS_PER_PROGRAM {
+        if tally.kept == 0 && tally.solvers as u64 == self.depth.solvers_per_program() {
             reports.push("no solver has kept data on the device, so these have tested nothing".into());
         }
         (tally, reports)
     }
 
     fn builds(&self, compiler: &Path) -> Vec<Build> {
-        let level = Level::OPTIMISING[self.number % Level::OPTIMISING.len()];
-        let mut splits = vec![Split::Seeded];
-        if self.number % SAMPLE == 1 {
-            splits.push([Split::Layered, Split::OneFile][self.number / SAMPLE % 2]);
+        let seeded = |level| Build { makers: MAKERS, ..Build::new(compiler, level, Split::Seeded).on(self.device) };
+        if self.depth == Depth::ModelOnly {
+            return vec![seeded(Level::O2)];
         }
-        splits.into_iter().map(|split| Build::new(compiler, level, split).on(self.device)).collect()
+        let level = Level::OPTIMISING[self.number % Level::OPTIMISING.len()];
+        let mut builds = vec![seeded(level)];
+        if self.number % SAMPLE == 1 {
+            let split = [Split::Layered, Split::OneFile][self.number / SAMPLE % 2];
+            builds.push(Build::new(compiler, level, split).on(self.device));
+        }
+        builds
     }
 }
 
@@ -107,14 +134,15 @@ impl Tally {
 }
 
 impl Case {
-    fn new(seed: u64, device: Device) -> Self {
+    fn new(seed: u64, device: Device, depth: Depth) -> Self {
         let solver = generate::solver_for(seed, device);
-        Self { text: fortran::text(&solver, None), prediction: model::predict(&solver) }
+        Self { text: fortran::text(&solver, None), prediction: model::predict(&solver), depth }
     }
 
     fn runs(&self) -> Vec<Run> {
         let seed = self.text.seed;
-        let second = [Some(LITTLE_ROOM), Some(Run::ON_HOST), None, None][seed as usize % 4];
+        let on_host = Some(Run::ON_HOST).filter(|_| self.depth == Depth::Full);
+        let second = [Some(LITTLE_ROOM), on_host, None, None][seed as usize % 4];
         [Run::ON_DEVICE].into_iter().chain(second).map(|setting| Run { seed, setting }).collect()
     }
 }
@@ -125,11 +153,11 @@ impl Fault<'_> {
             .is_worse_than(of_stock.iter().find(|other| other.run == self.run).map(|other| &other.difference))
     }
 
-    fn report(&self, build: &Build, is_worse: bool) -> String {
+    fn report(&self, build: &Build, verdict: &str) -> String {
         let Self { case, run: run @ Run { seed, setting }, difference: Difference { description, .. } } = self;
         let units = fortran::program(std::slice::from_ref(&case.text));
         let script = keep_failure(build, &units, *run, &case.prediction.lines);
-        let (name, verdict) = (build.name(), verdict(is_worse));
+        let name = build.name();
         format!("solver {seed}, {name}, with {setting}; {verdict}\nsh {}\n{description}", script.display())
     }
 }

@@ -17,3 +17,19 @@ pub fn mapped_at_start(routine: &Routine) -> Vec<Array> {
     }
     (0..ARRAYS).filter(|array| routine.kinds[*array] == Kind::AssumedShape && in_threads.contains(array)).collect()
 }
+
+/// Whether a routine of this file may name such an array in a directive of its own. Stock flang has many faults in its
+/// maps of descriptors, of structures, and of arrays that come through two modules. Its routines call the library instead.
+pub fn can_map(file: usize, kind: Kind) -> bool {
+    file != STOCK_FILE || matches!(kind, Kind::Fixed | Kind::Automatic | Kind::ExplicitShape)
+}
+
+/// Whether a routine of this file may have a kernel with a reduction, an `if` or a schedule. Stock flang's are faulty.
+pub fn can_use_clauses(file: usize) -> bool {
+    file != STOCK_FILE
+}
+
+/// Whether a routine of this file may call a binding. Stock flang does not compile some that also have a target.
+pub fn can_call_bindings(file: usize) -> bool {
+    file != STOCK_FILE
+}

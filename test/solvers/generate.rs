@@ -1,7 +1,11 @@
 //! Makes a right solver of a seed.
 
-use crate::generators::Device;
-use crate::{generators::LAST_FILE, syntax::*};
+use crate::{
+    flang_faults,
+    generators::Device,
+    jobs::{JOBS, ROWS, Side},
+    syntax::*,
+};
 use fastrand::Rng;
 use std::{array, mem};
 
@@ -10,16 +14,14 @@ const MOST_KERNELS: usize = 2;
 const MOST_ROUTINES: usize = 4;
 const DEEPEST: usize = 3;
 
-/// The file of the library's kernels, when the seed decides.
-pub const CALLEES_FILE: usize = 1;
-
 pub fn solver(seed: u64) -> Solver {
     solver_for(seed, Device::Cpu)
 }
 
 pub fn solver_for(seed: u64, device: Device) -> Solver {
+    let first_job = Some((seed % JOBS.len() as u64) as usize);
     let mut generator =
-        Generator { random: Rng::with_seed(seed), device, scope: Scope::default(), kernels: 0, routines: 0 };
+        Generator { random: Rng::with_seed(seed), device, scope: Scope::default(), kernels: 0, routines: 0, first_job };
     Solver { seed, run: generator.run() }
 }
 
@@ -31,6 +33,8 @@ struct Generator {
     kernels: usize,
     /// Those other than `run`.
     routines: usize,
+    /// Seeds take the jobs in turn, so that a few have them all.
+    first_job: Option<usize>,
 }
 
 /// Where the next statement goes.
@@ -50,7 +54,7 @@ struct Scope {
 impl Default for Scope {
     fn default() -> Self {
         let (kinds, resident) = ([Kind::Fixed; ARRAYS], Vec::new());
-        Self { kinds, has_object: false, file: LAST_FILE, resident, holds_data: false, depth: 0, can_leave: false }
+        Self { kinds, has_object: false, file: MAIN_FILE, resident, holds_data: false, depth: 0, can_leave: false }
     }
 }
 
@@ -63,7 +67,7 @@ impl Generator {
         let third = self.pick(&[Fixed, Allocatable, Pointer, OfModule, Global, Global, Global]);
         let kinds = [twins, twins, third, self.pick(&[Fixed, Allocatable, Pointer, OfModule])];
         let object = (twins == Component).then(|| Object { is_dummy: false, is_polymorphic: self.random.bool() });
-        let file = if self.one_in(3) { LAST_FILE } else { CALLEES_FILE };
+        let file = self.pick(&[CALLEES_FILE, SHARED_FILE, STOCK_FILE, MAIN_FILE, MAIN_FILE, MAIN_FILE, MAIN_FILE]);
         self.scope = Scope { kinds, has_object: object.is_some(), file, ..Scope::default() };
         let body = vec![if self.one_in(4) { self.outermost() } else { self.call() }];
         Routine { number: 0, file, kinds, object, body }
@@ -72,8 +76,10 @@ impl Generator {
     fn call(&mut self) -> Statement {
         self.routines += 1;
         let (number, caller, is_plain) = (self.routines, self.scope.clone(), self.one_in(3));
-        let (kinds, object) = if is_plain { (self.plain_kinds(), None) } else { self.any_kinds() };
-        let file = if self.one_in(3) { caller.file } else { CALLEES_FILE };
+        let file = self.random.usize(CALLEES_FILE..=caller.file);
+        // Only with plain arrays has a routine of stock flang's any directive.
+        let has_plain_arrays = is_plain || (file == STOCK_FILE && !self.one_in(3));
+        let (kinds, object) = if has_plain_arrays { (self.plain_kinds(), None) } else { self.any_kinds() };
         let mut callee = Routine { number, file, kinds, object, body: Vec::new() };
         self.scope = Scope { kinds, has_object: object.is_some(), file, can_leave: false, ..caller.clone() };
         self.scope.resident.retain(|&array| !callee.owns(array));
@@ -170,7 +176,8 @@ impl Generator {
         (self.scope.holds_data, self.scope.can_leave) = (true, false);
         let body = body(self);
         self.scope = outside;
-        Statement::Resident { array, holder: self.pick(&[Holder::Region, Holder::EnterAndExit, Holder::Callees]), body }
+        let holder = self.pick(&[Holder::Region, Holder::EnterAndExit, Holder::Callees]);
+        Statement::Resident { array, holder: if self.can_map(array) { holder } else { Holder::Callees }, body }
     }
 
     fn block(&mut self) -> Vec<Statement> {
@@ -190,9 +197,10 @@ impl Generator {
         let can_swap =
             matches!(kinds[0], Kind::Allocatable | Kind::Pointer | Kind::Component) && can_move(0) && can_move(1);
         let (is_free, global) = (can_move(array), kinds.iter().position(|&kind| kind == Kind::Global));
-        Some(match self.random.usize(..35) {
+        let can_use_clauses = flang_faults::can_use_clauses(self.scope.file);
+        Some(match self.random.usize(..62) {
             0..=5 => Statement::Kernel(self.kernel()),
-            6 if self.has_room() => Statement::Sum {
+            6 | 38 | 39 if can_use_clauses && self.has_room() => Statement::Sum {
                 array,
                 reduction: self.pick(&[
                     Reduction::Combined,
@@ -213,19 +221,38 @@ impl Generator {
             23 if can_nest => self.resident(Self::block),
             24 | 25 if can_nest && self.routines < MOST_ROUTINES => self.call(),
             26 if has_object => Statement::Advance { is_staged: true },
-            27 | 28 if has_object => Statement::Log,
-            29 => Statement::BumpScalar { is_in_callee: self.random.bool() || !self.has_room() },
+            27 | 28 | 40 | 41 if has_object => Statement::Log,
+            29 => Statement::BumpScalar {
+                is_in_callee: self.random.bool() || !self.can_map_kind(Kind::Pointer) || !self.has_room(),
+            },
             30 if is_free => Statement::BumpAsPatch { array, is_by_hand: self.random.bool() },
-            31 if is_free && array != second && kinds[array] != Kind::Component => {
+            31 | 42 | 43 if is_free && self.can_map(array) && array != second && kinds[array] != Kind::Component => {
                 // The other form loads an element that is not mapped. That is a mistake, at which the simulator stops.
                 let merges = self.random.bool() || self.device == Device::Simulator;
                 Statement::AddNeighbours { to: second, from: array, merges }
             }
             32 if !holds_data => Statement::BumpGlobalOrStop { array: global?, last_step: self.random.i64(3..9) },
-            33 => Statement::Read(global?, Route::Lookalike),
-            34 => Statement::Write(global?, Route::Lookalike),
+            33 | 44 => Statement::Read(global?, Route::Lookalike),
+            34 | 45 => Statement::Write(global?, Route::Lookalike),
+            35 if is_allocatable && is_free => Statement::Regrow(array),
+            36 | 37 => Statement::Scratch {
+                array,
+                kind: self.pick(&[Kind::Fixed, Kind::Automatic, Kind::Allocatable]),
+                index: self.random.usize(2..=LENGTH),
+            },
+            46.. => self.job(array)?,
             _ => return None,
         })
+    }
+
+    fn job(&mut self, array: Array) -> Option<Statement> {
+        let job = &JOBS[self.first_job.take().unwrap_or_else(|| self.random.usize(..JOBS.len()))];
+        let [home, relay] = [(); 2].map(|()| self.pick(&[Home::Ours, Home::Ours, Home::Shared, Home::Stock]));
+        let way = self.pick(&[Way::Direct, Way::Direct, Way::Direct, Way::Relayed(relay), Way::Bound]);
+        let way =
+            if way == Way::Bound && !flang_faults::can_call_bindings(self.scope.file) { Way::Direct } else { way };
+        let call = JobCall { job, k: self.random.usize(1..=ROWS), home, way };
+        (job.side != Side::OwnMaps || !self.is_resident(array)).then_some(Statement::Job(array, call))
     }
 
     fn threads(&mut self) -> Option<Statement> {
@@ -236,6 +263,7 @@ impl Generator {
             return None;
         }
         let second = match self.random.bool() {
+            true if self.random.bool() => self.job(array)?,
             true => Statement::Write(array, Route::Whole),
             false if first.from == first.to || self.scope.kinds[first.from] == Kind::Component => return None,
             false => {
@@ -249,11 +277,14 @@ impl Generator {
     fn kernel(&mut self) -> Kernel {
         let kernel = self.any_kernel();
         let is_any_resident = kernel.arrays().into_iter().any(|array| self.is_resident(array));
+        let can_map = kernel.arrays().into_iter().all(|array| self.can_map(array));
+        let can_use_clauses = flang_faults::can_use_clauses(self.scope.file);
         let launch = match self.random.usize(..10) {
-            0 | 1 if self.has_room() => self.pick(&[Launch::Implicit, Launch::Implicit, Launch::Chunked]),
-            2 | 3 if self.has_room() => Launch::Mapped,
-            4 if !is_any_resident && self.has_room() => Launch::Conditional,
-            5 | 6 => {
+            0 if can_use_clauses && self.has_room() => self.pick(&[Launch::Implicit, Launch::Chunked]),
+            1 if can_map && self.has_room() => Launch::Implicit,
+            2 | 3 if can_map && self.has_room() => Launch::Mapped,
+            4 if can_use_clauses && !is_any_resident && self.has_room() => Launch::Conditional,
+            5..=7 => {
                 use Callee::*;
                 let callee = self.pick(&[Searching, Totalling, Tagged, Bracketed, Tiled]);
                 return self.kernel_in(callee);
@@ -297,6 +328,14 @@ impl Generator {
             3 | 4 if self.scope.kinds[array] == Kind::Pointer => Route::Alias(index),
             _ => Route::Element(index),
         }
+    }
+
+    fn can_map(&self, array: Array) -> bool {
+        self.can_map_kind(self.scope.kinds[array])
+    }
+
+    fn can_map_kind(&self, kind: Kind) -> bool {
+        flang_faults::can_map(self.scope.file, kind)
     }
 
     fn is_resident(&self, array: Array) -> bool {

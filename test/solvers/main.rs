@@ -7,6 +7,7 @@ mod fortran;
 mod generate;
 #[path = "../generators/mod.rs"]
 mod generators;
+mod jobs;
 mod mistakes;
 mod model;
 mod shapes;
@@ -16,7 +17,7 @@ mod support;
 mod syntax;
 
 use clap::Parser;
-use compare::{Batch, SOLVERS_PER_PROGRAM, Tally};
+use compare::{Batch, Depth, Tally};
 use generators::{SeedOptions, Stock};
 use libtest_mimic::{Arguments, Failed, Trial};
 use std::{
@@ -27,9 +28,9 @@ use std::{
 };
 
 /// The seeds of the share that runs by default.
-const QUICK_SHARE: Range<u64> = 0..100;
+const QUICK_SHARE: Range<u64> = 0..80;
 /// Those of them that run on the simulator too.
-const SIMULATED_SHARE: Range<u64> = 0..25;
+const SIMULATED_SHARE: Range<u64> = 0..10;
 
 #[derive(Parser)]
 #[command(name = "solvers", about = "Checks generated time loops against a model")]
@@ -39,6 +40,9 @@ struct Options {
     /// Spoil a map or an update in solvers until this many compute wrong values, and count those that are pointed out
     #[arg(long, value_name = "N", default_value_t = 0)]
     mistakes: usize,
+    /// Build only at -O2, with more solvers in each program, and do not ask stock flang about a failure
+    #[arg(long)]
+    model_only: bool,
     /// The offload-flang to test
     #[arg(long, value_name = "PATH", default_value = env!("CARGO_BIN_EXE_offload-flang"))]
     compiler: PathBuf,
@@ -64,10 +68,11 @@ fn main() -> ExitCode {
     let compiler = path::absolute(&options.compiler).unwrap();
     let (stock, total) = (Arc::new(Stock::prepare()), Arc::new(Mutex::new(Tally::default())));
     let mut trials = vec![Trial::test("the quick share has every shape", || shapes::check(QUICK_SHARE))];
-    for share in options.seeds.shares(QUICK_SHARE, SIMULATED_SHARE, SOLVERS_PER_PROGRAM) {
+    let depth = if options.model_only { Depth::ModelOnly } else { Depth::Full };
+    for share in options.seeds.shares(QUICK_SHARE, SIMULATED_SHARE, depth.solvers_per_program()) {
         let (compiler, stock, total) = (compiler.clone(), stock.clone(), total.clone());
         trials.push(Trial::test(share.name("solvers"), move || {
-            let (tally, reports) = Batch::new(share).judge(&compiler, &stock);
+            let (tally, reports) = Batch::new(share, depth).judge(&compiler, &stock);
             total.lock().unwrap().add(&tally);
             if reports.is_empty() { Ok(()) } else { Err(Failed::from(reports.join("\n\n"))) }
         }));

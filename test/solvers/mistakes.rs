@@ -4,6 +4,7 @@ use crate::{
     fortran::{self, Text},
     generate,
     generators::{Build, Level, Program, Run, Split, Unit},
+    jobs::Side,
     model,
     syntax::Statement,
 };
@@ -39,11 +40,15 @@ pub fn check(compiler: &Path, first_seed: u64, count: usize) -> Result<(), Faile
     if 20 * missed.len() <= count && accused.is_empty() { Ok(()) } else { Err(summary.into()) }
 }
 
-/// None if the solver has only implicit maps, or has a `merge` that loads an element which is not mapped. The sanitizer
-/// is right to stop that.
+/// None if the solver has only implicit maps, loads an element which is not mapped, or drops a kernel's writes. The
+/// sanitizer is right to stop those.
 pub fn spoilt(seed: u64) -> Option<Text> {
     let solver = generate::solver(seed);
-    if solver.has(|statement| matches!(statement, Statement::AddNeighbours { .. })) {
+    let is_suspect = |statement: &Statement| match statement {
+        Statement::Job(_, call) => call.job.side == Side::OwnMaps,
+        _ => matches!(statement, Statement::AddNeighbours { .. }),
+    };
+    if solver.has(is_suspect) {
         return None;
     }
     let clause = fastrand::Rng::with_seed(!seed).choice(0..fortran::text(&solver, None).clauses)?;

@@ -120,6 +120,17 @@ impl State {
             Statement::Print(array) => self.print(array),
             Statement::Swap(left, right) => self.arrays.swap(left, right),
             Statement::Reallocate(array) => self.arrays[array].fill(self.step),
+            Statement::Regrow(array) => {
+                self.arrays[array][0] = self.step;
+                self.arrays[array].rotate_left(1);
+            }
+            Statement::Job(array, JobCall { job, k, .. }) => {
+                let total = (job.effect)(&mut self.arrays[array], k, self.step);
+                self.fold_number(total);
+            }
+            Statement::Scratch { array, index, .. } => {
+                self.fold_number(self.step + (2 * self.arrays[array][index - 1] + self.step) % MODULUS);
+            }
             Statement::Call(ref callee) => return self.routine(callee),
             Statement::Threads(ref both) => return self.block(&both[..]),
             Statement::Loop { trips, ref body, .. } => {

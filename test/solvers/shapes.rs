@@ -2,6 +2,7 @@
 
 use crate::{
     generate,
+    jobs::JOBS,
     syntax::{Statement::*, *},
 };
 use libtest_mimic::Failed;
@@ -23,6 +24,21 @@ const SHAPES: &[(&str, Test)] = &[
     }),
     ("a chain of three routines", |r| r.callees().iter().any(|callee| !callee.callees().is_empty())),
     ("a callee in another file", |r| r.callees().iter().any(|callee| callee.file != r.file)),
+    ("a routine of stock flang's between two of ours", |r| {
+        r.file == MAIN_FILE && r.callees().iter().any(|one| one.file == STOCK_FILE && has(one, is_launch_in_callee))
+    }),
+    ("a kernel of stock flang's", |r| r.file == STOCK_FILE && has(r, |s| matches!(s, Kernel(k) if !k.is_in_callee()))),
+    ("a kernel in the shared library", |r| {
+        r.file == SHARED_FILE && has(r, |s| matches!(s, Kernel(k) if !k.is_in_callee()))
+    }),
+    ("a job of stock flang's", |r| r.job_calls().iter().any(|call| call.home == Home::Stock)),
+    ("a job in the shared library", |r| r.job_calls().iter().any(|call| call.home == Home::Shared)),
+    ("a job that stock flang's code relays", |r| {
+        r.job_calls().iter().any(|call| call.way == Way::Relayed(Home::Stock))
+    }),
+    ("a job behind a binding", |r| r.job_calls().iter().any(|call| call.way == Way::Bound)),
+    ("scratch in a block", |r| has(r, |s| matches!(s, Scratch { .. }))),
+    ("a reallocation by assignment", |r| has(r, |s| matches!(s, Regrow(_)))),
     ("an automatic array", |r| r.kinds.contains(&Kind::Automatic)),
     ("a binding of a plain object", |r| {
         r.object.is_some_and(|o| !o.is_polymorphic) && has(r, |s| matches!(s, Advance { is_staged: false }))
@@ -71,8 +87,14 @@ pub fn check(seeds: Range<u64>) -> Result<(), Failed> {
     let solvers: Vec<_> = seeds.map(generate::solver).collect();
     let routines: Vec<_> = solvers.iter().flat_map(Solver::routines).collect();
     let missing = SHAPES.iter().filter(|(_, test)| !routines.iter().copied().any(test));
-    let names: Vec<_> = missing.map(|&(name, _)| name).collect();
+    let called: Vec<_> = routines.iter().flat_map(|routine| routine.job_calls()).map(|call| call.job.name).collect();
+    let idle = JOBS.iter().map(|job| job.name).filter(|name| !called.contains(name));
+    let names: Vec<_> = missing.map(|&(name, _)| name).chain(idle).collect();
     if names.is_empty() { Ok(()) } else { Err(format!("no solver has: {}", names.join("; ")).into()) }
+}
+
+fn is_launch_in_callee(statement: &Statement) -> bool {
+    matches!(statement, Kernel(kernel) if kernel.is_in_callee())
 }
 
 fn has(routine: &Routine, test: fn(&Statement) -> bool) -> bool {

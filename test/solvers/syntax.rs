@@ -1,11 +1,19 @@
 //! A solver: a chain of routines with loops of kernels on four arrays, and host work between the launches.
 
+use crate::jobs::Job;
+
 pub const ARRAYS: usize = 4;
 /// No descriptor has the size of such an array, so the runtime's log tells them apart.
-pub const LENGTH: usize = 13;
+pub const LENGTH: usize = 31;
 pub const BYTES: usize = 4 * LENGTH;
 /// All values stay below this prime.
 pub const MODULUS: i64 = 1009;
+
+/// The files of routines, when the seed decides. The first has the library's kernels too.
+pub const CALLEES_FILE: usize = 1;
+pub const SHARED_FILE: usize = 2;
+pub const STOCK_FILE: usize = 3;
+pub const MAIN_FILE: usize = 4;
 
 /// A position among a routine's arrays. An array that is passed on keeps its position.
 pub type Array = usize;
@@ -94,6 +102,17 @@ pub enum Statement {
     /// Two pointers, or two allocatables, change places.
     Swap(Array, Array),
     Reallocate(Array),
+    /// Two assignments reallocate the array, which drops its first element and gains the step.
+    Regrow(Array),
+    /// A job works on the array, and the host folds its total into the checksum.
+    Job(Array, JobCall),
+    /// A `block` has scratch of this kind. The host fills it, a kernel sets all but its first element to twice the
+    /// array's plus the step, and the host folds the first and another into its checksum.
+    Scratch {
+        array: Array,
+        kind: Kind,
+        index: usize,
+    },
     /// The only call of this routine.
     Call(Box<Routine>),
     /// Two threads run a statement each.
@@ -119,6 +138,33 @@ pub enum Statement {
         holder: Holder,
         body: Vec<Statement>,
     },
+}
+
+#[derive(Clone, Copy)]
+pub struct JobCall {
+    pub job: &'static Job,
+    pub k: usize,
+    pub home: Home,
+    pub way: Way,
+}
+
+/// Which of the three copies of a job runs.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Home {
+    Ours,
+    /// In the shared library.
+    Shared,
+    /// Compiled by stock flang.
+    Stock,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Way {
+    Direct,
+    /// Through a routine of this home, which gets the job as an argument and then reads the host's copy.
+    Relayed(Home),
+    /// Through a binding, and then a procedure pointer.
+    Bound,
 }
 
 /// `to(i) = from(i) + factor * other(i) + step`, for `i` from `first` to `last`.
@@ -195,6 +241,18 @@ pub enum Route {
     Lookalike,
 }
 
+impl Home {
+    pub const ALL: [Self; 3] = [Self::Ours, Self::Shared, Self::Stock];
+
+    pub fn file(self) -> usize {
+        match self {
+            Self::Ours => CALLEES_FILE,
+            Self::Shared => SHARED_FILE,
+            Self::Stock => STOCK_FILE,
+        }
+    }
+}
+
 impl Solver {
     /// Each routine comes before its caller.
     pub fn routines(&self) -> Vec<&Routine> {
@@ -215,6 +273,11 @@ impl Routine {
     /// Its own statements, at any depth.
     pub fn statements(&self) -> Vec<&Statement> {
         flatten(&self.body)
+    }
+
+    pub fn job_calls(&self) -> Vec<JobCall> {
+        let statements = self.statements().into_iter();
+        statements.filter_map(|one| if let Statement::Job(_, call) = one { Some(*call) } else { None }).collect()
     }
 
     pub fn callees(&self) -> Vec<&Routine> {

@@ -1,14 +1,15 @@
 //! Prints solvers as Fortran, with the maps and updates that make them right, or with one of those spoilt.
 //! Each routine is a module of its own, so that it can be in any file.
 
+mod jobs;
 mod statements;
 
 use crate::{
     flang_faults,
-    generate::CALLEES_FILE,
     generators::{LAST_FILE, Unit, main_program},
     syntax::*,
 };
+use std::collections::BTreeSet;
 
 /// A solver's modules.
 #[derive(Clone)]
@@ -17,6 +18,7 @@ pub struct Text {
     pub units: Vec<Unit>,
     /// How many maps and updates it has that could be spoilt.
     pub clauses: usize,
+    jobs: jobs::Called,
 }
 
 /// A program that runs the solver whose seed is its argument.
@@ -28,8 +30,11 @@ pub fn program(texts: &[Text]) -> Vec<Unit> {
         (include_str!("../library/callees.f90"), CALLEES_FILE, 0),
     ];
     let mut units = library.map(|(text, seeded_file, layer)| Unit { text: text.into(), seeded_file, layer }).to_vec();
+    let called = texts.iter().flat_map(|text| text.jobs.iter().copied()).collect();
+    units.extend(Home::ALL.map(|home| jobs::unit(home, &called)));
     units.extend(texts.iter().flat_map(|text| text.units.clone()));
-    units.push(main_program("solver", &texts.iter().map(|text| text.seed).collect::<Vec<_>>()));
+    let main = main_program("solver", &texts.iter().map(|text| text.seed).collect::<Vec<_>>());
+    units.push(Unit { seeded_file: MAIN_FILE, ..main });
     units
 }
 
@@ -38,7 +43,9 @@ pub fn text(solver: &Solver, spoilt: Option<usize>) -> Text {
     let mut clauses = Clauses { spoilt, count: 0 };
     let mut units = vec![variables_module(solver)];
     add_modules(solver, &solver.run, Vec::new(), &mut clauses, &mut units);
-    Text { seed: solver.seed, units, clauses: clauses.count }
+    let calls = solver.routines().into_iter().flat_map(Routine::job_calls);
+    let jobs = calls.map(|call| (call.home, call.job.name)).collect();
+    Text { seed: solver.seed, units, clauses: clauses.count, jobs }
 }
 
 fn variables_module(solver: &Solver) -> Unit {
@@ -140,6 +147,10 @@ impl Printer<'_> {
     fn declare(&mut self) {
         self.line("use iso_c_binding, only: c_f_pointer, c_funloc, c_loc\nexternal :: flush, sleep");
         self.line("integer :: i, k0, k1, k2, k3, step, check, total, bins(3)");
+        let calls = self.routine.job_calls().into_iter();
+        for job in calls.map(|call| jobs::name(call.home, call.job.name)).collect::<BTreeSet<_>>() {
+            self.line(format!("procedure(any_job) :: {job}"));
+        }
         for array in 0..ARRAYS {
             let declaration = match self.routine.kinds[array] {
                 Kind::Fixed | Kind::ExplicitShape => "integer :: #(n)",
@@ -176,6 +187,9 @@ impl Printer<'_> {
         let routine = self.routine;
         if routine.number == 0 {
             self.line("step = 0; check = 1");
+            if self.solver.has(|statement| matches!(statement, Statement::Job(_, call) if call.way == Way::Bound)) {
+                self.line("allocate(hired)");
+            }
             if self.solver.has_exit_handler() {
                 self.line("total = atexit(c_funloc(print_global))");
             }

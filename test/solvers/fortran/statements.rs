@@ -1,7 +1,7 @@
 //! Prints the statements of a routine.
 
-use super::{Printer, add_modules, arguments};
-use crate::syntax::*;
+use super::{Printer, add_modules, arguments, jobs};
+use crate::{flang_faults, jobs::Side, syntax::*};
 
 const COMBINED: &str = "!$omp target teams distribute parallel do";
 const FOLD: &str = "check = mod(31 * check + total, modulus)";
@@ -21,6 +21,9 @@ impl Printer<'_> {
             Statement::Kernel(kernel) => self.kernel(kernel),
             Statement::Sum { array, reduction } => self.sum(self.name(array), reduction),
             Statement::Advance { is_staged: true } => self.line("call advance_staged(object, step)"),
+            Statement::Advance { .. } if !flang_faults::can_call_bindings(self.routine.file) => {
+                self.line("call advance(object, step)")
+            }
             Statement::Advance { .. } => self.line("call object%advance(step)"),
             Statement::Tune => self.line("object%rate = mod(step, 7) + 2; object%cells = n - mod(step, 3)"),
             Statement::Log => self.line("object%history = [object%history, check]"),
@@ -81,6 +84,18 @@ impl Printer<'_> {
             Statement::Reallocate(array) => {
                 self.line("deallocate(#); allocate(#(n)); # = step".replace('#', self.name(array)))
             }
+            Statement::Regrow(array) => self.line("# = [#, step]\n# = #(2:)".replace('#', self.name(array))),
+            Statement::Job(array, call) => self.job(array, call),
+            Statement::Scratch { array, kind, index } => {
+                let name = self.name(array);
+                self.line(match kind {
+                    Kind::Fixed => "block\ninteger :: scratch(n)",
+                    Kind::Automatic => "block\ninteger :: scratch(n + zero)",
+                    _ => "block\ninteger, allocatable :: scratch(:)\nallocate(scratch(n))",
+                });
+                self.line(format!("scratch = step\ncall explicit_shape(scratch, {name}, {name}, 1, 2, n, step)"));
+                self.line(format!("total = scratch(1) + scratch({index})\nend block\n{FOLD}"));
+            }
             Statement::Threads(ref both) => {
                 self.line("!$omp parallel sections num_threads(2)");
                 for statement in both.iter() {
@@ -107,6 +122,23 @@ impl Printer<'_> {
             }
             Statement::Resident { array, holder, ref body } => self.resident(array, holder, body),
         }
+    }
+
+    fn job(&mut self, array: Array, JobCall { job, k, home, way }: JobCall) {
+        if matches!(job.side, Side::HostReads | Side::HostWrites) {
+            self.update("from", array, Route::Whole);
+        }
+        let (name, arguments) = (jobs::name(home, job.name), format!("{}, {k}, step, total", self.name(array)));
+        self.line("total = 0");
+        self.line(match way {
+            Way::Direct => format!("call {name}({arguments})"),
+            Way::Relayed(relay) => format!("call {}({name}, {arguments})", jobs::name(relay, "relay")),
+            Way::Bound => format!("hired%job => {name}\ncall hired%perform({arguments})"),
+        });
+        if job.side == Side::HostWrites {
+            self.update("to", array, Route::Whole);
+        }
+        self.line(FOLD);
     }
 
     fn resident(&mut self, array: Array, holder: Holder, body: &[Statement]) {
@@ -215,7 +247,11 @@ impl Printer<'_> {
     fn update(&mut self, direction: &str, array: Array, route: Route) {
         if self.resident.contains(&array) && self.right_or(true, false) {
             let (first, last) = route.elements().into_inner();
-            self.line(format!("!$omp target update {direction}({}({first}:{last}))", self.name(array)));
+            let name = self.name(array);
+            self.line(match flang_faults::can_map(self.routine.file, self.routine.kinds[array]) {
+                true => format!("!$omp target update {direction}({name}({first}:{last}))"),
+                false => format!("call update_{direction}({name}, {first}, {last})"),
+            });
         }
     }
 }

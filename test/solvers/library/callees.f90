@@ -37,10 +37,10 @@ contains
     do i = first, last
       to(i) = from(i) + factor * other(i) + step
       do j = 1, 100000
-        if (j > 4 * modulus * i) exit
+        if (j > 4 * modulus * (mod(i, 4) + 1)) exit
         to(i) = mod(to(i) + j, modulus)
       end do
-      to(i) = to(i) + j - 4 * modulus * i - 1
+      to(i) = to(i) + j - 4 * modulus * (mod(i, 4) + 1) - 1
     end do
   end subroutine
   ! The same values, if the team sees the `shift` that is set by the iteration with the last ticket.
@@ -175,6 +175,14 @@ contains
   subroutine upload(array)
     integer :: array(n)
     !$omp target enter data map(to: array)
+  end subroutine
+  subroutine update_from(array, first, last)
+    integer :: array(n), first, last
+    !$omp target update from(array(first:last))
+  end subroutine
+  subroutine update_to(array, first, last)
+    integer :: array(n), first, last
+    !$omp target update to(array(first:last))
   end subroutine
   subroutine upload_patches(patches)
     type(private_box_patch) :: patches(:)

@@ -2,7 +2,7 @@
 module state
   use iso_c_binding, only: c_int, c_funptr
   implicit none
-  integer, parameter :: n = 13, modulus = 1009
+  integer, parameter :: n = 31, rows = 5, columns = 6, modulus = 1009
   integer :: global(n), mailbox
   ! LLVM cannot know that it stays 0, so it cannot count the trips of a loop that adds it.
   integer :: zero = 0
@@ -11,6 +11,18 @@ module state
     integer :: cells
     integer, allocatable :: u(:)
   end type
+  abstract interface
+    subroutine any_job(a, k, step, total)
+      import
+      integer :: a(n), k, step, total
+    end subroutine
+  end interface
+  type :: agent
+    procedure(any_job), pointer, nopass :: job
+  contains
+    procedure :: perform
+  end type
+  class(agent), allocatable :: hired
   interface
     integer(c_int) function atexit(handler) bind(c)
       import
@@ -22,6 +34,11 @@ module state
     end function
   end interface
 contains
+  subroutine perform(self, a, k, step, total)
+    class(agent) :: self
+    integer :: a(n), k, step, total
+    call self%job(a, k, step, total)
+  end subroutine
   ! An exit handler. Fortran's units are closed by then.
   subroutine print_global() bind(c)
     integer :: place, status
