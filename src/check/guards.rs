@@ -12,7 +12,7 @@ use crate::{
 };
 use dialects::{
     ir::{Op, Value},
-    llvm::{Instruction, constant_integer, tested_for_address, tested_for_null},
+    llvm::{Instruction, constant_integer, negated, tested_for_address, tested_for_null},
     omp::Construct,
 };
 
@@ -97,16 +97,22 @@ impl<'m> Guards<'m> {
         if self.conditions.is_empty() && self.flags.is_empty() {
             return Verdict::Open;
         }
-        if let Some(&(_, side)) =
-            self.conditions.iter().find(|&&(known, _)| looks_same(program, known, condition, DEEPEST))
-        {
-            return Verdict::Decided(side);
+        let (test, is_negated) = without_negation(condition);
+        for &(known, side) in &self.conditions {
+            let (known, was_negated) = without_negation(known);
+            if looks_same(program, known, test, DEEPEST) {
+                return Verdict::Decided(side == (is_negated == was_negated));
+            }
         }
         let read = loaded(condition);
         let is_flag = |address| self.flags.contains(address);
         let is_negation = || self.conditions.iter().any(|&(known, _)| loaded(known) == read && is_logical(known));
         if !read.is_empty() && (read.iter().all(is_flag) || is_negation()) { Verdict::Related } else { Verdict::Open }
     }
+}
+
+fn without_negation(condition: Value<'_>) -> (Value<'_>, bool) {
+    negated(condition).map_or((condition, false), |inner| (inner, true))
 }
 
 /// Whether two values are computed alike from the same variables. We take it that none has changed.

@@ -55,3 +55,9 @@ pub fn tested_for_positive(condition: Value) -> Option<Value> {
     let predicate = condition.definition()?.attribute(attr::PREDICATE)?.as_integer()?;
     (predicate == spelling::SIGNED_GREATER && super::constant_integer(zero) == Some(0)).then_some(number)
 }
+
+/// The condition that this one negates.
+pub fn negated(condition: Value) -> Option<Value> {
+    let xor = condition.definition().filter(|xor| xor.is(op::LLVM_XOR) && condition.ty().integer_width() == Some(1))?;
+    (super::constant_integer(xor.operand(1))? != 0).then(|| xor.operand(0))
+}

@@ -64,6 +64,7 @@ names! {
     LLVM_SWITCH = "llvm.switch",
     LLVM_TRUNC = "llvm.trunc",
     LLVM_UNREACHABLE = "llvm.unreachable",
+    LLVM_XOR = "llvm.xor",
     OMP_ATOMIC_UPDATE = "omp.atomic.update",
     OMP_ATOMIC_WRITE = "omp.atomic.write",
     OMP_BARRIER = "omp.barrier",

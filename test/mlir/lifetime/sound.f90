@@ -14,6 +14,20 @@ contains
     !$omp target exit data map(delete: a)
   end subroutine
 
+  subroutine default_unless_present(given)
+    real, optional :: given(:)
+    real :: default(10)
+    if (present(given)) then
+      given = 0
+    else
+      !$omp target enter data map(alloc: default)
+    end if
+    call in_another_file(default)
+    if (.not. present(given)) then
+      !$omp target exit data map(release: default)
+    end if
+  end subroutine
+
   subroutine correlated(async, n)
     logical :: async, pending
     integer :: n, work(10)
