@@ -164,6 +164,8 @@ public:
       builder.SetInsertPoint(instruction);
       place = where;
       instrument(instruction);
+      // No loop with our calls in it can be vectorised, and LLVM would warn of each that `simd` asks it for.
+      instruction->setMetadata(LLVMContext::MD_loop, nullptr);
     }
     if (!sites.empty())
       requireRuntime();
