@@ -119,6 +119,14 @@ impl Source {
         self.lines[line].text = directive_line(directive).into();
     }
 
+    pub fn text(&self, line: usize) -> Option<&str> {
+        str::from_utf8(&self.lines[line].text).ok()
+    }
+
+    pub fn set_text(&mut self, line: usize, text: String) {
+        self.lines[line].text = text.into();
+    }
+
     /// Empties the line. The others keep their places.
     pub fn clear(&mut self, line: usize) {
         self.lines[line].text.clear();

@@ -4,6 +4,7 @@ mod allocators;
 mod collapse;
 mod defaultmap;
 mod device_pointer;
+mod early_return;
 mod hints;
 mod mapped_private;
 mod metadirective;
@@ -43,6 +44,7 @@ pub const SEMANTICS: &[Rule] = &[
     },
     Rule { answers: &["At most one DEFAULTMAP clause"], apply: defaultmap::apply },
     Rule { answers: &["may not appear on both MAP and"], apply: mapped_private::apply },
+    always(early_return::apply),
 ];
 
 /// For what it cannot lower. These wait until it has found the file sound, so that they hide no mistake.
