@@ -65,8 +65,10 @@ static bool is_new(struct site *site, enum finding finding) {
   return !(__atomic_fetch_or(&site->has_warned, finding, __ATOMIC_SEQ_CST) & finding);
 }
 
-// Flushes all units if it is given -1. It takes no unit's lock, so a kernel may run inside an output statement.
-void _FortranAFlush(int unit);
+// It takes no unit's lock, so a kernel may run inside an output statement. `_FortranAFlush` calls it too, but would
+// bring in extensions such as `flush` and `getarg`, which the program may define itself. A handler of errors starts as
+// zeros.
+void flush_units(void *handler) __asm__("_ZN7Fortran7runtime2io16ExternalFileUnit8FlushAllERNS1_14IoErrorHandlerE");
 
 // False if the line has had its message, and the program goes on.
 static bool begin_error(struct site *site, enum finding finding, bool stops) {
@@ -74,7 +76,7 @@ static bool begin_error(struct site *site, enum finding finding, bool stops) {
     return false;
   pthread_mutex_lock(&message_lock);
   if (stops) {
-    _FortranAFlush(-1);
+    flush_units((int64_t[16]){0});
     fflush(NULL);
   }
   fprintf(stderr, "%s:%d: ", site->file, site->line);
