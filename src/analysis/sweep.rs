@@ -33,12 +33,16 @@ impl<'m> Sweep<'m> {
         Self(solver)
     }
 
-    pub fn subscripts(&self, variable: &Variable<'m>) -> bool {
+    pub fn subscripts(&self, program: &Program<'m>, variable: &Variable<'m>) -> bool {
         let mut addresses = Solver::starting_at(variable.entries().filter_map(|entry| entry.argument));
         while let Some((address, ())) = addresses.next() {
             for user in address.uses().into_iter().map(|one| one.op) {
                 if Gep::cast(user).is_some() && user.operands().skip(1).any(|index| self.0.has_reached(index)) {
                     return true;
+                }
+                // flang reads a descriptor through a copy in the frame.
+                if let Instruction::Copy { to, .. } = Instruction::of(user) {
+                    addresses.reach([program.strip(to).0]);
                 }
                 addresses.reach(user.results().filter(|result| result.ty().may_hold_pointer()));
             }

@@ -114,7 +114,8 @@ impl<'a, 'm> Chooser<'a, 'm> {
         for start in (0..size).step_by(stride as usize) {
             self.add_scalars(element, start, &mut probes)?;
         }
-        let is_swept = || self.sweep.get_or_init(|| Sweep::of(self.facts, self.list.target())).subscripts(variable);
+        let is_swept =
+            || self.sweep.get_or_init(|| Sweep::of(self.facts, self.list.target())).subscripts(self.facts, variable);
         if data.is_array() && known.is_none_or(|size| size > TINY) && is_swept() {
             return None;
         }
