@@ -18,12 +18,20 @@ pub struct Settings {
     pub capability: (u32, u32),
     pub seed: u64,
     pub copies: Copies,
+    /// The bytes of global memory that are free at the start.
+    pub memory: u64,
     pub statistics: Option<PathBuf>,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Settings { capability: (9, 0), seed: 0, copies: Copies::Late, statistics: None }
+        Settings {
+            capability: (9, 0),
+            seed: 0,
+            copies: Copies::Late,
+            memory: crate::limits::GLOBAL_MEMORY,
+            statistics: None,
+        }
     }
 }
 
@@ -40,6 +48,9 @@ impl Settings {
                 .parse("a whole number that is not negative", |text| text.parse().ok())?
                 .unwrap_or(default.seed),
             copies: variable("OFFLOAD_SIMULATOR_COPIES").parse("`late` or `early`", copies)?.unwrap_or(default.copies),
+            memory: variable("OFFLOAD_SIMULATOR_MEMORY")
+                .parse("a number of bytes", |text| text.parse().ok())?
+                .unwrap_or(default.memory),
             statistics: variable("OFFLOAD_SIMULATOR_STATS").value.map(PathBuf::from),
         })
     }

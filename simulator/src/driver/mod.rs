@@ -47,8 +47,10 @@ pub struct Driver {
 
 impl Driver {
     pub fn new(settings: Settings) -> Self {
+        let mut machine = Machine::new(settings.seed);
+        machine.device.memory.leave_free(settings.memory);
         Driver {
-            machine: Machine::new(settings.seed),
+            machine,
             settings,
             statistics: Statistics::default(),
             modules: Vec::new(),

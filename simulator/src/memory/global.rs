@@ -63,6 +63,11 @@ impl GlobalMemory {
         GlobalMemory { contents: vec![Box::default()], allocations, freed, pinned, used: 0 }
     }
 
+    /// As if other processes had taken the rest.
+    pub fn leave_free(&mut self, bytes: u64) {
+        self.used = limits::GLOBAL_MEMORY.saturating_sub(bytes);
+    }
+
     pub fn available(&self) -> u64 {
         limits::GLOBAL_MEMORY - self.used
     }
