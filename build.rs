@@ -5,9 +5,9 @@ use std::{env, fs::File, path::PathBuf, process::Command};
 const RUNTIMES: &[&str] = &[
     "cpu_device",
     "cpu_types",
+    "deferred",
     "gpu/console_host",
     "launches",
-    "residency/residency",
     "tools/profile",
     "tools/sanitize",
     "tools/sanitize_device",

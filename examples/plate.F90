@@ -9,7 +9,7 @@ program plate
   real(8) :: heat
   integer :: i, j, step
   allocate(old(n, n), new(n, n))
-  old = 0; new = 0; old(:, 1) = 1
+  old = 0; new = 0; old(:, 1) = 1; heat = 0
 #ifdef REGION
   !$omp target data map(tofrom: old) map(alloc: new)
 #endif
@@ -26,7 +26,7 @@ program plate
         old(i, j) = new(i, j)
       end do
     end do
-    if (mod(step, EVERY) == 0) heat = sum(old)
+    if (mod(step, EVERY) == 0) heat = sum(old); if (heat > 1d6) error stop 'unstable'
     if (step == 200) then
       old(:, 1) = 2
 #ifdef UPDATE

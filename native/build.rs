@@ -1,4 +1,10 @@
-//! Compiles the helpers to bitcode, the C++ that is linked in and that flang loads, and `abi.h` to Rust.
+//! Compiles the helpers to bitcode, the residency runtime to assembly, the C++ that is linked in and that flang loads,
+//! and `abi.h` to Rust.
+
+#[path = "../runtime/residency/bindings.rs"]
+mod bindings;
+#[path = "../runtime/residency/embed.rs"]
+mod embed;
 
 use std::{
     env,
@@ -6,9 +12,10 @@ use std::{
     process::{Child, Command},
 };
 
-const LIBRARIES: [(&[&str], &str); 3] = [
+const LIBRARIES: [(&[&str], &str); 4] = [
     (&["hook/hook.cpp", "early/table.cpp"], "hook.so"),
     (&["plugins/cpu_device.cpp"], "cpu_device.so"),
+    (&["plugins/residency.cpp"], "residency.so"),
     (&["plugins/sanitize.cpp"], "sanitize.so"),
 ];
 
@@ -16,14 +23,17 @@ fn main() {
     for input in ["early", "fixes", "hook", "plugins", "link.h", "module.cpp"] {
         println!("cargo:rerun-if-changed={input}");
     }
-    for input in ["helpers", "helpers.c", "abi.h", "openmp.h", "proxy_thread.h"] {
+    for input in ["helpers", "helpers.c", "abi.h", "openmp.h", "proxy_thread.h", "residency/src"] {
         println!("cargo:rerun-if-changed=../runtime/{input}");
     }
     finish(start(helpers()));
+    bindings::write("../runtime".as_ref());
     let libraries = LIBRARIES.iter().filter(|_| env::var_os("CARGO_FEATURE_FLANG").is_some());
+    if libraries.clone().next().is_some() {
+        embed::write("../runtime".as_ref(), &output("residency.s"));
+    }
     let started: Vec<_> = libraries.clone().flat_map(|(sources, _)| *sources).map(|one| start(object(one))).collect();
     compiler().file("module.cpp").compile("offload_native_fixes");
-    write_bindings();
     started.into_iter().for_each(finish);
     libraries.for_each(|(sources, name)| finish(start(library(sources, name))));
 }
@@ -59,19 +69,9 @@ fn compiler() -> cc::Build {
     let mut build = cc::Build::new();
     build.cpp(true).std("c++17").opt_level(1).debug(false).pic(true).warnings_into_errors(true);
     build.define("NDEBUG", None).define("HELPERS", &*format!("{:?}", output("helpers.bc")));
+    build.define("RESIDENCY", &*format!("{:?}", output("residency.s")));
     build.flags(["-fno-exceptions", "-fno-rtti", "-isystem"]).flag(variable("DEP_OFFLOAD_NATIVE_INCLUDE"));
     build
-}
-
-fn write_bindings() {
-    let builder = bindgen::builder().header("../runtime/abi.h").allowlist_file(".*/abi.h").ignore_functions();
-    let bindings = builder
-        .prepend_enum_name(false)
-        .layout_tests(false)
-        .wrap_unsafe_ops(true)
-        .generate()
-        .expect("abi.h should parse");
-    bindings.write_to_file(output("abi.rs")).expect("the build folder should take a file");
 }
 
 fn start(mut command: Command) -> (Child, Command) {

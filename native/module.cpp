@@ -26,6 +26,7 @@ extern "C" {
 
 bool offloadTranslate(Operation *source, MlirStringRef fixes, bool bitcode, MlirStringCallback callback, void *user) {
   llvm::LLVMContext context;
+  offload::MapUses uses(source);
   auto module = translateModuleToLLVMIR(source, context, "LLVMDialectModule", /*disableVerification=*/true);
   if (!module || !offload::applyFixes(source, *module, unwrap(fixes)))
     return false;

@@ -10,7 +10,7 @@
 
 // Every symbol starts so. Raise the number whenever a layout, a signature or a meaning here changes: a link then
 // refuses the objects that have another.
-#define OFFLOAD_PREFIX "offload_opt_v2_"
+#define OFFLOAD_PREFIX "offload_opt_v3_"
 #define OFFLOAD_SYMBOL(name) __asm__(OFFLOAD_PREFIX #name)
 
 // ---- What libomptarget and flang define ----
@@ -21,6 +21,7 @@ enum map_bits {
   MAP_ALWAYS = 0x4,
   MAP_DELETE = 0x8,
   MAP_POINTER_AND_OBJECT = 0x10,
+  MAP_PARAMETER = 0x20,
   MAP_PRIVATE = 0x80,
   MAP_LITERAL = 0x100,
   MAP_IMPLICIT = 0x200,
@@ -33,7 +34,7 @@ enum map_bits {
 static const uint64_t MAP_STRIDED = 1ull << 44;
 // The entry is part of the first of its list, which holds the reference.
 static const uint64_t MAP_MEMBER = 1ull << 48;
-static const uint64_t MAP_ANY_MEMBER = 0xffffull << 48;
+static const int64_t MAP_ANY_MEMBER = -(1ll << 48);
 
 struct dimension {
   // The stride is in bytes.
@@ -228,49 +229,113 @@ void map_in_place(const struct walk *walk, int64_t flags, int64_t own_flags, int
 void map_pointee(const struct walk *walk, int64_t flags, int64_t own_flags, int64_t element, int64_t offset,
                  int64_t size, int64_t stride, char *descriptor, int64_t descriptor_size) OFFLOAD_SYMBOL(map_pointee);
 
-// ---- Residency: `residency/`. Each module has weak definitions that do nothing, for a link without it ----
+// ---- Residency: `residency/`, which `native/plugins/residency.cpp` puts in each object that launches ----
 
-// What is done with a range. None of these is a read by the host.
-enum range_use {
-  USE_SENDS = 1,
-  USE_RETURNS = 2,
-  USE_WRITES = 4,
-  USE_MAY_STAY = 8,
-  // The kernel only reads it, so a copy that never comes back will do.
-  USE_MAY_COPY = 16,
-  // A guess, on which only the cost depends: another kernel of the loop will write to it.
-  USE_WRITTEN_ELSEWHERE = 32,
-  USE_OVERWRITES = 64,
+// Bits of our own in a map type, which libomptarget passes over. The first says that the data holds no descriptor.
+static const int64_t MAP_MAY_STAY = 1ll << 41;
+static const int64_t MAP_ONLY_READ = 1ll << 42;
+// The kernel never reads it, and `residency_overwrites` has told where it stores.
+static const int64_t MAP_ONLY_WRITTEN = 1ll << 43;
+// The entry's mapper is ours, and so takes a `struct map_listing`.
+static const int64_t MAP_OWN_MAPPER = 1ll << 39;
+
+// Its address plus 1 stands for libomptarget's list, when the runtime asks a mapper what it would map.
+struct map_listing {
+  void (*add)(struct map_listing *listing, const void *base, const void *begin, int64_t size, int64_t type,
+              const void *label);
 };
 
-struct launch_range {
-  char *begin;
-  int64_t size, use;
-  // With USE_MAY_COPY: a byte that is absent only if all are, or null.
-  char *probe;
-  // With USE_MAY_COPY: what the launch is to add to the address that it maps.
-  int64_t shift;
+// What `__tgt_target_kernel` takes, as far as we read it.
+struct launch_arguments {
+  uint32_t version, count;
+  void **bases, **begins;
+  int64_t *sizes, *types;
+  void **names, **mappers;
 };
+typedef int32_t KernelLaunch(void *location, int64_t device, int32_t teams, int32_t threads, void *kernel,
+                             struct launch_arguments *arguments);
 
 struct store_loop {
   int64_t stride, trips;
 };
 
-// From now on, this thread's launches may leave data on the device.
-void residency_open(void) OFFLOAD_SYMBOL(residency_open);
-int64_t residency_is_open(void) OFFLOAD_SYMBOL(residency_is_open);
-// Brings everything back, unless a caller's loop goes on.
-void residency_close(int64_t caller_is_open) OFFLOAD_SYMBOL(residency_close);
-// Says that the next launch stores `size` bytes at `first`, and again for each iteration of these loops.
-void residency_overwrites(struct launch_range *range, char *first, int64_t size, struct store_loop *loops,
-                          int64_t count) OFFLOAD_SYMBOL(residency_overwrites);
-// Comes just before a launch, with all the host memory that it maps or reads.
-void residency_launch(int64_t is_for_device, struct launch_range *ranges, int64_t count)
-    OFFLOAD_SYMBOL(residency_launch);
-// Comes just after a launch that has given hints.
-void residency_finish(void) OFFLOAD_SYMBOL(residency_finish);
-// Comes just before the host reads or writes these bytes.
-void residency_touch(char *begin, int64_t size, int64_t use) OFFLOAD_SYMBOL(residency_touch);
+// Says that the next launch stores `size` bytes at `first`, and again for each iteration of these loops. The calls
+// for one launch are numbered from 0. Its definition does nothing: the plugin makes a step of each call.
+void residency_overwrites(int64_t number, char *first, int64_t size, const struct store_loop *loops, int64_t count)
+    OFFLOAD_SYMBOL(residency_overwrites);
+
+// What the host is about to do. Each takes the words that its comment lists.
+enum step_kind {
+  STEP_END,
+  // An address, a size unless the step has it, and for each loop a stride and how often it repeats. A write may leave
+  // bytes as they are. An overwrite does not, or else it ends their life.
+  STEP_READ,
+  STEP_WRITE,
+  STEP_OVERWRITE,
+  // A descriptor or null, whose data Fortran's runtime gets.
+  STEP_READ_ARRAY,
+  STEP_WRITE_ARRAY,
+  // A block of `malloc`'s, or null.
+  STEP_FREE,
+  // The address below which the stack is dead.
+  STEP_POP,
+  // The address of the code that runs next.
+  STEP_CALL,
+  STEP_RETURN,
+  // Nothing. The host may touch anything, or let another thread.
+  STEP_ANYTHING,
+  // An address about which the program asks libomptarget, and the device. The runtime makes it null if it is kept
+  // there.
+  STEP_ASK,
+  // The rest are told even while nothing is kept. The arguments of a data directive's call, from the device on.
+  // The step's size is 1 if the directive may allocate.
+  STEP_DIRECTIVE,
+  // Those of `residency_overwrites`.
+  STEP_KERNEL_STORES,
+  // Nothing. They come before a target is deferred, and after a `taskwait`.
+  STEP_DEFER,
+  STEP_WAITED,
+  // The procedure, a `struct mpi_queries`, and the call's arguments, whose number is the step's size.
+  STEP_BEFORE_MPI,
+  STEP_AFTER_MPI,
+};
+
+// A list of steps ends with STEP_END, and then has two strings: the procedure that is called or left, and the source
+// file. Either may be empty.
+struct step {
+  uint8_t kind, loops;
+  uint16_t size;
+  int32_t line;
+};
+
+// MPI's Fortran procedures of these names. One that the link lacks is null.
+struct mpi_queries {
+  void (*type_get_extent)(const int32_t *type, int64_t *start, int64_t *extent, int64_t *error);
+  void (*type_get_true_extent)(const int32_t *type, int64_t *start, int64_t *extent, int64_t *error);
+  void (*comm_size)(const int32_t *communicator, int64_t *size, int64_t *error);
+  void (*comm_rank)(const int32_t *communicator, int64_t *rank, int64_t *error);
+  void (*comm_test_inter)(const int32_t *communicator, int64_t *is_inter, int64_t *error);
+};
+
+struct residency {
+  void (*tell)(const struct step *steps, int64_t *words);
+  // Takes the place of `launch`, whose arguments come first. `takes_part` is that of the caller.
+  int32_t (*launch)(void *location, int64_t device, int32_t teams, int32_t threads, void *kernel,
+                    struct launch_arguments *arguments, KernelLaunch *launch, int32_t takes_part);
+};
+
+// A program or a shared library. The routines that take part are those between the two addresses.
+struct residency_image {
+  // Its code tests this before it tells of a step.
+  uint8_t is_keeping;
+  // Null until it has joined, and for good if the process has no launch of ours.
+  const struct residency *runtime;
+  const char *text_begin, *text_end;
+};
+extern struct residency_image residency_image OFFLOAD_SYMBOL(residency_image);
+
+// The runtime's one export, so that an image cannot bind to parts of two. `is_loaded` is 0 as the image goes.
+void residency_join(struct residency_image *image, int32_t is_loaded) OFFLOAD_SYMBOL(residency_join);
 
 // ---- The profile and the sanitizer: `tools/` ----
 
@@ -287,8 +352,11 @@ struct location {
 };
 enum location_flags { LOCATION_IS_KMPC = 2 };
 
-// The source of each call of libomptarget that enters or exits data for no construct: early, or late.
-#define OFFLOAD_RESIDENCY_SOURCE ";unknown;offload_opt_residency;0;0;;"
+// The source of each call by which a helper enters or exits data for no construct.
+#define OFFLOAD_HELPER_SOURCE ";unknown;offload_opt_helper;0;0;;"
+// The first word of the location of each call by the residency runtime. Its source is then `;FILE;@CAUSE;LINE;0;;`, and
+// its maps have the names of the launch that last had the data.
+enum { LOCATION_HAS_CAUSE = 0x6b657074 };
 
 // The program and each of its libraries add 1 as they start and -1 as they end. The last one reports.
 void count_profiles(int32_t change) OFFLOAD_SYMBOL(count_profiles);

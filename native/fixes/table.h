@@ -21,6 +21,7 @@
 #include "gpu_visibility.h"
 #include "linked_variables.h"
 #include "map_directions.h"
+#include "map_uses.h"
 #include "mapper_arrays.h"
 #include "mlir/IR/Diagnostics.h"
 #include "mlir/IR/Operation.h"
@@ -74,6 +75,7 @@ inline constexpr Fix secondHalves[] = {
 
 // `names` has commas between them. This also takes the place of the translation's own verification.
 inline bool applyFixes(mlir::Operation *source, llvm::Module &module, llvm::StringRef names) {
+  finishMapUses(module);
   for (const Fix &half : secondHalves)
     if (!half.apply(module)) {
       mlir::emitError(source->getLoc()) << half.name << " cannot find a loop in the LLVM IR: this LLVM translates "

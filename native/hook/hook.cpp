@@ -207,6 +207,7 @@ std::unique_ptr<llvm::Module> translateModuleToLLVMIR(Operation *module, llvm::L
                                                       llvm::StringRef name, bool) {
   auto *translate = reinterpret_cast<decltype(&translateModuleToLLVMIR)>(
       dlsym(RTLD_NEXT, "_ZN4mlir23translateModuleToLLVMIREPNS_9OperationERN4llvm11LLVMContextENS2_9StringRefEb"));
+  offload::MapUses uses(module);
   auto result = translate(module, context, name, /*disableVerification=*/true);
   if (!result || !offload::applyFixes(module, *result, std::getenv("OFFLOAD_HOOK_FIXES")))
     return nullptr;

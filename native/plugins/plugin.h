@@ -1,4 +1,5 @@
-// Makes a function into a pass that flang loads with -fpass-plugin, and runs before it optimises.
+// Makes a function into a pass that flang loads with -fpass-plugin. It runs before flang optimises or, if the plugin
+// defines REVISES_LAST, after the last optimisation that the module will ever see.
 #pragma once
 
 #include "../../runtime/abi.h"
@@ -56,7 +57,7 @@ struct RuntimeFunction {
 #define SYMBOL(name) (static_cast<void>(sizeof(&::name)), StringRef(OFFLOAD_PREFIX #name))
 #define RUNTIME(name) (RuntimeFunction{SYMBOL(name), Signature<decltype(::name)>::get})
 
-CallInst *callRuntime(IRBuilder<> &builder, RuntimeFunction callee, ArrayRef<Value *> arguments) {
+inline CallInst *callRuntime(IRBuilder<> &builder, RuntimeFunction callee, ArrayRef<Value *> arguments) {
   Module *module = builder.GetInsertBlock()->getModule();
   return builder.CreateCall(module->getOrInsertFunction(callee.symbol, callee.type(builder.getContext())), arguments);
 }
@@ -65,7 +66,15 @@ CallInst *callRuntime(IRBuilder<> &builder, RuntimeFunction callee, ArrayRef<Val
 
 extern "C" PassPluginLibraryInfo llvmGetPassPluginInfo() {
   return {LLVM_PLUGIN_API_VERSION, "offload-flang", "", [](PassBuilder &passes) {
+#ifdef REVISES_LAST
+            passes.registerOptimizerLastEPCallback(
+                [](ModulePassManager &manager, OptimizationLevel, ThinOrFullLTOPhase phase) {
+                  if (phase == ThinOrFullLTOPhase::None)
+                    manager.addPass(Revision());
+                });
+#else
             passes.registerPipelineStartEPCallback(
                 [](ModulePassManager &manager, OptimizationLevel) { manager.addPass(Revision()); });
+#endif
           }};
 }

@@ -15,6 +15,7 @@ pub mod abi {
 pub mod libraries {
     pub const HOOK: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/hook.so"));
     pub const CPU_DEVICE_PLUGIN: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/cpu_device.so"));
+    pub const RESIDENCY_PLUGIN: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/residency.so"));
     pub const SANITIZER_PLUGIN: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/sanitize.so"));
 }
 
@@ -44,7 +45,7 @@ pub fn translate(module: &Module, fixes: &[&str], bitcode: bool, out: &mut Vec<u
         unsafe { (*out).extend_from_slice(std::slice::from_raw_parts(bytes, length)) }
     }
     let fixes = fixes.join(",");
-    // SAFETY: the module is alive and only read, and the callback fits its argument.
+    // SAFETY: the module is alive and left as it was, and the callback fits its argument.
     unsafe { offloadTranslate(module.op().as_ptr(), Text(fixes.as_ptr(), fixes.len()), bitcode, append, out) }
 }
 

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 static struct location no_construct = {
-    .flags = LOCATION_IS_KMPC, .length = sizeof OFFLOAD_RESIDENCY_SOURCE - 1, .source = OFFLOAD_RESIDENCY_SOURCE};
+    .flags = LOCATION_IS_KMPC, .length = sizeof OFFLOAD_HELPER_SOURCE - 1, .source = OFFLOAD_HELPER_SOURCE};
 
 static void enter_one(bool condition, int64_t device, void *base, void *begin, int64_t size, int64_t type) {
   if (condition)

@@ -36,6 +36,10 @@ static void visit_foreign(const struct walk *walk, const struct data *data, int6
 static const void *at(const struct walk *walk, int64_t position) { return walk->table + position; }
 
 static void push(const struct walk *walk, const void *base, const void *begin, int64_t size, int64_t flags) {
+  if ((uintptr_t)walk->list & 1) {
+    struct map_listing *listing = (struct map_listing *)((char *)walk->list - 1);
+    return listing->add(listing, base, begin, size, flags & ~ONLY_LISTED, walk->label);
+  }
   __tgt_push_mapper_component(walk->list, (void *)base, (void *)begin, size, flags & ~ONLY_LISTED, walk->label);
 }
 
@@ -141,6 +145,12 @@ static int64_t take_receipt(const struct walk *walk, const void *descriptor, int
   return is_absent(receipt) || flags & MAP_DELETE ? flags : flags | MAP_LITERAL;
 }
 
+// Data without descriptors may stay on the device after a launch.
+static int64_t staying(const struct descriptor *descriptor, int64_t element, int64_t flags) {
+  const struct derived_type *type = dynamic_type(descriptor, descriptor->rank);
+  return element == NONE && !(type && has_descriptors(type)) ? flags | MAP_MAY_STAY : flags;
+}
+
 static void list_described(const struct walk *walk, const struct mapper_part *part, const struct descriptor *descriptor,
                            int64_t flags) {
   struct data data = {descriptor->base, element_count(descriptor, part->rank), descriptor->element_size,
@@ -152,7 +162,7 @@ static void list_described(const struct walk *walk, const struct mapper_part *pa
   else if (!(flags & MAP_TO)) // No data directive has brought it, so a kernel that expects it needs both copies.
     flags |= MAP_TO | MAP_FROM;
   if (data.count * data.stride > 0)
-    list_data(walk, data.begin, &data, part->element, flags);
+    list_data(walk, data.begin, &data, part->element, staying(descriptor, part->element, flags));
   else // An empty allocatable still has a byte of its own, by which libomptarget can attach it.
     push(walk, data.begin, data.begin, is_allocatable, flags & ~(MAP_TO | MAP_FROM));
 }
@@ -308,6 +318,7 @@ void map_pointee(const struct walk *walk, int64_t flags, int64_t own_flags, int6
   if (!base)
     return attach_null(walk, descriptor);
   struct data data = {base + offset, stride ? size / stride : 0, stride, NULL};
-  list_data(walk, base, &data, element, tolerant(combine(flags, own_flags)));
+  flags = staying((const struct descriptor *)descriptor, element, tolerant(combine(flags, own_flags)));
+  list_data(walk, base, &data, element, flags);
   attach(walk, descriptor, descriptor_size, data.begin);
 }

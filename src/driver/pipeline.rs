@@ -113,7 +113,7 @@ impl Pipeline {
         self.has(|step| matches!(step, Step::Upstream(_)))
     }
 
-    fn runs(&self, pass: &Definition) -> bool {
+    pub(crate) fn runs(&self, pass: &Definition) -> bool {
         self.own_passes().any(|own| own == pass)
     }
 

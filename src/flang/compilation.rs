@@ -10,6 +10,7 @@ use super::{
     messages::{contains, tells_of_wrong_code},
     old_objects,
     options::Options,
+    residency,
     respell::{Respelling, workarounds},
     runner::{Finished, Runner},
     unified_memory,
@@ -69,7 +70,11 @@ impl Compilation<'_> {
         self.adapt(job)?;
         let side = self.side(job);
         let is_on_cpu = matches!(side, Some(Side::Device(_))) && job.is_for_cpu_device();
-        let _plugins = if is_on_cpu { cpu_device::add_plugins(job, self.options)? } else { Vec::new() };
+        let _plugins = if is_on_cpu {
+            cpu_device::add_plugins(job, self.options)?
+        } else {
+            residency::add_plugin(self.runner, job, self.options)?
+        };
         let (Attempt { mut finished, held }, notes) = self.attempt(job, side)?;
         let report = held.release()?;
         let missing = gpu::missing::take_errors(&mut finished);

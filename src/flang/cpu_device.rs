@@ -5,17 +5,17 @@ use super::{
     gpu::Device,
     jobs::{IMAGE, Job, is_cpu_triple},
     options::Options,
+    plugins,
     runner::Runner,
 };
 use memchr::memmem;
 use native::libraries::{CPU_DEVICE_PLUGIN, SANITIZER_PLUGIN};
-use rustix::fs::{MemfdFlags, memfd_create};
 use std::{
     collections::BTreeSet,
     ffi::{OsStr, OsString},
     fs::{self, File},
-    io::{self, Write},
-    os::{fd::AsRawFd, unix::ffi::OsStrExt},
+    io,
+    os::unix::ffi::OsStrExt,
 };
 
 const RUNTIME: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/cpu_device.o"));
@@ -29,21 +29,14 @@ const CARRIED: [(&str, &[u8], &[&str]); 2] =
 /// What `runtime/tools/sanitize_device.c` wraps.
 const ALLOCATORS: [&str; 7] = ["malloc", "calloc", "aligned_alloc", "realloc", "omp_alloc", "free", "omp_free"];
 
-/// The files must stay open until the job has run. They are in memory, as a temporary folder may forbid code.
+/// The files must stay open until the job has run.
 pub fn add_plugins(job: &mut Job, options: &Options) -> io::Result<Vec<File>> {
     if options.offload_sanitize {
         job.keep_lines();
     }
     // Each goes before the last, and so runs before it.
     let plugins = [(SANITIZER_PLUGIN, options.offload_sanitize), (CPU_DEVICE_PLUGIN, options.has_parallel_kernels())];
-    let mut files = Vec::new();
-    for (plugin, _) in plugins.into_iter().filter(|&(_, is_wanted)| is_wanted) {
-        let mut file = File::from(memfd_create("offload-flang", MemfdFlags::empty())?);
-        file.write_all(plugin)?;
-        job.insert([format!("-fpass-plugin=/proc/self/fd/{}", file.as_raw_fd()).into()]);
-        files.push(file);
-    }
-    Ok(files)
+    plugins.into_iter().filter(|&(_, is_wanted)| is_wanted).map(|(plugin, _)| plugins::load(job, plugin)).collect()
 }
 
 /// Joins the runtime to the device's object that the job wraps, so that a link by clang or flang has it too. Its

@@ -3,7 +3,7 @@
 use super::{jobs::Job, options::Options, runner::Runner};
 use std::io;
 
-const RESIDENCY: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/residency.o"));
+const DEFERRED: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/deferred.o"));
 const LAUNCHES: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/launches.o"));
 const WATCH: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/watch.o"));
 const PROFILE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/profile.o"));
@@ -30,7 +30,7 @@ pub fn add(runner: &Runner, link: &mut Job, options: &Options) -> io::Result<()>
         return Ok(());
     }
     let objects = [
-        ("residency.o", RESIDENCY, true),
+        ("deferred.o", DEFERRED, true),
         ("watch.o", WATCH, options.is_watched()),
         ("profile.o", PROFILE, options.offload_profile),
         ("sanitize.o", SANITIZE, options.offload_sanitize),
@@ -38,6 +38,7 @@ pub fn add(runner: &Runner, link: &mut Job, options: &Options) -> io::Result<()>
     for (name, bytes, _) in objects.into_iter().filter(|&(.., is_wanted)| is_wanted) {
         link.insert([runner.scratch().write(name, bytes)?.into()]);
     }
+    link.insert(["--wrap=__kmpc_omp_target_task_alloc".into()]);
     if options.is_watched() {
         link.insert(WRAPPED.map(|name| format!("--wrap={name}").into()));
         link.insert(["--export-dynamic-symbol=__wrap___tgt_*".into()]);

@@ -239,6 +239,12 @@ impl Job {
         self.0.iter().rfind(|word| word.as_bytes().starts_with(b"-O")).is_some_and(|level| level != "-O0")
     }
 
+    /// Whether the host's job offloads, and its module ends as code for the processor that our runtimes are built for.
+    pub fn can_carry_runtime(&self) -> bool {
+        let triples = self.triples();
+        triples.len() > 1 && is_cpu_triple(&triples[0]) && self.values_after("-flto").next().is_none()
+    }
+
     pub fn is_for_device(&self) -> bool {
         self.has("-fopenmp-is-target-device")
     }

@@ -17,6 +17,8 @@ mod mpi;
 mod old_objects;
 mod options;
 mod other_compilers;
+mod plugins;
+mod residency;
 mod respell;
 mod response;
 mod runner;

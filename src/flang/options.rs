@@ -1,12 +1,12 @@
 //! Our own options, picked out of flang's command line.
 
-use super::{gpu::Vendor, response::Word};
+use super::{gpu::Vendor, jobs::Job, response::Word};
 use crate::{
     Pipeline,
     passes::{
         self, CALL_LOCATIONS, CHECK_LIFETIMES, CHECK_MAPS, CHECK_RUNTIME_CALLS, CPU_CLAUSES, CPU_PRIVATES,
         DEVICE_REPAIRS, DYNAMIC_TYPES, GPU_MATH, GPU_PASSES, HOST_FIXES, LABEL_MAPS, LINKED_VARIABLES, MAP_DIRECTIONS,
-        MERGE_MAPS, OVERLAP, REDUCTION_REPAIRS, REFUSE_GPU_IO,
+        MERGE_MAPS, OVERLAP, REDUCTION_REPAIRS, REFUSE_GPU_IO, RESIDENCY_PASSES,
     },
     report::ReportFormat,
     rewrite::pass::{Body, Definition, Stage},
@@ -197,11 +197,13 @@ impl Options {
         self.switched_on(passes.into_iter().chain([&CALL_LOCATIONS]))
     }
 
-    pub fn pipeline(&self, optimizes: bool) -> Pipeline {
+    /// What runs on the host's module.
+    pub fn pipeline(&self, job: &Job) -> Pipeline {
         // The sanitizer must see the copies that the source asks for.
-        let optimizes = optimizes && !self.offload_sanitize;
+        let optimizes = job.optimizes() && !self.offload_sanitize;
         let mut passes = self.chosen();
         passes.retain(|pass| optimizes || pass.stage != Stage::Optimizing);
+        passes.retain(|pass| job.can_carry_runtime() || !RESIDENCY_PASSES.contains(pass));
         passes.extend(self.offload_overlap.then_some(&OVERLAP));
         passes.extend(self.is_watched().then_some(&LABEL_MAPS));
         if self.has_passes() {

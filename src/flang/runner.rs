@@ -30,6 +30,8 @@ pub struct Runner {
     input: Option<File>,
     /// The host's and each device's job give the same warnings.
     shown: FxHashSet<Vec<u8>>,
+    /// The environment variables that are set to 1 for each job.
+    variables: Vec<&'static str>,
 }
 
 pub struct Finished {
@@ -76,7 +78,7 @@ impl Runner {
     /// From here on, a signal stops the running job and leaves the caller to clean up.
     pub fn new() -> io::Result<Self> {
         interrupts::catch();
-        Ok(Self { scratch: Scratch::new()?, input: None, shown: FxHashSet::default() })
+        Ok(Self { scratch: Scratch::new()?, input: None, shown: FxHashSet::default(), variables: Vec::new() })
     }
 
     /// Reads all of standard input, so that each job can have it.
@@ -137,6 +139,11 @@ impl Runner {
         interrupts::received()
     }
 
+    /// A plugin can take no option.
+    pub fn set_variable(&mut self, name: &'static str) {
+        self.variables.push(name);
+    }
+
     pub fn command(&self, job: &Job) -> io::Result<Command> {
         let mut command = Command::new(&job.0[0]);
         let arguments = &job.0[1..];
@@ -145,7 +152,7 @@ impl Runner {
         } else {
             command.args(arguments);
         }
-        command.env("TMPDIR", self.scratch.path());
+        command.env("TMPDIR", self.scratch.path()).envs(self.variables.iter().map(|name| (name, "1")));
         if let Some(mut input) = self.input.as_ref().map(File::try_clone).transpose()? {
             input.rewind()?;
             command.stdin(input);

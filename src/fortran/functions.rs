@@ -114,11 +114,6 @@ pub fn is_fortran_runtime(name: &str) -> bool {
     name.starts_with("_Fortran")
 }
 
-/// Whether the function is `stop` or `error stop`, which run what the program has registered with `atexit`.
-pub fn runs_exit_handlers(name: &str) -> bool {
-    name.starts_with("_FortranAStop")
-}
-
 /// `move_alloc`, which takes the descriptor of `to` first.
 pub const MOVE_ALLOC: &str = "_FortranAMoveAlloc";
 /// An assignment, which reallocates an allocatable of another shape.

@@ -13,6 +13,7 @@ pub use lints::{CHECK_LIFETIMES, CHECK_MAPS, CHECK_RUNTIME_CALLS};
 pub use maps::merge::PASS as MERGE_MAPS;
 pub use overlap::PASS as OVERLAP;
 pub use pairing::{follow::PASS as FOLLOW_PLAN, open::PASS as OPEN_PLAN, slots::PASS as FOLLOW_SLOTS};
+pub use residency::keep::PASS as KEEP_DATA;
 pub use translation::{CALL_LOCATIONS, DYNAMIC_TYPES, GPU_HEAP, LINKED_VARIABLES, MAP_DIRECTIONS};
 
 /// No pass may follow one of a later phase, whose edits it could no longer see through.
@@ -116,6 +117,10 @@ static TABLE: &[(Option<Phase>, &[&Definition])] = &[
         ],
     ),
 ];
+
+/// The passes whose marks only the residency runtime acts on.
+pub static RESIDENCY_PASSES: [&Definition; 3] =
+    [&residency::keep::PASS, &residency::overwritten::PASS, &residency::read_only::PASS];
 
 /// They follow `omp-cpu-privates`, which would take a team's partial result for a temporary of its threads.
 pub static REDUCTION_REPAIRS: [&Definition; 2] = [&repair::team_partials::PASS, &repair::simd_reductions::PASS];

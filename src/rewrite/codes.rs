@@ -110,7 +110,7 @@ coded!(
         DataAsArguments = "data_as_arguments": "only read: passed as kernel arguments, unless it is resident",
         DataAsArgumentsIfSmall = "data_as_arguments_if_small": "only read: passed as kernel arguments if it has at most 8 elements and is not resident",
         InlinedCopy = "inlined_copy": "each thread or team copies it without Fortran's runtime",
-        Kept = "kept": "stays on the device between launches, until the host touches it",
+        Kept = "kept": "stays on the device until the host touches it, or runs code that we have not compiled",
         NotSent = "not_sent": "not sent if the loops cover all of it",
         Lent = "lent": "only read: not copied back",
         SkippedUnreached = "skipped_unreached": "not mapped: nothing inside the region can reach it",
@@ -183,6 +183,8 @@ coded!(
         NoAllocator = "no_allocator": "the module gives malloc or free another meaning",
 
         HostNeedsData = "host_needs_data": "all that is kept comes back for code that may use it",
+        InRegion = "in_region": "it is in a parallel region or a task",
+        DropsWrites = "drops_writes": "it is sent each time, as the kernel may write to it and it does not come back",
         KernelDoesMore = "kernel_does_more": "only read, but copied back: the kernel calls a procedure, names a global or synchronizes",
         NoProbe = "no_witness": "only read, but copied back: a part may be resident, and no element is surely read; map it `to`",
         OwnDevice = "own_device": "it names a device, or device addresses",

@@ -18,11 +18,8 @@ pub const OR_WORDS: &str = "offload_opt.or_words";
 /// On a privatizer whose structures own their components.
 pub const COMPLETED: &str = "offload_opt.completed";
 
-/// On a target some of whose maps have addresses that the runtime chooses.
-pub const LENT: &str = "offload_opt.lent";
-
-/// On a map of data that is never partly present. Once our runtime has its address, no analysis can show that.
-pub const WHOLE_OR_ABSENT: &str = "offload_opt.whole_or_absent";
+/// On a map: bits for its type, of those that `runtime/abi.h` has for the residency runtime. `native/fixes/map_uses.h` reads it.
+pub const USES: &str = "offload_opt.uses";
 
 /// On the map that brings a kernel the value of its `thread_limit`.
 pub const THREAD_LIMIT: &str = "offload_opt.thread_limit";

@@ -2,13 +2,14 @@
 
 #include "../../abi.h"
 #include "../watch/labels.h"
+#include "causes.h"
 #include "files.h"
 #include "trace.h"
 
 #include <inttypes.h>
 #include <locale.h>
 
-enum { FORMAT_VERSION = 1, VARIABLES_IN_TABLE = 3 };
+enum { FORMAT_VERSION = 1, VARIABLES_IN_TABLE = 3, CAUSES_IN_TABLE = 10 };
 
 struct row {
   const struct construct *construct;
@@ -97,12 +98,25 @@ static void draw_table(FILE *out, const struct row *rows, int count) {
   fputs("in all\n", out);
 }
 
+static void draw_causes(FILE *out) {
+  if (cause_count)
+    fprintf(out, "\n%30s %21s  %s\n", "copies", "to host", "kept data came back for");
+  for (const struct cause *cause = causes; cause < causes + cause_count && cause < causes + CAUSES_IN_TABLE; cause++) {
+    fprintf(out, "%30" PRId64 " %21s  ", cause->traffic.copies, amount(cause->traffic.bytes_from).text);
+    if (*cause->file)
+      fprintf(out, "%s:%d %s\n", basename(cause->file), cause->line, cause->what);
+    else
+      fputs("a launch, or code without --offload-profile\n", out);
+  }
+}
+
 // In one piece, as the ranks of a job share the stream.
 static void print_table(const struct row *rows, int count) {
   char *text;
   size_t size;
   FILE *out = needed(open_memstream(&text, &size));
   draw_table(out, rows, count);
+  draw_causes(out);
   fclose(out);
   fwrite(text, 1, size, stderr);
   free(text);
@@ -135,6 +149,15 @@ static void write_json(FILE *out, const struct row *rows, int count) {
     }
     fputs("]}", out);
   }
+  fputs("\n], \"causes\": [", out);
+  for (const struct cause *cause = causes; cause < causes + cause_count; cause++) {
+    fputs(cause == causes ? "\n  {" : ",\n  {", out);
+    write_string(out, "file", cause->file);
+    fprintf(out, "\"line\": %d, ", cause->line);
+    write_string(out, "cause", cause->what);
+    fprintf(out, "\"copies\": %" PRId64 ", \"bytes_from\": %" PRId64 "}", cause->traffic.copies,
+            cause->traffic.bytes_from);
+  }
   fputs("\n]}\n", out);
 }
 
@@ -150,6 +173,7 @@ static void report(void) {
   }
   if (rows)
     qsort(rows, count, sizeof *rows, compare_rows);
+  sort_causes();
   struct output output = open_output("OFFLOAD_PROFILE", "profile");
   if (!output.path)
     print_table(rows, count);

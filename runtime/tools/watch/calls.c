@@ -36,9 +36,9 @@ static struct call *begin_call(struct call *call, int64_t device, char *frame) {
   struct variable *first = NULL;
   for (int position = 0; position < call->count && !first; position++)
     first = variable_at(call, position);
-  if (!first && !call->is_early && !call->is_late)
+  if (!first && !call->is_ours)
     first = labelled(next_label);
-  if (!call->is_early && !call->is_late)
+  if (!call->is_ours)
     next_label = NULL;
   call->construct = first ? first->construct : NULL;
   if (sanitize_call_begins)
@@ -92,7 +92,7 @@ EXPORTED int __wrap___tgt_target_kernel(struct location *where, int64_t device, 
   struct location *where, int64_t device, int32_t count, char **bases, char **begins, int64_t *sizes, int64_t *types,  \
       const char **names, void **mappers
 #define MAP_ARGUMENTS where, device, count, bases, begins, sizes, types, names, mappers
-#define WRAP(name, ...)                                                                                                \
+#define WRAP(name)                                                                                                     \
   void __real_##name##_mapper(MAP_PARAMETERS);                                                                         \
   EXPORTED void __wrap_##name##_mapper(MAP_PARAMETERS) {                                                               \
     struct call call = {.count = count,                                                                                \
@@ -101,7 +101,8 @@ EXPORTED int __wrap___tgt_target_kernel(struct location *where, int64_t device, 
                         .sizes = sizes,                                                                                \
                         .types = types,                                                                                \
                         .names = names,                                                                                \
-                        __VA_ARGS__};                                                                                  \
+                        .is_ours = is_ours(where),                                                                     \
+                        .cause = cause_at(where)};                                                                     \
     struct call *outer = begin_call(&call, device, NULL);                                                              \
     __real_##name##_mapper(MAP_ARGUMENTS);                                                                             \
     end_call(outer);                                                                                                   \
@@ -111,12 +112,16 @@ EXPORTED int __wrap___tgt_target_kernel(struct location *where, int64_t device, 
     __wrap_##name##_mapper(MAP_ARGUMENTS);                                                                             \
   }
 
-static bool is_of_residency(const struct location *where) {
-  return where && where->source && !strcmp(where->source, OFFLOAD_RESIDENCY_SOURCE);
+static const char *cause_at(const struct location *where) {
+  return where && where->reserved == LOCATION_HAS_CAUSE ? where->source : NULL;
 }
 
-WRAP(__tgt_target_data_begin, .is_early = is_of_residency(where))
-WRAP(__tgt_target_data_end, .is_late = is_of_residency(where))
+static bool is_ours(const struct location *where) {
+  return cause_at(where) || (where && where->source && !strcmp(where->source, OFFLOAD_HELPER_SOURCE));
+}
+
+WRAP(__tgt_target_data_begin)
+WRAP(__tgt_target_data_end)
 WRAP(__tgt_target_data_update)
 
 void __real___tgt_push_mapper_component(void *list, char *base, char *begin, int64_t size, int64_t type, void *name);

@@ -65,8 +65,10 @@ struct call {
   struct construct *construct;
   // The map whose mapper is running.
   struct variable *mapping;
-  // Whether the residency runtime has made it, to send data early or to bring it back late.
-  bool is_early, is_late;
+  // Whether a helper or the residency runtime has made it, and not a construct.
+  bool is_ours;
+  // The source that the residency runtime has given it, or null.
+  const char *cause;
 };
 
 // When and where something was done, in the seconds of `now`.

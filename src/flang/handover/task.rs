@@ -30,7 +30,7 @@ pub struct Handover<'a> {
 impl Handover<'_> {
     pub(super) fn pipeline(&self) -> Pipeline {
         match self.side {
-            Side::Host(_) => self.options.pipeline(self.job.optimizes()),
+            Side::Host(_) => self.options.pipeline(self.job),
             Side::Device(_) => {
                 self.options.device_pipeline(self.job.is_for_cpu_device(), self.job.has_fortran_runtime())
             }

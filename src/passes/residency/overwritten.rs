@@ -3,21 +3,15 @@
 //! ```text
 //! omp.target map(tofrom: a) { do i = 1, n; a(i) = ... }
 //!
-//! keep_overwrites(a, &a(1), stride, n); keep_launch(a)
-//! omp.target map(tofrom: a) { ... }
-//! keep_finish()
+//! residency_overwrites(&a(1), stride, n)
+//! omp.target map(tofrom, only written: a) { ... }
 //! ```
 //!
-//! The kernel never reads the array, and has a store that runs in each iteration of its loops. If those
-//! stores leave out no byte, `runtime/residency/` maps the array without a copy just before the launch, and
-//! gives it up with `from` after it. The target itself stays as it is.
+//! The kernel never reads the array, and has a store that runs in each iteration of its loops. If those stores leave out
+//! no byte, the runtime does not send it.
 //!
-//! - **Aliases.** The array is sent as usual if any other range of the launch overlaps it. The kernel calls
-//!   none of the program's functions and names no global, so it has no other way to the data.
-//! - **Threads.** One that finds the array on the device before it is filled could see garbage. But it
-//!   could as well see the old values or the new, so it already races with the stores.
-//! - **Present data.** What is resident is not copied in any case. If the array is only partly so, the
-//!   kernel writes outside that part, with or without us.
+//! The array is sent as usual if any other entry of the launch overlaps it. The kernel calls none of the program's
+//! functions and names no global, so it has no other way to the data.
 
 use crate::{
     analysis::{
@@ -26,7 +20,6 @@ use crate::{
         kernel,
     },
     kernel_plan::Assumption,
-    model::{list::MapList, variable::Variable},
     program::Program,
     rewrite::{
         codes::Action,
@@ -34,13 +27,12 @@ use crate::{
         log::Log,
         pass::{Body, Definition, Pass, Stage, drive},
         residency::{
+            candidates::{Launch, Marks, Uses, launches},
             formula::Formulas,
-            launch::{Launch, Range, Use, launches},
-            table::{Column, Table},
         },
     },
 };
-use dialects::ir::Rewriter;
+use dialects::{ir::Rewriter, omp::MapFlags};
 
 pub static PASS: Definition = Definition {
     name: "omp-skip-overwritten-data",
@@ -53,59 +45,65 @@ pub static PASS: Definition = Definition {
 struct SkipOverwritten;
 
 struct Plan<'m> {
-    launch: Launch<'m>,
-    /// Each with its row among the launch's ranges.
-    stores: Vec<(usize, AffineAccess<'m>)>,
+    marks: Marks<'m>,
+    stores: Vec<AffineAccess<'m>>,
 }
 
 impl<'m> Pass<'m> for SkipOverwritten {
     type Plan = Plan<'m>;
 
     fn plan(&mut self, facts: &Facts<'m>, log: &mut Log) -> Vec<Plan<'m>> {
-        launches(facts, log).into_iter().filter_map(|(list, launch)| plan(facts, &list, launch.ok()?, log)).collect()
+        if Helper::ResidencyOverwrites.is_in(facts) {
+            return Vec::new();
+        }
+        launches(facts, log).into_iter().flatten().filter_map(|launch| plan(facts, launch, log)).collect()
     }
 
-    fn apply(&mut self, program: &mut Program<'m>, rewriter: &Rewriter<'m>, plan: Plan<'m>) {
-        let table = Table::with_ending(program, rewriter, &plan.launch);
-        let builder = rewriter.before(table.call);
+    fn apply(&mut self, program: &mut Program<'m>, rewriter: &Rewriter<'m>, Plan { marks, stores }: Plan<'m>) {
+        let launch = marks.target.op();
+        let builder = rewriter.before(launch);
         let mut formulas = Formulas::new(builder);
-        for (row, access) in &plan.stores {
+        for (number, access) in stores.iter().enumerate() {
             let first = formulas.value(&access.address, None);
             let pair = rewriter.array_type(rewriter.integer_type(64), 2);
             let ty = rewriter.array_type(pair, access.loops.len());
-            let loops = rewriter.frame_slot(table.call, ty);
+            let loops = rewriter.frame_slot(launch, ty);
             for (depth, trips) in access.loops.iter().enumerate() {
                 let stride = builder.distance(first, formulas.value(&access.address, Some(depth)));
                 builder.store(stride, builder.field_address(loops, ty, &[depth as i32, 0]));
                 builder.store(formulas.trips(trips), builder.field_address(loops, ty, &[depth as i32, 1]));
             }
-            let [size, count] =
-                [access.size, access.loops.len() as u64].map(|number| builder.constant(64, number as i64));
-            let range = table.cell(builder, *row, Column::Begin);
-            Helper::ResidencyOverwrites.call(program, builder, &[range, first, size, loops, count]);
+            let [number, size, count] =
+                [number, access.size as usize, access.loops.len()].map(|word| builder.constant(64, word as i64));
+            Helper::ResidencyOverwrites.call(program, builder, &[number, first, size, loops, count]);
         }
+        marks.apply(rewriter);
     }
 }
 
-fn plan<'m>(facts: &Facts<'m>, list: &MapList<'m>, launch: Launch<'m>, log: &mut Log) -> Option<Plan<'m>> {
-    let is_candidate = |range: &Range<'m>| {
-        let variable: &Variable = &list.variables[range.parameter];
-        range.usage.contains(Use::SENDS | Use::WRITES | Use::MAY_STAY) && kernel::only_writes(facts, variable)
-    };
-    let candidates: Vec<_> = launch.ranges.iter().enumerate().filter(|(_, range)| is_candidate(range)).collect();
-    if candidates.is_empty() || !only_computes(facts, launch.target) {
+fn plan<'m>(facts: &Facts<'m>, Launch { list, mut candidates }: Launch<'m>, log: &mut Log) -> Option<Plan<'m>> {
+    candidates.retain(|one| {
+        let is_sent_to_be_written = one.flags.contains(MapFlags::TOFROM) && one.is_written;
+        is_sent_to_be_written
+            && one.is_whole
+            && !one.is_small
+            && kernel::only_writes(facts, &list.variables[one.parameter])
+    });
+    if candidates.is_empty() || !only_computes(facts, list.target()) {
         return None;
     }
-    let (accesses, mut stores) = (accesses(facts, list), Vec::new());
-    for (row, range) in candidates {
-        let grids = accesses.iter().filter(|access| access.parameter == range.parameter && access.is_grid());
+    let (accesses, mut stores, mut marks) = (accesses(facts, &list), Vec::new(), Vec::new());
+    for candidate in candidates {
+        let parameter = candidate.parameter;
+        let grids = accesses.iter().filter(|access| access.parameter == parameter && access.is_grid());
         let Some(access) = grids.filter(|access| access.address.loops != 0).max_by_key(|access| access.loops.len())
         else {
             continue;
         };
-        log.did(list.construct, Some(range.name), Action::NotSent);
-        log.assume(facts, launch.target, Assumption::NotRead { parameter: range.parameter });
-        stores.push((row, access.clone()));
+        log.did(list.construct, Some(list.variables[parameter].name(facts)), Action::NotSent);
+        log.assume(facts, list.target(), Assumption::NotRead { parameter });
+        stores.push(access.clone());
+        marks.push((candidate, Uses::ONLY_WRITTEN));
     }
-    (!stores.is_empty()).then_some(Plan { launch, stores })
+    Some(Plan { marks: Marks::of(&list, marks)?, stores })
 }

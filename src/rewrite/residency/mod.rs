@@ -1,6 +1,5 @@
-//! What the passes that save traffic share: they tell `runtime/residency/` what a launch is about to map, and
-//! that decides from the addresses.
+//! What the passes that save traffic share. They mark what a kernel does with each map, and `runtime/residency/` decides
+//! from the addresses. `docs/developers/residency.md` argues why that is right.
 
+pub mod candidates;
 pub mod formula;
-pub mod launch;
-pub mod table;

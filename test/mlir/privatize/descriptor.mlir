@@ -41,7 +41,7 @@ omp.private {type = firstprivate} @p : !box init {
 // CHECK:       ^bb1:
 // CHECK:         %[[SIZE:.*]] = llvm.mlir.constant(48 : i64)
 // CHECK:         %[[BLOCK:.*]] = llvm.call @malloc(%[[SIZE]])
-// CHECK:         llvm.call @offload_opt_v2_check_allocation(%[[BLOCK]])
+// CHECK:         llvm.call @offload_opt_v3_check_allocation(%[[BLOCK]])
 // CHECK:         llvm.call @p_init(%[[VAR:[0-9]+]], %[[BLOCK]])
 // CHECK:         llvm.call @p_copy(%[[VAR]], %[[BLOCK]])
 // CHECK:         %[[BASE:.*]] = llvm.getelementptr %[[BLOCK]][0, 0]
@@ -77,7 +77,7 @@ llvm.func @launch(%again: i1, %gate: !llvm.ptr) {
   llvm.return
 }
 
-// CHECK:      llvm.func linkonce_odr hidden @offload_opt_v2_check_allocation
+// CHECK:      llvm.func linkonce_odr hidden @offload_opt_v3_check_allocation
 // CHECK:        llvm.call @perror
 // CHECK-NEXT:   llvm.call @abort
 // CHECK:      llvm.func internal @p_init({{.*}} {always_inline}

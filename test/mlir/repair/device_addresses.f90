@@ -5,7 +5,7 @@
 ! WHY-COUNT-2: omp-repair-device-addresses: the body gets the device's address of its data
 ! WHY-NOT:     omp-repair-device-addresses
 ! CHECK:         omp.target_data {{.*}}use_device_addr(%{{[0-9]+}} -> %arg{{[0-9]+}} : !llvm.ptr) {
-! CHECK-COUNT-2: llvm.call @offload_opt_v2_device_address
+! CHECK-COUNT-2: llvm.call @offload_opt_v3_device_address
 subroutine send(handle, shaped, plain)
   use iso_c_binding
   type(c_ptr) :: handle

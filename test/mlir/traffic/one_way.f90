@@ -1,5 +1,5 @@
 ! What the report says of data that moves one way only, or not at all, and that each pass can be switched off.
-! RUN: offload-flang %cpu -O1 -g -c %s -o %t.o --offload-report | FileCheck %s
+! RUN: offload-flang %cpu -O1 -g -c %s -o %t.o --offload-report --offload-disable-pass=omp-keep-data | FileCheck %s
 ! RUN: offload-flang %cpu -O1 -c %s -o %t.o --offload-report \
 ! RUN:   --offload-disable-pass=omp-lend-read-only-data,omp-skip-overwritten-data,omp-skip-unreached-data \
 ! RUN:   | not grep -e omp-lend -e omp-skip-overwritten -e omp-skip-unreached
@@ -19,7 +19,7 @@ subroutine one_way(new, old, gathered, order, spare, n)
   ! CHECK-NEXT: {{^}}  old
   ! CHECK-NEXT: omp-lend-read-only-data: only read: not copied back
   ! CHECK-NEXT: {{^}}  gathered
-  ! CHECK-NEXT: omp-lend-read-only-data declined: {{.*}} no element is surely read
+  ! CHECK-NEXT: omp-lend-read-only-data: only read
   !$omp target teams distribute parallel do
   do i = 1, n
     new(i) = old(i) + gathered(order(i))
@@ -27,7 +27,7 @@ subroutine one_way(new, old, gathered, order, spare, n)
   !$omp end target data
   ! CHECK:      {{^}}  new
   ! CHECK-NEXT: {{^}}  old
-  ! CHECK-NEXT: omp-lend-read-only-data declined: {{.*}} calls a procedure
+  ! CHECK-NEXT: omp-lend-read-only-data: only read
   !$omp target teams distribute parallel do
   do i = 1, n
     new(i) = old(i) * weight(i)

@@ -2,9 +2,9 @@
 ! RUN: mkdir -p %t && cd %t
 ! RUN: offload-flang -fopenmp -S -emit-llvm %s -o on.ll --offload-report=json -save-temps | FileCheck %s
 ! CHECK: "pass":"omp-repair-nested-teams"
-! RUN: grep offload_opt_v2_start_teams on.ll
+! RUN: grep offload_opt_v3_start_teams on.ll
 ! RUN: offload-flang -fopenmp -S -emit-llvm %s -o off.ll --offload-disable-pass=omp-repair-nested-teams
-! RUN: not grep offload_opt_v2_start_teams off.ll
+! RUN: not grep offload_opt_v3_start_teams off.ll
 
 ! RUN: echo 'module attributes {"offload_opt.expects.omp-repair-nested-teams"} {}' > lost.mlir
 ! RUN: not offload-opt --emit=llvm lost.mlir 2>&1 | FileCheck %s --check-prefix=LOST

@@ -1,0 +1,7 @@
+//! The runtime's decisions, on a device that is a model of libomptarget's table.
+
+mod launches;
+mod machine;
+mod messages;
+mod random;
+mod spans;
