@@ -56,6 +56,7 @@ fn run(name: &str, flags: &[&str], settings: &[(&str, &str)]) -> Outcome {
         .env("LD_LIBRARY_PATH", folder)
         .env("HSA_STAND_IN_REPORT", "report")
         .env("OMP_TARGET_OFFLOAD", "MANDATORY")
+        .env("OFFLOAD_KEEP_CHECK", "1")
         .env("OMP_WAIT_POLICY", "passive")
         // Freed memory, of the host or of the device, must not hold the right values by luck.
         .env("GLIBC_TUNABLES", "glibc.malloc.perturb=128:glibc.malloc.tcache_count=0")

@@ -17,6 +17,7 @@ suite.test_source_root = str(Path(__file__).parent)
 suite.test_exec_root = parameters["scratch"]
 suite.environment["PATH"] = os.pathsep.join([parameters["commands"], str(llvm / "bin"), os.environ["PATH"]])
 suite.environment["OMP_TARGET_OFFLOAD"] = "MANDATORY"
+suite.environment["OFFLOAD_KEEP_CHECK"] = "1"
 if "XDG_CACHE_HOME" in os.environ:
     suite.environment["XDG_CACHE_HOME"] = os.environ["XDG_CACHE_HOME"]
 suite.substitutions += [

@@ -47,6 +47,7 @@ pub fn run(program: &Program, binary: &Path, mode: Mode, settings: &[&str], info
         .env("LIBOMPTARGET_MEMORY_MANAGER_THRESHOLD", "0")
         .env("LIBOMPTARGET_INFO", info.to_string())
         .env("OMP_TARGET_OFFLOAD", offload)
+        .env("OFFLOAD_KEEP_CHECK", "1")
         // Several programs run at once, and a thread that spins would hold up the others.
         .env("OMP_WAIT_POLICY", "passive")
         .output()

@@ -1,6 +1,5 @@
 ! Small data of each kind costs no copy, though it changes at every launch. No other pass saves any.
 ! levels: -O2
-! product-flags: --offload-disable-pass=omp-lend-read-only-data --offload-disable-pass=omp-keep-data
 ! max-copies: 2
 module small_kinds
   implicit none
