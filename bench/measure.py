@@ -17,7 +17,7 @@ from pathlib import Path
 from chart import Row, draw
 from gpu_code import gpu_code
 from make_module import LLVM, STAGING, make
-from make_source import make_source
+from make_source import make_loop, make_source, make_wide
 
 HERE = Path(__file__).resolve().parent
 BUILT = Path(os.environ.get("CARGO_TARGET_DIR", HERE.parent / "target")).resolve() / "release"
@@ -136,6 +136,18 @@ def traffic() -> Iterator[Row]:
         yield Race(["./ours"], ["./stock"], 9).row(f"{name}.f90, run time", 1)
 
 
+def keeping() -> Iterator[Row]:
+    for name in ("touched", "patches"):
+        build_both(name)
+        yield Race(["./ours"], ["./stock"], 9).row(f"{name}.f90, run time", 1.1)
+    Path("wide.f90").write_text(make_wide(120))
+    build_both("wide", Path())
+    yield Race(["./ours"], ["./stock"], 9).row("a kernel on 120 small arrays, run time", 1.1)
+    for compiler, name in ((OURS, "ours"), (FLANG, "stock")):
+        run([compiler, *OFFLOAD, HERE / "host_loops.f90", "-o", name])
+    yield Race(["./ours"], ["./stock"], 21).row("host_loops.f90, run time", 1.02)
+
+
 def device() -> Iterator[Row]:
     for name in ("triad", "stencil"):
         run([OURS, *OFFLOAD, HERE / f"{name}.f90", "-o", "ours"])
@@ -155,11 +167,11 @@ def own_seconds(one: Run) -> float:
     return float(re.findall(r"seconds +([\d.]+)", one.output)[0])
 
 
-def build_both(name: str) -> None:
+def build_both(name: str, folder: Path = HERE) -> None:
     # Stock flang cannot link a kernel for the CPU device without a device runtime, so it gets ours.
     run(["cc", "-O2", "-fPIC", "-w", "-c", HERE.parent / "runtime/cpu_device.c"])
-    run([OURS, *OFFLOAD, HERE / f"{name}.f90", "-o", "ours"])
-    run([FLANG, *OFFLOAD, *STAGING, "-Xoffload-linker", "cpu_device.o", HERE / f"{name}.f90", "-o", "stock"])
+    run([OURS, *OFFLOAD, folder / f"{name}.f90", "-o", "ours"])
+    run([FLANG, *OFFLOAD, *STAGING, "-Xoffload-linker", "cpu_device.o", folder / f"{name}.f90", "-o", "stock"])
 
 
 def copies(program: str) -> list[int]:
@@ -176,6 +188,9 @@ def compiles() -> Iterator[Row]:
     Path("solver.f90").write_text(make_source(150))
     large: Command = ["-g", *CPU_DEVICE, "-c", "solver.f90"]
     yield Race([OURS, *large], [FLANG, *large], 5).row("offload-flang -g -c, 150 routines and one target", 1.15)
+    Path("loop.f90").write_text(make_loop(100))
+    loop: Command = [*OFFLOAD, "-c", "loop.f90"]
+    yield Race([OURS, *loop], [FLANG, *loop], 5).row("offload-flang -O2 -c, a time loop of 100 kernels", 1.3)
 
 
 def overlap() -> Iterator[Row]:
@@ -195,7 +210,7 @@ def overlap() -> Iterator[Row]:
 def main() -> None:
     groups = {
         group.__name__: group
-        for group in (privatization, scaling, launches, traffic, device, gpu_code, watching, compiles, overlap)
+        for group in (privatization, scaling, launches, traffic, keeping, device, gpu_code, watching, compiles, overlap)
     }
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument("--only", choices=groups, help="run one group, and leave the chart as it is")
