@@ -10,7 +10,7 @@ use super::{
     messages::{contains, tells_of_wrong_code},
     old_objects,
     options::Options,
-    residency,
+    repeated_archives, residency,
     respell::{Respelling, workarounds},
     runner::{Finished, Runner},
     unified_memory,
@@ -193,6 +193,7 @@ impl Compilation<'_> {
                 job.quieten_host_link();
             }
             old_objects::refuse(job)?;
+            repeated_archives::hide(job, self.runner.scratch())?;
             let mut devices = self.devices_of(job)?;
             // The wrapper takes an archive's code only for a device that it has met, or a GPU that the driver names.
             if devices.is_empty() {

@@ -16,7 +16,7 @@ const RELOCATABLE: u8 = 1;
 /// linker speaks of a file that cannot be read.
 pub fn find(link: &Job, mut are_wanted: impl FnMut(&[u8]) -> bool) -> Option<PathBuf> {
     let mut is_wanted = |file: &Path| fs::read(file).is_ok_and(|bytes| are_wanted(&bytes));
-    files(link).find(|file| match header(file) {
+    files(link).map(|(_, file)| file).find(|file| match header(file) {
         Some(header) if header.starts_with(b"!<thin>\n") => members(file).iter().any(|member| is_wanted(member)),
         Some(header) if header.starts_with(b"\x7fELF") => header[16] == RELOCATABLE && is_wanted(file),
         Some(header) => (header.starts_with(b"!<arch>\n") || header.starts_with(b"BC")) && is_wanted(file),
@@ -24,19 +24,28 @@ pub fn find(link: &Job, mut are_wanted: impl FnMut(&[u8]) -> bool) -> Option<Pat
     })
 }
 
-fn files(link: &Job) -> impl Iterator<Item = PathBuf> {
+/// Each archive, with the position of the argument that names it.
+pub fn archives(link: &Job) -> impl Iterator<Item = (usize, PathBuf)> {
+    let is_archive = |start: [u8; 17]| start.starts_with(b"!<arch>\n") || start.starts_with(b"!<thin>\n");
+    files(link).filter(move |(_, file)| header(file).is_some_and(is_archive))
+}
+
+fn files(link: &Job) -> impl Iterator<Item = (usize, PathBuf)> {
     let apart = link.0.windows(2).filter(|pair| pair[0] == "-L").map(|pair| &*pair[1]);
     let folders: Vec<_> = apart.chain(link.values_after("-L")).map(Path::new).collect();
-    let find = move |name: &OsStr| {
-        let archive = match name.as_bytes().strip_prefix(b":") {
+    let find = move |name: &[u8]| {
+        let archive = match name.strip_prefix(b":") {
             Some(exact) => OsStr::from_bytes(exact).into(),
-            None => OsString::from_iter(["lib".as_ref(), name, ".a".as_ref()]),
+            None => OsString::from_iter(["lib".as_ref(), OsStr::from_bytes(name), ".a".as_ref()]),
         };
         folders.iter().map(|folder| folder.join(&archive)).find(|file| file.is_file())
     };
-    let libraries = link.values_after("-l").filter(|name| !name.to_string_lossy().starts_with("flang_rt"));
-    let named = link.0[1..].iter().map(PathBuf::from).filter(|file| file.is_file());
-    named.filter(|file| Some(&**file) != link.output()).chain(libraries.filter_map(find))
+    let file = move |word: &OsString| match word.as_bytes().strip_prefix(b"-l") {
+        Some(name) if name.starts_with(b"flang_rt") => None,
+        Some(name) => find(name),
+        None => Some(PathBuf::from(word)).filter(|file| file.is_file() && Some(&**file) != link.output()),
+    };
+    link.0.iter().enumerate().skip(1).filter_map(move |(position, word)| Some((position, file(word)?)))
 }
 
 fn header(file: &Path) -> Option<[u8; 17]> {

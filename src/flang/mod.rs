@@ -18,6 +18,7 @@ mod old_objects;
 mod options;
 mod other_compilers;
 mod plugins;
+mod repeated_archives;
 mod residency;
 mod respell;
 mod response;
