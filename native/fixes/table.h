@@ -7,6 +7,7 @@
 #include "bindings.h"
 #include "call_locations.h"
 #include "cleanup_tasks.h"
+#include "compact_launches.h"
 #include "dependence_arrays.h"
 #include "dynamic_types.h"
 #include "empty_entries.h"
@@ -53,6 +54,7 @@ inline constexpr Fix fixes[] = {
     {"omp-repair-teams-conditions", forkDespiteConditions},
     {"omp-repair-wide-atomics", widenAtomics},
     {"omp-repair-shared-dummies", shareDummies},
+    {"omp-compact-launches", compactLaunches},
     {"omp-repair-binding-tables", linkBindings},
     {"omp-repair-linked-variables", followLinks},
     {"omp-repair-dynamic-types", [](llvm::Module &module) { return DynamicTypes(module).repair(); }},

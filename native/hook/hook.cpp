@@ -18,6 +18,7 @@
 #include "mlir/Parser/Parser.h"
 #include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassManager.h"
+#include "one_optimisation.h"
 #include "run_time_reductions.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/Errno.h"
@@ -211,6 +212,10 @@ std::unique_ptr<llvm::Module> translateModuleToLLVMIR(Operation *module, llvm::L
   auto result = translate(module, context, name, /*disableVerification=*/true);
   if (!result || !offload::applyFixes(module, *result, std::getenv("OFFLOAD_HOOK_FIXES")))
     return nullptr;
+  if (std::getenv("OFFLOAD_HOOK_IS_OPTIMISED_AGAIN")) {
+    static offload::OneOptimisation gate(*result);
+    context.setOptPassGate(gate);
+  }
   return result;
 }
 

@@ -126,7 +126,7 @@ pub static RESIDENCY_PASSES: [&Definition; 3] =
 pub static REDUCTION_REPAIRS: [&Definition; 2] = [&repair::team_partials::PASS, &repair::simd_reductions::PASS];
 
 /// The fixes of the host's LLVM IR.
-pub static HOST_FIXES: [&Definition; 12] = [
+pub static HOST_FIXES: [&Definition; 13] = [
     &translation::CALL_LOCATIONS,
     &translation::DEPENDENCE_ARRAYS,
     &translation::MAPPER_ARRAYS,
@@ -139,6 +139,7 @@ pub static HOST_FIXES: [&Definition; 12] = [
     &translation::TEAMS_CONDITIONS,
     &translation::WIDE_ATOMICS,
     &translation::SHARED_DUMMIES,
+    &translation::COMPACT_LAUNCHES,
 ];
 
 /// What runs on every device's module.

@@ -84,6 +84,9 @@ pub static SHARED_DUMMIES: Definition = fix(
     |_, _| false,
 );
 
+pub static COMPACT_LAUNCHES: Definition =
+    fix("omp-compact-launches", "Put the words of descriptors in a launch's arrays with less code", |_, _| false);
+
 pub static LINKED_VARIABLES: Definition =
     fix("omp-repair-linked-variables", "Let all device code find a declare target link variable", |_, _| false);
 

@@ -74,6 +74,16 @@ pub fn run(handover: &Handover) -> io::Result<Option<Finished>> {
     if handover.kept_stem().is_some() {
         command.env("OFFLOAD_HOOK_SEND_AFTER", "1");
     }
+    // The host's bitcode is then only on its way to the job that makes the object.
+    let is_passed_on =
+        job.has("-emit-llvm-bc") && job.output().is_some_and(|file| file.starts_with(runner.scratch().path()));
+    if is_passed_on
+        && matches!(handover.side, Side::Host(Some(_)))
+        && job.triples().len() > 1
+        && handover.options.has_passes()
+    {
+        command.env("OFFLOAD_HOOK_IS_OPTIMISED_AGAIN", "1");
+    }
     command.env("OFFLOAD_HOOK_FIXES", [handover.options.early_repairs(), fixes].concat().join(","));
 
     let (finished, progress) = runner.run(command, move || {
