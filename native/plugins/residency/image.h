@@ -44,24 +44,19 @@ public:
     return builder.CreateIsNotNull(builder.CreateLoad(builder.getInt8Ty(), state));
   }
 
-  // It keeps all registers, so that a call which is never made costs its caller nothing. Which registers there are
-  // depends on the processor that the caller is compiled for.
-  Function *teller(Function &caller) {
-    Function *&function = tellers[caller.getFnAttribute("target-cpu").getValueAsString().str() +
-                                  caller.getFnAttribute("target-features").getValueAsString().str()];
-    if (function)
-      return function;
+  // It keeps the general registers, so that a call which is never made costs its caller next to nothing. It cannot keep
+  // the vector registers: LLVM would restore them, and then clear their upper halves.
+  Function *teller() {
+    if (tell)
+      return tell;
     FunctionType *type = Signature<std::remove_pointer_t<decltype(residency::tell)>>::get(context);
-    function = define(type, "offload_opt.tell");
-    function->setCallingConv(CallingConv::PreserveAll);
-    for (StringRef name : {"target-cpu", "target-features"})
-      if (caller.hasFnAttribute(name))
-        function->addFnAttr(caller.getFnAttribute(name));
-    IRBuilder<> builder(&function->getEntryBlock());
-    Value *tell = entryPoint(builder, offsetof(residency, tell), [&] { builder.CreateRetVoid(); });
-    builder.CreateCall(type, tell, {function->getArg(0), function->getArg(1)});
+    tell = define(type, "offload_opt.tell");
+    tell->setCallingConv(CallingConv::PreserveMost);
+    IRBuilder<> builder(&tell->getEntryBlock());
+    Value *runtime = entryPoint(builder, offsetof(residency, tell), [&] { builder.CreateRetVoid(); });
+    builder.CreateCall(type, runtime, {tell->getArg(0), tell->getArg(1)});
     builder.CreateRetVoid();
-    return function;
+    return tell;
   }
 
   void redirect(CallBase &launch, bool takesPart) {
@@ -165,7 +160,7 @@ private:
   LLVMContext &context;
   PointerType *pointer;
   GlobalVariable *state;
-  StringMap<Function *> tellers;
+  Function *tell = nullptr;
   Function *launchers[2] = {};
   Constant *queries = nullptr;
   DenseMap<Constant *, GlobalVariable *> constants;

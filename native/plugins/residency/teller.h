@@ -80,8 +80,8 @@ private:
         put(position == 0 && step.offset ? builder.CreatePtrAdd(value, builder.getInt64(step.offset)) : value);
       }
     }
-    CallInst *call = builder.CreateCall(image.teller(function), {describe(group), words});
-    call->setCallingConv(CallingConv::PreserveAll);
+    CallInst *call = builder.CreateCall(image.teller(), {describe(group), words});
+    call->setCallingConv(CallingConv::PreserveMost);
     if (DISubprogram *routine = function.getSubprogram(); routine && !call->getDebugLoc())
       call->setDebugLoc(DILocation::get(function.getContext(), 0, 0, routine));
     if (group.steps[0].kind == STEP_ASK)
