@@ -236,6 +236,8 @@ static const int64_t MAP_MAY_STAY = 1ll << 41;
 static const int64_t MAP_ONLY_READ = 1ll << 42;
 // The kernel never reads it, and `residency_overwrites` has told where it stores.
 static const int64_t MAP_ONLY_WRITTEN = 1ll << 43;
+// It is one number, and so is present wholly or not at all.
+static const int64_t MAP_IS_NUMBER = 1ll << 38;
 // The entry's mapper is ours, and so takes a `struct map_listing`.
 static const int64_t MAP_OWN_MAPPER = 1ll << 39;
 

@@ -53,6 +53,7 @@ pub struct Use {
     pub writes: bool,
     /// Whether the kernel does nothing with them but store, by one name.
     pub only_writes: bool,
+    pub is_number: bool,
     /// The place of its entry, if that is the only one, and a parameter of the kernel.
     pub position: Option<usize>,
 }
@@ -133,6 +134,7 @@ fn use_of(span: Span, group: &[Entry], is_on_device: &mut impl FnMut(usize) -> b
         returns: first.has(FROM),
         writes,
         only_writes: names == 1 && first.has(abi::MAP_ONLY_WRITTEN),
+        is_number: first.has(abi::MAP_IS_NUMBER),
         position: first.position.filter(|_| names == 1 && first.has(abi::MAP_PARAMETER as i64) && !first.has(POINTEE)),
     })
 }

@@ -177,7 +177,7 @@ impl State {
         for (one, address) in &started.served {
             one.position.into_iter().for_each(|position| edited.pass_address(position, *address));
         }
-        for one in started.scalars.iter().filter(|one| one.sends && one.writes) {
+        for one in started.scalars.iter().filter(|one| one.is_number && one.sends && one.writes) {
             let variable = Piece { device, span: one.span, label: one.label };
             // SAFETY: the launch is about to read the variable and to write it.
             if let Some(position) = one.position

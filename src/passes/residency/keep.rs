@@ -64,7 +64,10 @@ fn plan<'m>(facts: &Facts<'m>, Launch { list, candidates }: &Launch<'m>, log: &m
         if is_only_sent {
             log.assume(facts, list.target(), Assumption::NotWritten { parameter: candidate.parameter });
         }
-        marks.push((candidate, if is_only_sent { Uses::ONLY_READ } else { Uses::empty() }));
+        let mut uses = Uses::empty();
+        uses.set(Uses::ONLY_READ, is_only_sent);
+        uses.set(Uses::IS_NUMBER, candidate.is_number);
+        marks.push((candidate, uses));
         if !candidate.is_small && (returns || is_only_sent) {
             log.did(list.construct, Some(name), Action::Kept);
             keeps_any = true;

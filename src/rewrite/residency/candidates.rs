@@ -38,6 +38,7 @@ bitflags::bitflags! {
     pub struct Uses: i64 {
         const MAY_STAY = abi::MAP_MAY_STAY;
         const ONLY_READ = abi::MAP_ONLY_READ;
+        const IS_NUMBER = abi::MAP_IS_NUMBER;
         const ONLY_WRITTEN = abi::MAP_ONLY_WRITTEN;
     }
 }
@@ -59,6 +60,7 @@ pub struct Candidate {
     pub is_written: bool,
     /// Whether it is known to be too small to keep.
     pub is_small: bool,
+    pub is_number: bool,
 }
 
 /// The targets of a module that offloads. An error says why the runtime saves nothing for one.
@@ -117,6 +119,7 @@ fn candidates_of<'m>(program: &Program<'m>, parameter: usize, variable: &Variabl
             is_whole,
             is_written: !is_whole || is_written(),
             is_small,
+            is_number: is_small && is_whole && !entry.is_array() && !entry.is_derived(),
         })
     };
     variable.entries().enumerate().filter_map(candidate).collect()
