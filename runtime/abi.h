@@ -277,6 +277,7 @@ enum step_kind {
   // A descriptor or null, whose data Fortran's runtime gets.
   STEP_READ_ARRAY,
   STEP_WRITE_ARRAY,
+  STEP_FREE_ARRAY,
   // A block of `malloc`'s, or null.
   STEP_FREE,
   // The address below which the stack is dead.

@@ -14,6 +14,7 @@ namespace {
 //
 //   d, D   reads, or may write, the data of a descriptor
 //   s, S   the same for a string, whose length is the next argument
+//   F      frees the data of a descriptor
 //   N      may write a number
 //   ?      may read any number of bytes
 //   -      nothing that could be kept, as with all arguments after the last letter
@@ -43,7 +44,10 @@ constexpr std::pair<StringLiteral, StringLiteral> fortranRuntime[] = {
     {"AllocatableAllocate", "---D"},
     {"PointerAllocate", "--D"},
     {"AllocatableAllocateSource PointerAllocateSource", "-d-D"},
-    {"AllocatableDeallocate PointerDeallocate", "D-D"},
+    {"AllocatableDeallocate", "F-D"},
+    // It fails, and frees nothing, if the pointer has only a part of an allocation.
+    {"PointerDeallocate", "D-D"},
+    {"GetEnvVariable", "dDD-D"},
     {"AllocatableDeallocatePolymorphic PointerDeallocatePolymorphic", "D--D"},
     {"MoveAlloc", "D---D"},
     {"Assign AssignTemporary AssignExplicitLengthCharacter AssignPolymorphic ShallowCopyDirect", "Dd"},
@@ -76,8 +80,10 @@ constexpr std::pair<StringLiteral, StringLiteral> fortranRuntime[] = {
 
 // These touch nothing of the program's.
 constexpr StringLiteral harmless =
-    "malloc calloc aligned_alloc __kmpc_global_thread_num __muldc3 __mulsc3 __divdc3 __divsc3 "
+    "malloc calloc aligned_alloc __kmpc_global_thread_num __kmpc_threadprivate_cached __muldc3 __mulsc3 __divdc3 "
+    "__divsc3 "
     "csqrt csqrtf cexp cexpf clog clogf cpow cpowf csin csinf ccos ccosf j0 j1 jn y0 y1 yn j0f j1f jnf y0f y1f ynf "
+    "ctan ctanf csinh csinhf ccosh ccoshf ctanh ctanhf casin casinf cacos cacosf catan catanf "
     "erfc erfcf lgamma lgammaf omp_get_wtime omp_get_wtick omp_get_thread_num omp_get_num_threads omp_get_max_threads "
     "omp_get_num_procs omp_in_parallel omp_get_level omp_get_num_devices omp_get_default_device omp_set_default_device "
     "omp_get_initial_device omp_is_initial_device omp_get_device_num __tgt_push_mapper_component " OFFLOAD_PREFIX

@@ -135,6 +135,8 @@ private:
       if (any_of(keptSlots(), [](AllocaInst *slot) { return !slot->isStaticAlloca(); }))
         add(STEP_POP, call.getArgOperand(0));
       return;
+    case Intrinsic::adjust_trampoline:
+    case Intrinsic::init_trampoline:
     case Intrinsic::masked_load:
     case Intrinsic::masked_store:
     case Intrinsic::prefetch:
@@ -207,7 +209,7 @@ private:
       else if (letter == 'N')
         access(STEP_WRITE, argument, LARGEST_NUMBER);
       else if (letter != '?')
-        add(letter == 'd' ? STEP_READ_ARRAY : STEP_WRITE_ARRAY, argument);
+        add(letter == 'd' ? STEP_READ_ARRAY : letter == 'F' ? STEP_FREE_ARRAY : STEP_WRITE_ARRAY, argument);
       else if (call.getCalledOperand()->getName() == "_FortranACharacterCompareScalar1")
         access(STEP_READ, argument, call.getArgOperand(place + 2));
       else if (storage.mayBeKept(argument))

@@ -3,6 +3,7 @@
 use crate::{
     device::{Label, Piece},
     span::{Span, SpanSet},
+    tail::Tail,
 };
 use alloc::vec::Vec;
 
@@ -26,12 +27,13 @@ pub struct Block {
     pub last_whole_launch: u64,
     /// In the checking mode, what the host's bytes must still be.
     pub expected: Vec<u8>,
+    pub tail: Tail,
     pub sweeps: Sweeps,
 }
 
 impl Block {
     /// The device's copy has no value yet.
-    pub fn new(Piece { device, span, label }: Piece, address: usize) -> Self {
+    pub fn new(Piece { device, span, label }: Piece, address: usize, is_checked: bool) -> Self {
         let mut block = Self {
             device,
             span,
@@ -42,6 +44,7 @@ impl Block {
             last_launch: 0,
             last_whole_launch: 0,
             expected: Vec::new(),
+            tail: if is_checked { Tail::UNGUARDED } else { Tail::of(span) },
             sweeps: Sweeps::default(),
         };
         block.newer_on_host.insert(span);
@@ -54,14 +57,30 @@ impl Block {
 
     /// Lists what the host lacks of `span`, and counts it as fetched.
     pub fn plan_fetch(&mut self, span: Span, pieces: &mut Vec<Piece>) {
+        self.notice_changes(span);
         pieces.extend(self.newer_on_device.within(span).map(|part| self.piece(part)));
         self.newer_on_device.remove(span);
     }
 
     /// Lists what the device lacks of `span`, and counts it as sent.
     pub fn plan_send(&mut self, span: Span, pieces: &mut Vec<Piece>) {
+        self.notice_changes(span);
         pieces.extend(self.newer_on_host.within(span).map(|part| self.piece(part)));
+        self.take_from_host(span);
+    }
+
+    fn notice_changes(&mut self, span: Span) {
+        self.tail.changes(span, &self.newer_on_host).into_iter().for_each(|byte| self.give_to_host(byte));
+    }
+
+    fn take_from_host(&mut self, span: Span) {
+        self.newer_on_host.within(span).for_each(|part| self.tail.remember(part));
         self.newer_on_host.remove(span);
+    }
+
+    /// It then saves nothing.
+    pub fn is_all_on_host(&self) -> bool {
+        self.newer_on_host.covers(self.span)
     }
 
     pub fn give_to_host(&mut self, span: Span) {
@@ -70,7 +89,7 @@ impl Block {
     }
 
     pub fn give_to_device(&mut self, span: Span) {
-        self.newer_on_host.remove(span);
+        self.take_from_host(span);
         self.newer_on_device.insert(span);
     }
 }

@@ -3,7 +3,7 @@
 //! The host's copy of what is newer on the device is filled with poison, and its whole pages are protected. A write to
 //! any other byte that is not the host's is found when the block is next used.
 
-use crate::{block::Block, span::Span, system};
+use crate::{block::Block, system};
 use core::slice;
 
 /// It makes a real a NaN, and an integer -1.
@@ -37,9 +37,6 @@ pub fn uncover(block: &Block) {
 
 /// The bytes of the block that are not the host's to write to.
 fn watched(block: &Block) -> impl Iterator<Item = &[u8]> {
-    let (own, Span { start, end }) = (block.newer_on_host.pieces(), block.span);
-    let starts = [start].into_iter().chain(own.iter().map(|piece| piece.end));
-    let ends = own.iter().map(|piece| piece.start).chain([end]);
     // SAFETY: the program has mapped these bytes, and has not told of their end.
-    starts.zip(ends).map(|(start, end)| unsafe { slice::from_raw_parts(start as *const u8, end - start) })
+    block.newer_on_host.gaps(block.span).map(|gap| unsafe { slice::from_raw_parts(gap.start as *const u8, gap.len()) })
 }

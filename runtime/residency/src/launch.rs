@@ -73,17 +73,24 @@ impl<D: Devices> Table<D> {
     /// `has_run` is false if the kernel is to run on the host instead.
     pub fn finish(&mut self, started: &Started, has_run: bool) {
         let is_checked = self.is_checked;
-        for (one, _) in started.served.iter().filter(|(one, _)| one.writes && has_run) {
+        for (one, _) in started.served.iter().filter(|(one, _)| one.writes || !one.sends) {
             let Some(block) = self.last_in(one.span) else { continue };
             if is_checked {
                 check::uncover(block);
             }
-            match one.returns {
-                true => block.give_to_device(one.span),
-                false => block.give_to_host(one.span),
+            match (one.writes && has_run, one.returns) {
+                (true, true) => block.give_to_device(one.span),
+                (true, false) => block.give_to_host(one.span),
+                (false, _) => {}
             }
             if is_checked {
                 check::cover(block);
+            }
+        }
+        // The host would find such a block ready for any access, and so it could outlive its storage.
+        for (one, _) in started.served.iter().filter(|(one, _)| !one.returns || !one.sends) {
+            if self.last_in(one.span).is_some_and(|block| block.is_all_on_host()) {
+                self.release(one.span);
             }
         }
     }
@@ -145,7 +152,7 @@ impl<D: Devices> Table<D> {
         for one in wanted {
             match self.devices.find(device, one.span.start) {
                 Some(address) => {
-                    self.insert(Block::new(piece(&one), address));
+                    self.insert(Block::new(piece(&one), address, self.is_checked));
                     uses.push(one);
                 }
                 // The program has mapped a later part, and the reference is to that.

@@ -15,6 +15,7 @@ mod abi {
 
 mod block;
 mod check;
+pub mod credit;
 pub mod device;
 pub mod launch;
 pub mod maps;
@@ -23,6 +24,7 @@ pub mod scalars;
 pub mod span;
 mod system;
 pub mod table;
+mod tail;
 
 #[cfg(not(test))]
 mod arguments;

@@ -2,6 +2,7 @@
 
 use crate::{
     abi,
+    credit::Credit,
     device::{Devices, Operation, Piece},
     span::Span,
     system,
@@ -80,13 +81,14 @@ impl Cause {
 
 pub struct Libomptarget {
     pub cause: Cause,
+    pub credit: Credit,
     /// The answers of `has_own_memory`, by the device's number.
     own_memory: Vec<Option<bool>>,
 }
 
 impl Libomptarget {
     pub const fn new() -> Self {
-        Self { cause: Cause::LAUNCH, own_memory: Vec::new() }
+        Self { cause: Cause::LAUNCH, credit: Credit::new(), own_memory: Vec::new() }
     }
 
     /// With unified memory a map copies nothing, and leaves nothing present.
@@ -136,6 +138,10 @@ impl Libomptarget {
 
 impl Devices for Libomptarget {
     fn run(&mut self, operation: Operation, pieces: &[Piece]) {
+        if pieces.is_empty() {
+            return;
+        }
+        self.credit.spend_on(operation, pieces);
         // An implicit map may find its data partly present, which is an error for any other.
         let (function, flags): (Transfer, _) = match operation {
             Operation::Enter => (__tgt_target_data_begin_mapper, abi::MAP_IMPLICIT),

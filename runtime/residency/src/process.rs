@@ -8,11 +8,11 @@ use crate::{
     arguments::{self, EditedArguments},
     device::{Devices, Piece},
     images,
-    launch::{Launch, Started},
+    launch::Launch,
     maps::Maps,
     mpi::Messages,
     openmp::{self, Cause, Libomptarget},
-    scalars::Scalars,
+    scalars::{POOL_BYTES, Scalars},
     span::Span,
     steps, system,
     table::Table,
@@ -21,7 +21,7 @@ use alloc::vec::Vec;
 use core::{
     cell::UnsafeCell,
     ffi::{CStr, c_char, c_int, c_void},
-    sync::atomic::{AtomicUsize, Ordering},
+    sync::atomic::{AtomicBool, AtomicUsize, Ordering},
 };
 
 unsafe extern "C" {
@@ -31,12 +31,6 @@ unsafe extern "C" {
     fn getenv(name: *const c_char) -> *const c_char;
     fn signal(number: c_int, handler: usize) -> usize;
 }
-
-/// A step costs about as much as it does to copy so many bytes, and a copy has the start-up cost of so many steps.
-const BYTES_WORTH_A_STEP: usize = 64;
-const STEPS_WORTH_A_COPY: usize = 64;
-/// What the host may spend before the first launch has saved anything, and the least that it may save up.
-const FIRST_CREDIT: usize = 100_000;
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub enum Others {
@@ -52,8 +46,6 @@ pub struct State {
     /// What the next launch surely stores to.
     pub overwritten: Vec<Span>,
     pub others: Others,
-    /// How many more steps the host may tell of. With none left all is given up, and the host runs at full speed.
-    pub credit: usize,
     scalars: Scalars,
     /// Room for the next launch's arguments.
     spare_words: Vec<i64>,
@@ -79,7 +71,6 @@ static PROCESS: Process = Process {
         messages: Messages::new(),
         overwritten: Vec::new(),
         others: Others::None,
-        credit: FIRST_CREDIT,
         scalars: Scalars::new(),
         spare_words: Vec::new(),
         has_read_variables: false,
@@ -87,6 +78,9 @@ static PROCESS: Process = Process {
     owner: AtomicUsize::new(0),
     holder: AtomicUsize::new(0),
 };
+
+/// Until something has been kept, MPI's calls cost nothing more. A wait for an earlier request gives all up.
+pub static FOLLOWS_MESSAGES: AtomicBool = AtomicBool::new(false);
 
 /// None if this thread is in the runtime already: a mapper, an exit handler or a signal's has called.
 pub fn with_state<T>(work: impl FnOnce(&mut State) -> T) -> Option<T> {
@@ -100,6 +94,9 @@ pub fn with_state<T>(work: impl FnOnce(&mut State) -> T) -> Option<T> {
         PROCESS.holder.store(thread, Ordering::Relaxed);
         let state = &mut *PROCESS.state.get();
         let result = work(state);
+        if !state.table.is_empty() {
+            FOLLOWS_MESSAGES.store(true, Ordering::Relaxed);
+        }
         images::show_whether_keeping(!state.table.is_empty());
         PROCESS.holder.store(0, Ordering::Relaxed);
         pthread_mutex_unlock(PROCESS.mutex.get());
@@ -143,18 +140,13 @@ impl State {
         match variable(c"OFFLOAD_KEEP_CHECK") {
             Some(text) if text == c"1" => {
                 self.table.is_checked = true;
+                FOLLOWS_MESSAGES.store(true, Ordering::Relaxed);
                 // SAFETY: the handler only prints and ends the program.
                 unsafe { signal(SEGMENTATION_FAULT, explain_fault as extern "C" fn(c_int) as usize) };
             }
             Some(text) if text != c"0" => warn(c"OFFLOAD_KEEP_CHECK=%s is neither 0 nor 1", text),
             _ => {}
         }
-    }
-
-    fn earn(&mut self, started: &Started) {
-        let saved = started.served.iter().map(|(one, _)| STEPS_WORTH_A_COPY + one.span.len() / BYTES_WORTH_A_STEP);
-        let most = FIRST_CREDIT + 4 * (self.table.bytes() / BYTES_WORTH_A_STEP);
-        self.credit = most.min(self.credit + saved.sum::<usize>());
     }
 
     /// `run` launches the kernel with the arguments as they then are, and returns 0 if it has run on the device.
@@ -177,11 +169,13 @@ impl State {
         for (one, address) in &started.served {
             one.position.into_iter().for_each(|position| edited.pass_address(position, *address));
         }
+        static mut ROOM: [u8; POOL_BYTES] = [0; POOL_BYTES];
+        let room = &raw mut ROOM;
         for one in started.scalars.iter().filter(|one| one.is_number && one.sends && one.writes) {
             let variable = Piece { device, span: one.span, label: one.label };
-            // SAFETY: the launch is about to read the variable and to write it.
+            // SAFETY: the launch is about to read the variable and to write it. The mutex guards the room.
             if let Some(position) = one.position
-                && unsafe { self.scalars.lend(&mut self.table.devices, variable) }
+                && unsafe { self.scalars.lend(&mut self.table.devices, variable, &mut *room) }
             {
                 edited.only_copy_back(position);
             }
@@ -192,8 +186,10 @@ impl State {
         self.scalars.take_back(&mut self.table.devices, status == 0);
         self.table.finish(&started, status == 0);
         self.messages.after_launch(&mut self.table);
-        self.earn(&started);
-        if status != 0 || !takes_part {
+        let kept = self.table.bytes();
+        let credit = &mut self.table.devices.credit;
+        credit.earn_for(started.served.iter().map(|&(one, _)| one), kept);
+        if status != 0 || !takes_part || credit.runs_out() {
             self.table.release_all();
         }
         status
@@ -246,12 +242,12 @@ unsafe extern "C" fn launch(
     // SAFETY: the same.
     let plan = device.and_then(|device| Some((device, unsafe { arguments::entries_of(&own) }?)));
     let status = with_state(|state| {
-        if !core::mem::replace(&mut state.has_read_variables, true) {
-            state.read_variables();
-        }
         state.table.devices.cause = Cause::LAUNCH;
-        let plan =
-            plan.filter(|&(device, _)| state.others == Others::None && state.table.devices.has_own_memory(device));
+        let devices = &mut state.table.devices;
+        let plan = plan.filter(|(device, entries)| {
+            let sizes = entries.iter().map(|entry| entry.size.max(0) as usize);
+            state.others == Others::None && devices.has_own_memory(*device) && devices.credit.allows_launch(sizes)
+        });
         let status = plan.map(|(device, entries)| {
             let maps = Maps::of(entries, |address| state.table.devices.is_present(device, address));
             // SAFETY: the same.
@@ -271,6 +267,9 @@ static RUNTIME: abi::residency = abi::residency { tell: Some(steps::tell), launc
 /// `embed.rs` gives it the prefix of our symbols.
 #[unsafe(no_mangle)]
 unsafe extern "C" fn residency_join(image: *mut abi::residency_image, is_loaded: i32) {
+    if is_loaded != 0 {
+        with_state(|state| (!core::mem::replace(&mut state.has_read_variables, true)).then(|| state.read_variables()));
+    }
     // SAFETY: the image is the caller's own, whose destructor calls again.
     unsafe {
         (*image).runtime = &RUNTIME;

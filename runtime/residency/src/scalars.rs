@@ -11,7 +11,7 @@ use crate::{
 use alloc::vec::Vec;
 
 const POOL_COUNT: usize = 8;
-const POOL_BYTES: usize = 4096;
+pub const POOL_BYTES: usize = 4096;
 /// Each filling has so many times the slots of the last.
 const GROWTH: usize = 8;
 
@@ -68,17 +68,18 @@ impl Scalars {
     }
 
     /// Makes an absent variable present, with its value. Returns whether it could. The launch must then copy it back.
+    /// `room` must be absent too, which memory that the program has once had need not be.
     ///
     /// # Safety
     /// The variable must be readable until [`take_back`](Self::take_back).
-    pub unsafe fn lend(&mut self, devices: &mut impl Devices, variable: Piece) -> bool {
+    pub unsafe fn lend(&mut self, devices: &mut impl Devices, variable: Piece, room: &mut [u8; POOL_BYTES]) -> bool {
         // SAFETY: as the caller promises.
         let value = unsafe { Value::at(variable.span) };
         let Some(position) = self.choose(devices, variable.device, value) else { return false };
         let pool = &mut self.pools[position];
         if pool.result != Some(value) {
             if pool.value != value || pool.taken == pool.filled {
-                pool.fill(devices, value, variable);
+                pool.fill(devices, value, variable, room);
             }
             pool.taken += 1;
         }
@@ -114,9 +115,10 @@ impl Scalars {
 }
 
 impl Pool {
-    fn fill(&mut self, devices: &mut impl Devices, value: Value, variable: Piece) {
+    fn fill(&mut self, devices: &mut impl Devices, value: Value, variable: Piece, room: &mut [u8]) {
         let count = if self.value == value { (self.filled * GROWTH).min(POOL_BYTES / value.stride()) } else { 1 };
-        let bytes = value.bytes[..value.stride()].repeat(count);
+        let bytes = &mut room[..count * value.stride()];
+        bytes.chunks_mut(value.stride()).for_each(|slot| slot.copy_from_slice(&value.bytes[..slot.len()]));
         let piece = Piece { span: Span::at(bytes.as_ptr() as usize, bytes.len() as i64), ..variable };
         devices.associate(piece, self.address);
         devices.run(Operation::Send, &[piece]);

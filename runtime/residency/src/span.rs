@@ -82,6 +82,15 @@ impl SpanSet {
         self.0[first..].iter().map(move |piece| piece.common(span)).take_while(|piece| !piece.is_empty())
     }
 
+    /// The parts of the span that are not in the set.
+    pub fn gaps(&self, span: Span) -> impl Iterator<Item = Span> {
+        let mut start = span.start;
+        let pieces = self.within(span).chain([Span { start: span.end, end: span.end }]);
+        pieces
+            .map(move |piece| Span { start: core::mem::replace(&mut start, piece.end), end: piece.start })
+            .filter(|gap| !gap.is_empty())
+    }
+
     pub fn overlaps(&self, span: Span) -> bool {
         self.within(span).next().is_some()
     }

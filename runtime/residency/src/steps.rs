@@ -11,7 +11,7 @@ use crate::{
     span::Span,
     table::{Access, Table},
 };
-use core::{ffi::CStr, slice};
+use core::{ffi::CStr, slice, sync::atomic::Ordering};
 
 unsafe extern "C" {
     fn malloc_usable_size(block: usize) -> usize;
@@ -62,8 +62,8 @@ pub unsafe extern "C" fn tell(first: *const abi::step, words: *mut i64) {
                         state.table.devices.cause = cause(step);
                         carry_out(&mut state.table, step, &mut words);
                     }
-                    state.credit = state.credit.saturating_sub(steps.len());
-                    if state.credit == 0 {
+                    state.table.devices.credit.spend_on_steps(steps.len());
+                    if state.table.devices.credit.runs_out() {
                         state.table.devices.cause.what = c"much work on the host";
                         state.table.devices.cause.name = c"";
                         state.table.release_all();
@@ -77,9 +77,12 @@ pub unsafe extern "C" fn tell(first: *const abi::step, words: *mut i64) {
 fn cause_of(step: &abi::step, name: &'static CStr, file: &'static CStr) -> Cause {
     let (what, name) = match u32::from(step.kind) {
         abi::STEP_READ | abi::STEP_READ_ARRAY => (c"a read", c""),
-        abi::STEP_WRITE | abi::STEP_WRITE_ARRAY | abi::STEP_OVERWRITE | abi::STEP_FREE | abi::STEP_POP => {
-            (c"a write", c"")
-        }
+        abi::STEP_WRITE
+        | abi::STEP_WRITE_ARRAY
+        | abi::STEP_OVERWRITE
+        | abi::STEP_FREE
+        | abi::STEP_FREE_ARRAY
+        | abi::STEP_POP => (c"a write", c""),
         abi::STEP_RETURN => (c"the return from ", name),
         abi::STEP_DIRECTIVE => (c"a data directive", c""),
         _ if name.is_empty() => (c"a synchronization", c""),
@@ -106,15 +109,21 @@ unsafe fn carry_out(table: &mut Table<Libomptarget>, step: &abi::step, words: &m
                 let loops = words.take(2 * usize::from(step.loops)).chunks(2);
                 table.touch(loops.fold(first, |span, one| span.repeated(one[0], one[1] as u64)), access);
             }
-            abi::STEP_READ_ARRAY | abi::STEP_WRITE_ARRAY => match described(words.next() as *const abi::descriptor) {
-                Some(span) => table.touch(span, access),
-                None => table.release_all(),
-            },
+            abi::STEP_READ_ARRAY | abi::STEP_WRITE_ARRAY | abi::STEP_FREE_ARRAY => {
+                match described(words.next() as *const abi::descriptor) {
+                    Some(span) if kind == abi::STEP_FREE_ARRAY => table.discard(span),
+                    Some(span) => table.touch(span, access),
+                    None => {
+                        table.devices.cause.what = c"work on a whole structure";
+                        table.release_all();
+                    }
+                }
+            }
             abi::STEP_FREE => {
                 let block = words.next();
-                table.touch(Span::at(block, if block == 0 { 0 } else { malloc_usable_size(block) as i64 }), access);
+                table.discard(Span::at(block, if block == 0 { 0 } else { malloc_usable_size(block) as i64 }));
             }
-            abi::STEP_POP => table.touch(Span { start: &raw const access as usize, end: words.next() }, access),
+            abi::STEP_POP => table.discard(Span { start: &raw const access as usize, end: words.next() }),
             abi::STEP_ASK => {
                 let (question, address, device) = (words.0, words.next(), words.next() as i32);
                 if table.device_of(address) == Some(device) {
@@ -231,7 +240,11 @@ fn waited() {
 /// # Safety
 /// The words must be those of the step.
 unsafe fn message(step: &abi::step, mut words: Words, cause: Cause) {
-    if !process::is_owner_alone() {
+    let name = mpi::short_name(cause.name.to_bytes());
+    if mpi::is_about_windows(name) {
+        with_state(|state| state.messages.note_window());
+    }
+    if !process::FOLLOWS_MESSAGES.load(Ordering::Relaxed) || !process::is_owner_alone() {
         return;
     }
     // SAFETY: as the caller promises.
@@ -244,7 +257,7 @@ unsafe fn message(step: &abi::step, mut words: Words, cause: Cause) {
         }
         state.table.devices.cause = cause;
         // SAFETY: these are the arguments of the procedure of that name.
-        let call = unsafe { mpi::Call::new(cause.name.to_bytes(), arguments, Library(library)) };
+        let call = unsafe { mpi::Call::new(name, arguments, Library(library)) };
         match u32::from(step.kind) {
             abi::STEP_BEFORE_MPI => state.messages.before(&mut state.table, &call),
             _ => state.messages.after(&call),

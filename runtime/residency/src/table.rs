@@ -11,6 +11,9 @@ use alloc::{boxed::Box, collections::BTreeMap, vec::Vec};
 /// The most room that is left free beside what is kept, for a kernel's stacks and for other processes.
 const LARGEST_MARGIN: usize = 256 << 20;
 
+/// A fetch leaves no fewer bytes of a block behind, such as those for the last iterations of a vectorized loop.
+const SMALLEST_REST: usize = 512;
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Access {
     Read,
@@ -25,7 +28,7 @@ pub struct Table<D> {
     /// The most that stays on a device through a kernel which does not map it.
     pub spare_limit: usize,
     pub is_checked: bool,
-    /// By their first bytes. None overlaps another.
+    /// By their first bytes. None overlaps another, and outside a launch none is all the host's.
     blocks: BTreeMap<usize, Box<Block>>,
     bytes: usize,
     /// So many bytes, with what is kept, have been found to fit on the device of that number.
@@ -89,8 +92,10 @@ impl<D: Devices> Table<D> {
             if self.is_checked {
                 check::uncover(block);
             }
-            self.devices.run(Operation::Fetch, &prepare(block, part, access));
-            if block.newer_on_host.covers(block.span) {
+            let fetched = prepare(block, part, access);
+            self.devices.run(Operation::Fetch, &fetched);
+            fetched.iter().for_each(|piece| block.tail.remember(piece.span));
+            if block.is_all_on_host() {
                 useless.push(block.span.start);
             }
             if self.is_checked {
@@ -98,6 +103,12 @@ impl<D: Devices> Table<D> {
             }
         }
         self.release_each(&useless);
+    }
+
+    /// Comes as the storage ends. No block outlives it, even one that reaches beyond.
+    pub fn discard(&mut self, span: Span) {
+        self.touch(span, Access::Overwrite);
+        self.release(span);
     }
 
     /// Gives up each block that has a byte of `span`. All is then as if it had never been kept.
@@ -194,7 +205,10 @@ fn prepare(block: &mut Block, part: Span, access: Access) -> Vec<Piece> {
     if access == Access::Overwrite {
         block.give_to_host(part);
     }
-    block.plan_fetch(if is_swept { block.span } else { part }, &mut fetched);
+    let rest =
+        || block.newer_on_device.pieces().iter().map(|piece| piece.len() - piece.common(part).len()).sum::<usize>();
+    let takes_all = is_swept || (must_fetch && rest() <= SMALLEST_REST);
+    block.plan_fetch(if takes_all { block.span } else { part }, &mut fetched);
     if access != Access::Read {
         block.give_to_host(if is_swept { written } else { part });
     }

@@ -60,6 +60,28 @@ fn a_pointer_that_is_attached_may_write() {
 }
 
 #[test]
+fn a_block_that_a_launch_leaves_to_the_host_is_given_up() {
+    let (mut machine, a) = (Machine::new(), array(100));
+    machine.bump(a);
+    machine.launch(&[entry(a, TO | abi::MAP_MAY_STAY)], |data| data[0].fill(9));
+    assert!(machine.table.is_empty() && bytes(a) == [1; 100]);
+    machine.launch(&[entry(a, abi::MAP_MAY_STAY | abi::MAP_ONLY_READ)], |_| {});
+    assert!(machine.table.is_empty());
+}
+
+#[test]
+fn an_untold_write_at_the_end_of_a_block_is_not_undone() {
+    let (mut machine, a) = (Machine::new(), array(10_000));
+    machine.table.is_checked = false;
+    for step in 1..=3 {
+        machine.launch(&[entry(a, STAYS)], |data| data[0][0] += 1);
+        bytes(a)[9_990] = step;
+    }
+    machine.table.release_all();
+    assert_eq!((bytes(a)[0], bytes(a)[9_990]), (3, 3));
+}
+
+#[test]
 fn a_look_up_does_not_find_what_is_kept() {
     let (mut machine, a) = (Machine::new(), array(100));
     machine.bump(a);
@@ -126,7 +148,7 @@ fn a_reduction_costs_little_more_than_the_copy_of_its_result() {
                 bytes(total).fill(0);
             }
             // SAFETY: the variable is leaked.
-            assert!(unsafe { scalars.lend(model, piece) });
+            assert!(unsafe { scalars.lend(model, piece, &mut [0; crate::scalars::POOL_BYTES]) });
             model.copy_of(0, Span::at(total.start, 1))[0] += 1;
             model.run(Operation::Fetch, &[piece]);
             scalars.take_back(model, true);

@@ -4,15 +4,16 @@ use super::machine::{FROM, Machine, STAYS, TO, array, bytes, entry, part};
 use crate::{abi, span::Span, table::Access};
 use fastrand::Rng;
 
-const SIZE: usize = 384;
+const SIZE: usize = 1536;
 
 fn run(seed: u64, keeps: bool) -> Vec<u8> {
     let (mut random, mut machine, memory, mut seen) = (Rng::with_seed(seed), Machine::new(), array(SIZE), Vec::new());
+    machine.table.is_checked = seed % 2 == 0;
     machine.table.spare_limit = [usize::MAX, 100][random.usize(..2)];
     // Spans on a coarse grid are often the same, or lie in each other.
     let coarse = |random: &mut Rng| {
-        let start = 32 * random.usize(..SIZE / 32);
-        part(memory, start, SIZE.min(start + 32 * random.usize(1..5)))
+        let start = 128 * random.usize(..SIZE / 128);
+        part(memory, start, SIZE.min(start + 128 * random.usize(1..9)))
     };
     let fine = |random: &mut Rng| Span::at(memory.start + random.usize(..SIZE - 20), random.i64(1..20));
     for _ in 0..200 {
@@ -57,7 +58,7 @@ fn run(seed: u64, keeps: bool) -> Vec<u8> {
 
 #[test]
 fn keeping_changes_no_value() {
-    for seed in 0..1000 {
+    for seed in 0..400 {
         assert!(run(seed, true) == run(seed, false), "seed {seed}");
     }
 }

@@ -21,7 +21,7 @@ use crate::{
 };
 use dialects::{
     ir::{Op, Rewriter},
-    llvm::Function,
+    llvm::{Function, Instruction},
     omp::{self, Construct, MapFlags, Target, Tasking},
 };
 use native::abi;
@@ -132,6 +132,14 @@ fn is_plain(entry: &Entry) -> bool {
         && !info.var_type().may_hold_pointer()
         && !(entry.is_derived() && info.mapper().is_some())
         && !info.op().is_marked(DECLARED_SCALAR)
+        && !is_common_block(entry)
+}
+
+/// Its type is mere bytes, among which there may be pointers.
+fn is_common_block(entry: &Entry) -> bool {
+    let is_common =
+        matches!(Instruction::defining(entry.info.var_ptr()), Instruction::AddressOf(name) if !name.starts_with("_Q"));
+    is_common && entry.info.var_type().innermost().integer_width() == Some(8)
 }
 
 /// What a pass has found out of a launch's candidates.

@@ -7,9 +7,9 @@
 ! DEFINE: %{copies} = LIBOMPTARGET_INFO=32 ./program 2>&1 | grep "Copying data from" | count
 ! RUN: offload-flang %cpu keep.o -o program
 ! RUN: ./program | grep PASS
-! RUN: env %{copies} 6
-! RUN: env OFFLOAD_KEEP_BYTES=400 %{copies} 6
-! RUN: env OFFLOAD_KEEP_BYTES=399 %{copies} 41
+! RUN: env %{copies} 4
+! RUN: env OFFLOAD_KEEP_BYTES=400 %{copies} 4
+! RUN: env OFFLOAD_KEEP_BYTES=399 %{copies} 40
 ! RUN: env OFFLOAD_KEEP_BYTES=1MB ./program 2>&1 | FileCheck %s --check-prefix=LIMIT
 ! LIMIT: warning: OFFLOAD_KEEP_BYTES=1MB is not a number of bytes, and is ignored
 ! LIMIT: PASS
@@ -17,7 +17,7 @@
 ! RUN: cc -fPIC -w -c %root/runtime/cpu_device.c
 ! RUN: flang %cpu -Xoffload-linker cpu_device.o keep.o -o program
 ! RUN: ./program | grep PASS
-! RUN: env %{copies} 6
+! RUN: env %{copies} 4
 
 ! With -flto nothing stays, and the report says so.
 ! RUN: offload-flang %cpu -O2 -flto -c %s -o lto.o --offload-report | not grep omp-keep-data

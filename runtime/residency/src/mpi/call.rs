@@ -7,7 +7,7 @@ use crate::{
     span::Span,
     table::{Access, Table},
 };
-use alloc::{vec, vec::Vec};
+use alloc::vec::Vec;
 
 const INTEGER: i64 = 4;
 /// More than any MPI's status takes.
@@ -17,8 +17,8 @@ const STATUS: i64 = 64;
 pub struct Library<'a>(pub &'a abi::mpi_queries);
 
 pub struct Call<'a> {
-    /// Without `mpi_` and the last underscore.
-    pub name: &'a [u8],
+    /// None if we do not know it.
+    pub(super) procedure: Option<Procedure>,
     arguments: &'a [i64],
     library: Library<'a>,
 }
@@ -32,14 +32,9 @@ struct Group {
 
 impl<'a> Call<'a> {
     /// # Safety
-    /// The arguments must be those that the program gives to the procedure of that symbol.
-    pub unsafe fn new(symbol: &'a [u8], arguments: &'a [i64], library: Library<'a>) -> Self {
-        let name = symbol.strip_prefix(b"p").unwrap_or(symbol).strip_prefix(b"mpi_");
-        Self { name: name.and_then(|name| name.strip_suffix(b"_")).unwrap_or_default(), arguments, library }
-    }
-
-    pub fn argument_count(&self) -> usize {
-        self.arguments.len()
+    /// The arguments must be those that the program gives to the procedure of that name.
+    pub unsafe fn new(name: &[u8], arguments: &'a [i64], library: Library<'a>) -> Self {
+        Self { procedure: Procedure::named(name, arguments.len()), arguments, library }
     }
 
     fn address(&self, place: usize) -> usize {
@@ -83,9 +78,13 @@ impl<'a> Call<'a> {
         }
     }
 
-    /// What the call sends and receives. A nonblocking call has at least one span, which may be empty.
-    pub fn buffers(&self, table: &mut Table<impl Devices>, procedure: Procedure) -> Option<Vec<(Span, Access)>> {
-        let mut buffers = vec![(Span::EMPTY, Access::Read)];
+    /// Adds what the call sends and receives.
+    pub fn list_buffers(
+        &self,
+        table: &mut Table<impl Devices>,
+        procedure: Procedure,
+        buffers: &mut Vec<(Span, Access)>,
+    ) -> Option<()> {
         let Procedure { letters, pattern, .. } = procedure;
         let group = if pattern == Pattern::Plain { Group { size: 1, is_root: false } } else { self.group(procedure)? };
         for place in (0..letters.len()).filter(|&place| matches!(letters[place], b'b' | b'B')) {
@@ -115,7 +114,7 @@ impl<'a> Call<'a> {
             let access = if is_written { Access::Write } else { Access::Read };
             buffers.extend(self.spans(self.address(place), ty, first, end)?.map(|span| (span, access)));
         }
-        Some(buffers)
+        Some(())
     }
 
     /// The first element that an array of counts reaches, and the one after the last.

@@ -16,7 +16,17 @@ use alloc::vec::Vec;
 use procedures::{Completion, Procedure};
 
 /// So many can only be left over from requests that have ended where we do not see it.
-const MOST_PENDING: usize = 4096;
+const MOST_PENDING: usize = 1 << 16;
+
+/// The symbol without `mpi_` or `pmpi_`, and without its last underscore.
+pub fn short_name(symbol: &[u8]) -> &[u8] {
+    let name = symbol.strip_prefix(b"p").unwrap_or(symbol).strip_prefix(b"mpi_");
+    name.and_then(|name| name.strip_suffix(b"_")).unwrap_or_default()
+}
+
+pub fn is_about_windows(name: &[u8]) -> bool {
+    name.starts_with(b"win_")
+}
 
 /// A buffer of a nonblocking call that has not been seen to end.
 struct Pending {
@@ -33,13 +43,17 @@ pub struct Messages {
     awaited: Vec<i32>,
     /// `MPI_REQUEST_NULL`, once a wait has shown it.
     no_request: Option<i32>,
-    /// Another process may then touch our memory after any call.
     has_windows: bool,
 }
 
 impl Messages {
     pub const fn new() -> Self {
         Self { pending: Vec::new(), starting: Vec::new(), awaited: Vec::new(), no_request: None, has_windows: false }
+    }
+
+    /// Another process may now touch our memory after any call.
+    pub fn note_window(&mut self) {
+        self.has_windows = true;
     }
 
     /// A kernel that writes to any of these must copy as it would without us.
@@ -55,8 +69,7 @@ impl Messages {
     pub fn before(&mut self, table: &mut Table<impl Devices>, call: &Call) {
         self.starting.clear();
         self.awaited.clear();
-        self.has_windows |= call.name.starts_with(b"win_");
-        let procedure = Procedure::named(call.name, call.argument_count()).filter(|_| !self.has_windows);
+        let procedure = call.procedure.filter(|_| !self.has_windows);
         if procedure.and_then(|procedure| self.prepare(table, call, procedure)).is_none() {
             table.release_all();
         }
@@ -66,21 +79,28 @@ impl Messages {
         call.touch_numbers(table, procedure);
         if procedure.completion.is_some() {
             self.awaited.extend(call.requests(procedure));
-            let is_known = |&request: &i32| {
-                Some(request) == self.no_request || self.pending.iter().any(|pending| pending.request == request)
+            self.pending.sort_unstable_by_key(|pending| pending.request);
+            let is_known = |request: &i32| {
+                Some(*request) == self.no_request
+                    || self.pending.binary_search_by_key(request, |one| one.request).is_ok()
             };
             return self.awaited.iter().all(is_known).then_some(());
         }
         if procedure.is_nonblocking || !table.is_empty() {
-            let buffers = call.buffers(table, procedure)?;
-            buffers.iter().for_each(|&(span, access)| table.touch(span, access));
-            self.starting = buffers;
+            if call.list_buffers(table, procedure, &mut self.starting).is_none() {
+                self.starting.clear();
+                return None;
+            }
+            self.starting.iter().for_each(|&(span, access)| table.touch(span, access));
+        }
+        if procedure.is_nonblocking && self.starting.is_empty() {
+            self.starting.push((Span::EMPTY, Access::Read));
         }
         Some(())
     }
 
     pub fn after(&mut self, call: &Call) {
-        let Some(procedure) = Procedure::named(call.name, call.argument_count()) else { return };
+        let Some(procedure) = call.procedure else { return };
         if procedure.is_nonblocking {
             if self.pending.len() >= MOST_PENDING {
                 self.pending.clear();
@@ -89,13 +109,13 @@ impl Messages {
             self.pending.extend(self.starting.drain(..).map(|(span, access)| Pending { request, span, access }));
         }
         let Some(completion) = procedure.completion else { return };
-        for (before, after) in self.awaited.drain(..).zip(call.requests(procedure)) {
-            if before != after {
-                self.no_request = Some(after);
-            }
-            if before != after || completion == Completion::All {
-                self.pending.retain(|pending| pending.request != before);
-            }
-        }
+        let mut now = call.requests(procedure);
+        self.awaited.retain(|&before| {
+            let after = now.next().filter(|&after| after != before);
+            self.no_request = after.or(self.no_request);
+            after.is_some() || completion == Completion::All
+        });
+        self.awaited.sort_unstable();
+        self.pending.retain(|pending| self.awaited.binary_search(&pending.request).is_err());
     }
 }

@@ -42,65 +42,64 @@ pub struct Procedure {
     pub is_nonblocking: bool,
 }
 
-const TRANSFERS: &[(&str, &str, Pattern)] = &[
-    ("send ssend bsend rsend", "bntiic", Pattern::Plain),
-    ("recv", "Bntiics", Pattern::Plain),
-    ("sendrecv", "bntiiBntiics", Pattern::Plain),
-    ("sendrecv_replace", "Bntiiiics", Pattern::Plain),
-    ("barrier", "c", Pattern::Plain),
-    ("bcast", "Bntrc", Pattern::Broadcast),
-    ("reduce", "bBntirc", Pattern::Plain),
-    ("allreduce scan exscan", "bBntic", Pattern::Plain),
-    ("reduce_scatter_block", "bBntic", Pattern::ReduceScatter),
-    ("reduce_scatter", "bBNtic", Pattern::ReduceScatter),
-    ("gather", "bntBntrc", Pattern::Gather),
-    ("gatherv", "bntBNdtrc", Pattern::Gather),
-    ("scatter", "bntBntrc", Pattern::Scatter),
-    ("scatterv", "bNdtBntrc", Pattern::Scatter),
-    ("allgather", "bntBntc", Pattern::AllGather),
-    ("allgatherv", "bntBNdtc", Pattern::AllGather),
-    ("alltoall", "bntBntc", Pattern::AllToAll),
-    ("alltoallv", "bNdtBNdtc", Pattern::AllToAll),
-];
+fn transfer(name: &[u8]) -> Option<(&'static [u8], Pattern)> {
+    Some(match name {
+        b"send" | b"ssend" | b"bsend" | b"rsend" => (b"bntiic", Pattern::Plain),
+        b"recv" => (b"Bntiics", Pattern::Plain),
+        b"sendrecv" => (b"bntiiBntiics", Pattern::Plain),
+        b"sendrecv_replace" => (b"Bntiiiics", Pattern::Plain),
+        b"barrier" => (b"c", Pattern::Plain),
+        b"bcast" => (b"Bntrc", Pattern::Broadcast),
+        b"reduce" => (b"bBntirc", Pattern::Plain),
+        b"allreduce" | b"scan" | b"exscan" => (b"bBntic", Pattern::Plain),
+        b"reduce_scatter_block" => (b"bBntic", Pattern::ReduceScatter),
+        b"reduce_scatter" => (b"bBNtic", Pattern::ReduceScatter),
+        b"gather" => (b"bntBntrc", Pattern::Gather),
+        b"gatherv" => (b"bntBNdtrc", Pattern::Gather),
+        b"scatter" => (b"bntBntrc", Pattern::Scatter),
+        b"scatterv" => (b"bNdtBntrc", Pattern::Scatter),
+        b"allgather" => (b"bntBntc", Pattern::AllGather),
+        b"allgatherv" => (b"bntBNdtc", Pattern::AllGather),
+        b"alltoall" => (b"bntBntc", Pattern::AllToAll),
+        b"alltoallv" => (b"bNdtBNdtc", Pattern::AllToAll),
+        _ => return None,
+    })
+}
 
-const OTHERS: &[(&str, &str, Option<Completion>)] = &[
-    ("wait", "qs", Some(Completion::All)),
-    ("waitall", "nqS", Some(Completion::All)),
-    ("waitany", "nqos", Some(Completion::Some)),
-    ("waitsome testsome", "nqoOS", Some(Completion::Some)),
-    ("test", "qos", Some(Completion::Some)),
-    ("testall", "nqoS", Some(Completion::Some)),
-    ("testany", "nqoos", Some(Completion::Some)),
-    ("comm_rank comm_size type_size", "io", None),
-    ("cart_shift", "iiioo", None),
-    ("probe", "iiis", None),
-    ("iprobe", "iiios", None),
-    ("get_count", "sio", None),
-    ("initialized finalized", "o", None),
-];
+fn other(name: &[u8]) -> Option<(&'static [u8], Option<Completion>)> {
+    Some(match name {
+        b"wait" => (b"qs", Some(Completion::All)),
+        b"waitall" => (b"nqS", Some(Completion::All)),
+        b"waitany" => (b"nqos", Some(Completion::Some)),
+        b"waitsome" | b"testsome" => (b"nqoOS", Some(Completion::Some)),
+        b"test" => (b"qos", Some(Completion::Some)),
+        b"testall" => (b"nqoS", Some(Completion::Some)),
+        b"testany" => (b"nqoos", Some(Completion::Some)),
+        b"comm_rank" | b"comm_size" | b"type_size" => (b"io", None),
+        b"cart_shift" => (b"iiioo", None),
+        b"probe" => (b"iiis", None),
+        b"iprobe" => (b"iiios", None),
+        b"get_count" => (b"sio", None),
+        b"initialized" | b"finalized" => (b"o", None),
+        _ => return None,
+    })
+}
 
 impl Procedure {
     /// None unless the call has the standard's arguments.
     pub fn named(name: &[u8], argument_count: usize) -> Option<Self> {
-        let is_among = |names: &str, name: &[u8]| names.as_bytes().split(|&byte| byte == b' ').any(|one| one == name);
         let plain = Self { letters: b"", pattern: Pattern::Plain, completion: None, is_nonblocking: false };
-        if is_among("wtime wtick", name) {
+        if matches!(name, b"wtime" | b"wtick") {
             return Some(plain).filter(|_| argument_count == 0);
         }
-        let transfer = |name: &[u8]| {
-            let &(_, letters, pattern) = TRANSFERS.iter().find(|(names, ..)| is_among(names, name))?;
-            Some(Self { letters: letters.as_bytes(), pattern, ..plain })
+        let found = if let Some((letters, pattern)) = transfer(name) {
+            Self { letters, pattern, ..plain }
+        } else if let Some((letters, pattern)) = name.strip_prefix(b"i").and_then(transfer) {
+            Self { letters: letters.strip_suffix(b"s").unwrap_or(letters), pattern, is_nonblocking: true, ..plain }
+        } else {
+            let (letters, completion) = other(name)?;
+            Self { letters, completion, ..plain }
         };
-        let nonblocking = || {
-            let blocking = transfer(name.strip_prefix(b"i")?)?;
-            let letters = blocking.letters.strip_suffix(b"s").unwrap_or(blocking.letters);
-            Some(Self { letters, is_nonblocking: true, ..blocking })
-        };
-        let other = || {
-            let &(_, letters, completion) = OTHERS.iter().find(|(names, ..)| is_among(names, name))?;
-            Some(Self { letters: letters.as_bytes(), completion, ..plain })
-        };
-        let found = transfer(name).or_else(nonblocking).or_else(other)?;
         Some(found).filter(|_| argument_count == found.letters.len() + 1 + usize::from(found.is_nonblocking))
     }
 

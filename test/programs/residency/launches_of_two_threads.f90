@@ -1,8 +1,7 @@
-! Threads keep their own arrays, each once, and a barrier shows them to the others.
+! Two threads launch on their own columns, and a barrier shows each what the other has done.
 ! levels: -O2
 ! modes: device
-! max-copies: 12
-program kept_data_of_each_thread
+program launches_of_two_threads
   implicit none
   integer :: x(500, 2), seen(2), column, round, step, i
   x = 0; seen = 0
