@@ -295,9 +295,11 @@ enum step_kind {
   STEP_DIRECTIVE,
   // Those of `residency_overwrites`.
   STEP_KERNEL_STORES,
-  // Nothing. They come before a target is deferred, and after a `taskwait`.
+  // Nothing. They come before a target is deferred, after a `taskwait`, and at either end of a `taskgroup`.
   STEP_DEFER,
   STEP_WAITED,
+  STEP_GROUP_BEGINS,
+  STEP_GROUP_ENDED,
   // The procedure, a `struct mpi_queries`, and the call's arguments, whose number is the step's size.
   STEP_BEFORE_MPI,
   STEP_AFTER_MPI,

@@ -59,9 +59,14 @@ public:
 
   Steps noticesAfter(CallBase &call) {
     start(call);
-    if (call.getCalledOperand()->getName() == "__kmpc_omp_taskwait")
+    StringRef name = call.getCalledOperand()->getName();
+    if (name == "__kmpc_omp_taskwait")
       add(STEP_WAITED);
-    else if (isMessage(call) && matches("i* wait* test*", call.getCalledOperand()->getName().split('_').second))
+    else if (name == "__kmpc_taskgroup")
+      add(STEP_GROUP_BEGINS);
+    else if (name == "__kmpc_end_taskgroup")
+      add(STEP_GROUP_ENDED);
+    else if (isMessage(call) && matches("i* wait* test*", name.split('_').second))
       message(STEP_AFTER_MPI, call);
     return steps;
   }

@@ -78,6 +78,15 @@ impl Block {
         self.newer_on_host.remove(span);
     }
 
+    /// Whether the device has these bytes in this block, and as well aligned as the host has them.
+    pub fn can_serve(&self, device: i32, span: Span) -> bool {
+        const LARGEST_NUMBER: usize = 8;
+        let alignment = 1 << (span.start | LARGEST_NUMBER).trailing_zeros();
+        let is_aligned =
+            span.start == self.span.start || self.address.wrapping_sub(self.span.start) & (alignment - 1) == 0;
+        self.device == device && self.span.contains(span) && is_aligned
+    }
+
     /// It then saves nothing.
     pub fn is_all_on_host(&self) -> bool {
         self.newer_on_host.covers(self.span)

@@ -60,7 +60,7 @@ impl<D: Devices> Table<D> {
         let needed = self.clear(launch.device, &maps);
         // Nearly always each array has its block, and there is no limit.
         let is_ready = |table: &mut Self, one: &Use| {
-            table.last_in(one.span).is_some_and(|block| block.device == launch.device && block.span.contains(one.span))
+            table.last_in(one.span).is_some_and(|block| block.can_serve(launch.device, one.span))
         };
         let mut scalars = Vec::new();
         if needed > 0 || self.bytes() > self.spare_limit || !maps.uses.iter().all(|one| is_ready(self, one)) {
@@ -113,7 +113,7 @@ impl<D: Devices> Table<D> {
     /// Gives up the blocks that have only a part of an array, or have it elsewhere, and then what there is no room for.
     fn prepare_room(&mut self, device: i32, uses: &[Use], mut needed: usize) {
         for one in uses {
-            if self.last_in(one.span).is_some_and(|block| block.device != device || !block.span.contains(one.span)) {
+            if self.last_in(one.span).is_some_and(|block| !block.can_serve(device, one.span)) {
                 self.release(one.span);
             }
         }

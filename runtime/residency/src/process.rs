@@ -46,6 +46,8 @@ pub struct State {
     /// What the next launch surely stores to.
     pub overwritten: Vec<Span>,
     pub others: Others,
+    /// What that was as each of the owner's open taskgroups began.
+    pub others_before_groups: Vec<Others>,
     scalars: Scalars,
     /// Room for the next launch's arguments.
     spare_words: Vec<i64>,
@@ -71,6 +73,7 @@ static PROCESS: Process = Process {
         messages: Messages::new(),
         overwritten: Vec::new(),
         others: Others::None,
+        others_before_groups: Vec::new(),
         scalars: Scalars::new(),
         spare_words: Vec::new(),
         has_read_variables: false,
@@ -162,6 +165,7 @@ impl State {
     ) -> i32 {
         let messages = self.messages.buffers();
         let launch = Launch { device, takes_part, overwritten: &self.overwritten, messages: &messages };
+        let asked = maps.uses.len();
         let started = self.table.start(&launch, maps);
 
         // SAFETY: as the caller promises.
@@ -188,6 +192,7 @@ impl State {
         self.messages.after_launch(&mut self.table);
         let kept = self.table.bytes();
         let credit = &mut self.table.devices.credit;
+        credit.spend_on_steps(asked);
         credit.earn_for(started.served.iter().map(|&(one, _)| one), kept);
         if status != 0 || !takes_part || credit.runs_out() {
             self.table.release_all();

@@ -52,7 +52,7 @@ pub unsafe extern "C" fn tell(first: *const abi::step, words: *mut i64) {
             abi::STEP_DIRECTIVE => directive(&steps[0], words.take(8), cause(&steps[0])),
             abi::STEP_KERNEL_STORES => kernel_stores(words.take(5)),
             abi::STEP_DEFER => defer(),
-            abi::STEP_WAITED => waited(),
+            kind @ (abi::STEP_WAITED | abi::STEP_GROUP_BEGINS | abi::STEP_GROUP_ENDED) => wait(kind),
             abi::STEP_BEFORE_MPI | abi::STEP_AFTER_MPI => message(&steps[0], words, cause(&steps[0])),
             // Before another thread may touch anything, the owner has given it up.
             _ if !process::is_owner() => {}
@@ -62,7 +62,8 @@ pub unsafe extern "C" fn tell(first: *const abi::step, words: *mut i64) {
                         state.table.devices.cause = cause(step);
                         carry_out(&mut state.table, step, &mut words);
                     }
-                    state.table.devices.credit.spend_on_steps(steps.len());
+                    let visits = core::mem::take(&mut state.table.visits);
+                    state.table.devices.credit.spend_on_steps(steps.len().max(visits));
                     if state.table.devices.credit.runs_out() {
                         state.table.devices.cause.what = c"much work on the host";
                         state.table.devices.cause.name = c"";
@@ -227,14 +228,21 @@ fn defer() {
     });
 }
 
-fn waited() {
-    if process::is_owner() && !openmp::is_in_team() && !openmp::is_in_task() {
-        with_state(|state| {
-            if state.others == Others::UntilTaskwait {
-                state.others = Others::None;
-            }
-        });
+fn wait(kind: u32) {
+    if openmp::is_in_task() || !process::is_owner_alone() {
+        return;
     }
+    with_state(|state| {
+        // The end of a taskgroup does not wait for what was deferred before it began.
+        let left = match kind {
+            abi::STEP_GROUP_BEGINS => return state.others_before_groups.push(state.others),
+            abi::STEP_GROUP_ENDED => state.others_before_groups.pop().unwrap_or(state.others),
+            _ => Others::None,
+        };
+        if state.others == Others::UntilTaskwait {
+            state.others = left;
+        }
+    });
 }
 
 /// # Safety

@@ -28,6 +28,8 @@ pub struct Table<D> {
     /// The most that stays on a device through a kernel which does not map it.
     pub spare_limit: usize,
     pub is_checked: bool,
+    /// How many blocks the host's accesses have met, since this was last taken.
+    pub visits: usize,
     /// By their first bytes. None overlaps another, and outside a launch none is all the host's.
     blocks: BTreeMap<usize, Box<Block>>,
     bytes: usize,
@@ -42,6 +44,7 @@ impl<D: Devices> Table<D> {
             devices,
             spare_limit: usize::MAX,
             is_checked: false,
+            visits: 0,
             blocks: BTreeMap::new(),
             bytes: 0,
             proven_room: None,
@@ -80,6 +83,7 @@ impl<D: Devices> Table<D> {
     pub fn touch(&mut self, mut span: Span, access: Access) {
         let mut useless = Vec::new();
         while let Some(block) = last_in(&mut self.blocks, span) {
+            self.visits += 1;
             let part = span.common(block.span);
             span.end = block.span.start;
             let is_ready = match access {

@@ -82,6 +82,13 @@ fn an_untold_write_at_the_end_of_a_block_is_not_undone() {
 }
 
 #[test]
+fn a_part_of_a_block_is_as_well_aligned_as_on_the_host() {
+    let (mut machine, a) = (Machine::new(), array(100));
+    machine.bump(part(a, 4, 100));
+    machine.launch(&[entry(part(a, 8, 40), STAYS)], |data| assert!(data[0].as_ptr().cast::<u64>().is_aligned()));
+}
+
+#[test]
 fn a_look_up_does_not_find_what_is_kept() {
     let (mut machine, a) = (Machine::new(), array(100));
     machine.bump(a);

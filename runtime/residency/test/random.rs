@@ -8,7 +8,7 @@ const SIZE: usize = 1536;
 
 fn run(seed: u64, keeps: bool) -> Vec<u8> {
     let (mut random, mut machine, memory, mut seen) = (Rng::with_seed(seed), Machine::new(), array(SIZE), Vec::new());
-    machine.table.is_checked = seed % 2 == 0;
+    machine.table.is_checked = seed.is_multiple_of(2);
     machine.table.spare_limit = [usize::MAX, 100][random.usize(..2)];
     // Spans on a coarse grid are often the same, or lie in each other.
     let coarse = |random: &mut Rng| {
