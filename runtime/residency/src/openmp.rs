@@ -36,6 +36,7 @@ unsafe extern "C" {
     safe fn omp_get_default_device() -> c_int;
     safe fn omp_get_num_devices() -> c_int;
     safe fn omp_get_num_teams() -> c_int;
+    safe fn omp_get_level() -> c_int;
     safe fn omp_in_parallel() -> c_int;
     safe fn omp_in_explicit_task() -> c_int;
     safe fn omp_target_is_present(address: usize, device: c_int) -> c_int;
@@ -59,6 +60,10 @@ pub fn is_present(device: i32, address: usize) -> bool {
 
 pub fn is_in_team() -> bool {
     omp_in_parallel() != 0 || omp_get_num_teams() > 1
+}
+
+pub fn is_in_region() -> bool {
+    omp_get_level() > 0
 }
 
 pub fn is_in_task() -> bool {

@@ -21,7 +21,7 @@ use alloc::vec::Vec;
 use core::{
     cell::UnsafeCell,
     ffi::{CStr, c_char, c_int, c_void},
-    sync::atomic::{AtomicBool, AtomicUsize, Ordering},
+    sync::atomic::{AtomicUsize, Ordering},
 };
 
 unsafe extern "C" {
@@ -82,9 +82,6 @@ static PROCESS: Process = Process {
     holder: AtomicUsize::new(0),
 };
 
-/// Until something has been kept, MPI's calls cost nothing more. A wait for an earlier request gives all up.
-pub static FOLLOWS_MESSAGES: AtomicBool = AtomicBool::new(false);
-
 /// None if this thread is in the runtime already: a mapper, an exit handler or a signal's has called.
 pub fn with_state<T>(work: impl FnOnce(&mut State) -> T) -> Option<T> {
     let thread = pthread_self();
@@ -97,9 +94,6 @@ pub fn with_state<T>(work: impl FnOnce(&mut State) -> T) -> Option<T> {
         PROCESS.holder.store(thread, Ordering::Relaxed);
         let state = &mut *PROCESS.state.get();
         let result = work(state);
-        if !state.table.is_empty() {
-            FOLLOWS_MESSAGES.store(true, Ordering::Relaxed);
-        }
         images::show_whether_keeping(!state.table.is_empty());
         PROCESS.holder.store(0, Ordering::Relaxed);
         pthread_mutex_unlock(PROCESS.mutex.get());
@@ -143,7 +137,6 @@ impl State {
         match variable(c"OFFLOAD_KEEP_CHECK") {
             Some(text) if text == c"1" => {
                 self.table.is_checked = true;
-                FOLLOWS_MESSAGES.store(true, Ordering::Relaxed);
                 // SAFETY: the handler only prints and ends the program.
                 unsafe { signal(SEGMENTATION_FAULT, explain_fault as extern "C" fn(c_int) as usize) };
             }

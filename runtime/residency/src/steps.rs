@@ -11,7 +11,11 @@ use crate::{
     span::Span,
     table::{Access, Table},
 };
-use core::{ffi::CStr, slice, sync::atomic::Ordering};
+use core::{
+    ffi::CStr,
+    slice,
+    sync::atomic::{AtomicBool, Ordering},
+};
 
 unsafe extern "C" {
     fn malloc_usable_size(block: usize) -> usize;
@@ -237,6 +241,8 @@ fn wait(kind: u32) {
         let left = match kind {
             abi::STEP_GROUP_BEGINS => return state.others_before_groups.push(state.others),
             abi::STEP_GROUP_ENDED => state.others_before_groups.pop().unwrap_or(state.others),
+            // One in a parallel region of one thread waits only for that region's tasks.
+            _ if openmp::is_in_region() => return,
             _ => Others::None,
         };
         if state.others == Others::UntilTaskwait {
@@ -248,24 +254,24 @@ fn wait(kind: u32) {
 /// # Safety
 /// The words must be those of the step.
 unsafe fn message(step: &abi::step, mut words: Words, cause: Cause) {
-    let name = mpi::short_name(cause.name.to_bytes());
-    if mpi::is_about_windows(name) {
-        with_state(|state| state.messages.note_window());
-    }
-    if !process::FOLLOWS_MESSAGES.load(Ordering::Relaxed) || !process::is_owner_alone() {
-        return;
-    }
+    /// Set by a thread that may not wait for the state.
+    static HAS_MISSED_A_REQUEST: AtomicBool = AtomicBool::new(false);
     // SAFETY: as the caller promises.
     let (procedure, library, arguments) =
         unsafe { (words.next(), &*(words.next() as *const abi::mpi_queries), words.take(step.size.into())) };
+    // SAFETY: these are the arguments of the procedure of that name.
+    let call = unsafe { mpi::Call::new(cause.name.to_bytes(), arguments, Library(library)) };
+    if !process::is_owner_alone() {
+        HAS_MISSED_A_REQUEST.fetch_or(call.outlasts_itself(), Ordering::Relaxed);
+        return;
+    }
     with_state(|state| {
         // A stand-in for MPI that we have compiled looks after its own accesses.
         if images::takes_part(procedure) {
             return;
         }
         state.table.devices.cause = cause;
-        // SAFETY: these are the arguments of the procedure of that name.
-        let call = unsafe { mpi::Call::new(name, arguments, Library(library)) };
+        state.messages.has_lost_track |= HAS_MISSED_A_REQUEST.load(Ordering::Relaxed);
         match u32::from(step.kind) {
             abi::STEP_BEFORE_MPI => state.messages.before(&mut state.table, &call),
             _ => state.messages.after(&call),

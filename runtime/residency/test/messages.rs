@@ -3,7 +3,7 @@
 use super::machine::{Machine, READ, array, bytes, entry, part};
 use crate::{
     abi,
-    mpi::{Call, Library, Messages, is_about_windows, short_name},
+    mpi::{Call, Library, Messages},
     span::Span,
 };
 
@@ -67,7 +67,7 @@ impl Rank {
     fn call(&mut self, name: &str, arguments: &[i64], work: impl FnOnce()) -> usize {
         let (before, arguments) = (self.machine.moved().1, [arguments, &[number(0)]].concat());
         // SAFETY: each argument is the address of what the procedure takes.
-        let call = unsafe { Call::new(short_name(name.as_bytes()), &arguments, Library(&QUERIES)) };
+        let call = unsafe { Call::new(name.as_bytes(), &arguments, Library(&QUERIES)) };
         self.messages.before(&mut self.machine.table, &call);
         work();
         self.messages.after(&call);
@@ -132,10 +132,12 @@ fn a_kernel_that_writes_beside_a_message_copies_as_it_would_without_us() {
 }
 
 #[test]
-fn with_a_window_any_call_brings_all_back() {
-    let mut rank = Rank::new();
-    assert_eq!(rank.call("mpi_barrier_", &[number(0)], || ()), 0);
-    assert!(is_about_windows(short_name(b"mpi_win_create_")));
-    rank.messages.note_window();
-    assert_eq!(rank.call("mpi_barrier_", &[number(0)], || ()), 1000);
+fn after_a_window_or_a_request_that_we_cannot_follow_any_call_brings_all_back() {
+    for name in ["mpi_win_create_", "mpi_startall_"] {
+        let mut rank = Rank::new();
+        assert_eq!(rank.call("mpi_barrier_", &[number(0)], || ()), 0);
+        rank.call(name, &[number(0), number(0)], || ());
+        rank.machine.bump(rank.a);
+        assert_eq!(rank.call("mpi_barrier_", &[number(0)], || ()), 1000);
+    }
 }

@@ -130,7 +130,7 @@ fn is_plain(entry: &Entry) -> bool {
     let info = entry.info;
     (MapFlags::TOFROM | MapFlags::IMPLICIT).contains(entry.flags)
         && !info.var_type().may_hold_pointer()
-        && !(entry.is_derived() && info.mapper().is_some())
+        && (!entry.is_derived() || info.mapper().is_none())
         && !info.op().is_marked(DECLARED_SCALAR)
         && !is_common_block(entry)
 }

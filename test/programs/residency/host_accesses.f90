@@ -30,7 +30,7 @@ subroutine work(which, x, n, order, seen)
       if (order(i) < 10) x(i) = -5
     end do
   case (5)
-    do i = 1, 20
+    do i = 1, n / 60
       seen = seen + x(order(i))
       x(order(i + 20)) = i
     end do

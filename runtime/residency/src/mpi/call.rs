@@ -19,6 +19,8 @@ pub struct Library<'a>(pub &'a abi::mpi_queries);
 pub struct Call<'a> {
     /// None if we do not know it.
     pub(super) procedure: Option<Procedure>,
+    /// Without `mpi_` or `pmpi_`, and without the last underscore.
+    name: &'a [u8],
     arguments: &'a [i64],
     library: Library<'a>,
 }
@@ -33,8 +35,19 @@ struct Group {
 impl<'a> Call<'a> {
     /// # Safety
     /// The arguments must be those that the program gives to the procedure of that name.
-    pub unsafe fn new(name: &[u8], arguments: &'a [i64], library: Library<'a>) -> Self {
-        Self { procedure: Procedure::named(name, arguments.len()), arguments, library }
+    pub unsafe fn new(symbol: &'a [u8], arguments: &'a [i64], library: Library<'a>) -> Self {
+        let name = symbol.strip_prefix(b"p").unwrap_or(symbol).strip_prefix(b"mpi_");
+        let name = name.and_then(|name| name.strip_suffix(b"_")).unwrap_or_default();
+        Self { procedure: Procedure::named(name, arguments.len()), name, arguments, library }
+    }
+
+    /// Whether MPI may go on touching the program's memory after it.
+    pub fn outlasts_itself(&self) -> bool {
+        const UNLISTED: [&[u8]; 6] = [b"win_", b"start", b"ineighbor_", b"ialltoallw", b"imrecv", b"file_i"];
+        match self.procedure {
+            Some(procedure) => procedure.is_nonblocking,
+            None => UNLISTED.iter().any(|start| self.name.starts_with(start)),
+        }
     }
 
     fn address(&self, place: usize) -> usize {

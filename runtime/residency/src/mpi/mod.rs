@@ -18,16 +18,6 @@ use procedures::{Completion, Procedure};
 /// So many can only be left over from requests that have ended where we do not see it.
 const MOST_PENDING: usize = 1 << 16;
 
-/// The symbol without `mpi_` or `pmpi_`, and without its last underscore.
-pub fn short_name(symbol: &[u8]) -> &[u8] {
-    let name = symbol.strip_prefix(b"p").unwrap_or(symbol).strip_prefix(b"mpi_");
-    name.and_then(|name| name.strip_suffix(b"_")).unwrap_or_default()
-}
-
-pub fn is_about_windows(name: &[u8]) -> bool {
-    name.starts_with(b"win_")
-}
-
 /// A buffer of a nonblocking call that has not been seen to end.
 struct Pending {
     request: i32,
@@ -43,17 +33,13 @@ pub struct Messages {
     awaited: Vec<i32>,
     /// `MPI_REQUEST_NULL`, once a wait has shown it.
     no_request: Option<i32>,
-    has_windows: bool,
+    /// Whether any call may touch memory that we do not know: a window, or the buffer of a request.
+    pub has_lost_track: bool,
 }
 
 impl Messages {
     pub const fn new() -> Self {
-        Self { pending: Vec::new(), starting: Vec::new(), awaited: Vec::new(), no_request: None, has_windows: false }
-    }
-
-    /// Another process may now touch our memory after any call.
-    pub fn note_window(&mut self) {
-        self.has_windows = true;
+        Self { pending: Vec::new(), starting: Vec::new(), awaited: Vec::new(), no_request: None, has_lost_track: false }
     }
 
     /// A kernel that writes to any of these must copy as it would without us.
@@ -69,8 +55,9 @@ impl Messages {
     pub fn before(&mut self, table: &mut Table<impl Devices>, call: &Call) {
         self.starting.clear();
         self.awaited.clear();
-        let procedure = call.procedure.filter(|_| !self.has_windows);
+        let procedure = call.procedure.filter(|_| !self.has_lost_track);
         if procedure.and_then(|procedure| self.prepare(table, call, procedure)).is_none() {
+            self.has_lost_track |= call.outlasts_itself();
             table.release_all();
         }
     }
