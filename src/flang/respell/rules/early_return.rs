@@ -59,7 +59,8 @@ pub fn apply(site: Site) -> Outcome {
         format!("{staying} continue"),
     ];
     source.surround(end, &ends, &[statement_line(&format!("if ({flag}) return")), statement_line("end block")]);
-    source.surround(start, &[statement_line("block"), statement_line(&format!("logical {flag}"))], &[]);
+    // A `block` straight after another region's directive would be all of that region.
+    source.surround(start, &["continue", "block", &format!("logical {flag}")].map(statement_line), &[]);
     Ok(Verdict::Respelt("a `return` within the region ends the region first".into()))
 }
 
