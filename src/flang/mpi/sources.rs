@@ -29,8 +29,12 @@ pub fn module(folder: &Path, header: &str) -> io::Result<String> {
         }
     }
     let both = routines.into_iter().flat_map(|name| [format!("mpi_{name}"), format!("pmpi_{name}")]);
-    let externals: String =
-        both.filter(|name| !declared.contains(name)).map(|name| format!("external {name}\n")).collect();
+    // The sum and the difference of addresses are the only functions that a header may leave out.
+    let declare = |name: String| match name.contains("mpi_aint_") {
+        true => format!("integer(mpi_address_kind), external :: {name}\n"),
+        false => format!("external {name}\n"),
+    };
+    let externals: String = both.filter(|name| !declared.contains(name)).map(declare).collect();
     Ok(format!("module mpi\ninclude 'mpif.h'\n{externals}end module\n"))
 }
 
