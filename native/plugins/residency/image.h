@@ -34,10 +34,8 @@ public:
                                SYMBOL(residency_image));
     share(*state);
     // Before the program's own constructors, which may call Fortran.
-    constexpr int PRIORITY = 100;
-    Function *load = joining("load", true), *unload = joining("unload", false);
-    appendToGlobalCtors(module, load, PRIORITY, load);
-    appendToGlobalDtors(module, unload, PRIORITY, unload);
+    list(joining("load", true), ".init_array.00100");
+    list(joining("unload", false), ".fini_array.00100");
   }
 
   Value *isKeeping(IRBuilder<> &builder) {
@@ -108,6 +106,16 @@ private:
     object.setLinkage(GlobalValue::LinkOnceODRLinkage);
     object.setVisibility(GlobalValue::HiddenVisibility);
     object.setComdat(module.getOrInsertComdat(object.getName()));
+  }
+
+  // flang would put a constructor in `.ctors`, which lld does not run.
+  void list(Function *function, StringRef section) {
+    auto *entry =
+        new GlobalVariable(module, pointer, false, GlobalValue::PrivateLinkage, function, "offload_opt.entry");
+    entry->setSection(section);
+    entry->setComdat(function->getComdat());
+    entry->setAlignment(Align(alignof(void *)));
+    appendToCompilerUsed(module, {entry});
   }
 
   Function *define(FunctionType *type, const Twine &name) {

@@ -19,6 +19,9 @@
 ! RUN: ./program | grep PASS
 ! RUN: env %{copies} 4
 
+! RUN: offload-flang %cpu -fuse-ld=lld keep.o -o program
+! RUN: env %{copies} 4
+
 ! With -flto nothing stays, and the report says so.
 ! RUN: offload-flang %cpu -O2 -flto -c %s -o lto.o --offload-report | not grep omp-keep-data
 program keep
