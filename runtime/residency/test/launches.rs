@@ -52,7 +52,8 @@ fn a_sweep_in_pieces_soon_takes_one_copy() {
 #[test]
 fn a_pointer_that_is_attached_may_write() {
     let (mut machine, a, holder) = (Machine::new(), array(100), array(8));
-    let pointer = Entry { base: holder.start, ..entry(a, (abi::MAP_ATTACH | abi::MAP_ALWAYS) as i64) };
+    let attaches = (abi::MAP_ATTACH | abi::MAP_ALWAYS) as i64 | abi::MAP_ONLY_READ;
+    let pointer = Entry { base: holder.start, ..entry(a, attaches) };
     machine.launch(&[entry(a, READ), pointer], |_| {});
     assert_eq!((machine.read(a)[0], machine.moved().1), (0, 0));
     machine.launch(&[entry(a, READ), pointer, entry(holder, TO)], |data| data[0].fill(3));
@@ -86,6 +87,20 @@ fn a_part_of_a_block_is_as_well_aligned_as_on_the_host() {
     let (mut machine, a) = (Machine::new(), array(100));
     machine.bump(part(a, 4, 100));
     machine.launch(&[entry(part(a, 8, 40), STAYS)], |data| assert!(data[0].as_ptr().cast::<u64>().is_aligned()));
+}
+
+#[test]
+fn no_block_serves_what_is_listed_in_two_ways_or_as_a_part_of_a_structure() {
+    let (mut machine, a) = (Machine::new(), array(100));
+    let member = STAYS | abi::MAP_MEMBER as i64;
+    for entries in [
+        &[entry(a, STAYS), entry(part(a, 0, 50), STAYS)][..],
+        &[entry(a, STAYS), entry(a, STAYS & !TO)],
+        &[entry(a, member)],
+    ] {
+        let maps = machine.maps(entries);
+        assert!(maps.uses.is_empty() && maps.others == [a]);
+    }
 }
 
 #[test]
