@@ -146,7 +146,9 @@ impl Printer<'_> {
         let [sends, returns] = [(); 2].map(|()| holder == Holder::Callees || self.right_or(true, false));
         let (entry, exit) = match holder {
             Holder::Region => {
-                (format!("!$omp target data map({}: {name})", map_type(sends, returns)), "!$omp end target data".into())
+                // OpenMP takes a `block` that comes first for all of the region.
+                let start = format!("!$omp target data map({}: {name})\ncontinue", map_type(sends, returns));
+                (start, "!$omp end target data".into())
             }
             Holder::EnterAndExit => (
                 format!("!$omp target enter data map({}: {name})", map_type(sends, false)),
