@@ -1,4 +1,5 @@
-//! Whether the iterations of a kernel's shared loops pick the elements of an array.
+//! Whether the iterations of a kernel's shared loops pick the elements of an array. In a kernel that has none, its own
+//! loops count.
 //!
 //! Such an array is likely to be as large as the loops are long. This is a guess, so only costs may rest on it.
 
@@ -16,8 +17,11 @@ pub struct Sweep<'m>(Solver<Value<'m>>);
 impl<'m> Sweep<'m> {
     pub fn of(program: &Program<'m>, target: Target<'m>) -> Self {
         let nests = target.body().all_ops().into_iter().filter(|&op| LoopNest::cast(op).is_some());
-        let bodies = nests.filter_map(|nest| nest.regions().next()?.entry());
-        let mut solver = Solver::starting_at(bodies.flat_map(|body| body.arguments()));
+        let mut bodies: Vec<_> = nests.filter_map(|nest| nest.regions().next()?.entry()).collect();
+        if bodies.is_empty() {
+            bodies.extend(target.body().blocks().skip(1));
+        }
+        let mut solver = Solver::starting_at(bodies.into_iter().flat_map(|body| body.arguments()));
         while let Some((value, ())) = solver.next() {
             for user in value.uses().into_iter().map(|one| one.op) {
                 match Instruction::of(user) {
