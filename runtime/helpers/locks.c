@@ -32,9 +32,11 @@ void unlock_reductions(void) { pthread_mutex_unlock(&reduction_lock); }
 
 // Behind the lock, no other thread's launch makes the object seem resident.
 bool is_resident(bool condition, int64_t device, char *object, int64_t size, bool takes_lock) {
+  if (!condition)
+    return object;
   lock_object(takes_lock ? object : NULL);
   int number = device_of(condition, device);
-  bool answer = has(number, object) && has(number, object + size - 1);
+  bool answer = has(number, object) && (size == 1 || has(number, object + size - 1));
   unlock_object(takes_lock ? object : NULL);
   return answer;
 }

@@ -122,6 +122,9 @@ private:
     auto isScalable = [](Value *value) { return value->getType()->isScalableTy(); };
     bool isVague =
         instruction.mayReadOrWriteMemory() && (isScalable(&instruction) || any_of(instruction.operands(), isScalable));
+    // No helper of ours hands data to another thread through a variable of its own.
+    if (Value *address = getLoadStorePointerOperand(&instruction); address && isOurs(getUnderlyingObject(address)))
+      return false;
     return instruction.isAtomic() || instruction.isVolatile() || isa<VAArgInst>(instruction) || isVague;
   }
 

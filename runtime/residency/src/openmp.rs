@@ -8,7 +8,10 @@ use crate::{
     system,
 };
 use alloc::{vec, vec::Vec};
-use core::ffi::{CStr, c_char, c_int};
+use core::{
+    ffi::{CStr, c_char, c_int},
+    sync::atomic::{AtomicI32, Ordering},
+};
 
 type Transfer = unsafe extern "C" fn(
     *const abi::location,
@@ -51,7 +54,12 @@ unsafe extern "C" {
 /// None for the host, and for a number that no device has.
 pub fn device_for(clause: i64) -> Option<i32> {
     let number = if clause == abi::DEFAULT_DEVICE { omp_get_default_device() } else { clause.try_into().ok()? };
-    (0..omp_get_num_devices()).contains(&number).then_some(number)
+    // libomp looks a symbol up each time that it is asked for this number, which can only grow.
+    static KNOWN_COUNT: AtomicI32 = AtomicI32::new(0);
+    if number >= KNOWN_COUNT.load(Ordering::Relaxed) {
+        KNOWN_COUNT.store(omp_get_num_devices(), Ordering::Relaxed);
+    }
+    (0..KNOWN_COUNT.load(Ordering::Relaxed)).contains(&number).then_some(number)
 }
 
 pub fn is_present(device: i32, address: usize) -> bool {
