@@ -103,20 +103,27 @@ impl Batch {
             tally.kept = tally.kept.max(kept);
             cases.retain(|case| faults.iter().all(|fault| fault.run.seed != case.text.seed));
         }
-        if tally.kept == 0 && tally.solvers as u64 == self.depth.solvers_per_program() {
+        if matches!(self.level(), Level::Lto) {
+            if tally.kept > 0 {
+                reports.push("a solver has kept data under -flto, where the link may move its accesses".into());
+            }
+        } else if tally.kept == 0 && tally.solvers as u64 == self.depth.solvers_per_program() {
             reports.push("no solver has kept data on the device, so these have tested nothing".into());
         }
         (tally, reports)
     }
 
-    fn builds(&self, compiler: &Path) -> Vec<Build> {
-        let seeded = |level| Build { makers: MAKERS, ..Build::new(compiler, level, Split::Seeded).on(self.device) };
-        if self.depth == Depth::ModelOnly {
-            return vec![seeded(Level::O2)];
+    fn level(&self) -> Level {
+        match self.depth {
+            Depth::Full => Level::OPTIMISING[self.number % Level::OPTIMISING.len()],
+            Depth::ModelOnly => Level::O2,
         }
-        let level = Level::OPTIMISING[self.number % Level::OPTIMISING.len()];
-        let mut builds = vec![seeded(level)];
-        if self.number % SAMPLE == 1 {
+    }
+
+    fn builds(&self, compiler: &Path) -> Vec<Build> {
+        let level = self.level();
+        let mut builds = vec![Build { makers: MAKERS, ..Build::new(compiler, level, Split::Seeded).on(self.device) }];
+        if self.depth == Depth::Full && self.number % SAMPLE == 1 {
             let split = [Split::Layered, Split::OneFile][self.number / SAMPLE % 2];
             builds.push(Build::new(compiler, level, split).on(self.device));
         }
